@@ -1,0 +1,99 @@
+{{- $name := include "statline.name" . }}
+{{- $clusterName := include "statline.clusterName" . }}
+{{- $targets := include "statline.targets" . | fromJson }}
+{{- /* An upgrade that drops a policy must leave the right to take its overlay off. The next upgrade drops that too. */}}
+{{- $patchable := keys $targets }}
+{{- range (lookup "rbac.authorization.k8s.io/v1" "ClusterRole" "" $clusterName).rules }}
+  {{- range .resourceNames }}
+    {{- if and (not (hasKey $targets .)) (lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" . | dig "metadata" "annotations" "statline.dev/overlay" "") }}
+      {{- $patchable = append $patchable . }}
+    {{- end }}
+  {{- end }}
+{{- end -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{- include "statline.metadata" . | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $clusterName }}
+  labels: {{- include "statline.labels" . | nindent 4 }}
+rules:
+  # To notice kinds coming and going, read a target's schema, and find an overlay whose policy is gone.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [get, list, watch]
+  {{- if and .Values.keepOverlays $patchable }}
+  # To put the overlay on the targets' CRDs, and on no others.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: {{- $patchable | sortAlpha | toYaml | nindent 6 }}
+    verbs: [patch]
+  {{- end }}
+  # To read the policies.
+  - apiGroups: [statline.dev]
+    resources: [displaypolicies]
+    verbs: [list, watch]
+  {{- if .Values.keepOverlays }}
+  # To report on them.
+  - apiGroups: [statline.dev]
+    resources: [displaypolicies/status]
+    verbs: [patch]
+  {{- end }}
+  # To report a write fight, on the object that it is about.
+  - apiGroups: [events.k8s.io]
+    resources: [events]
+    verbs: [create]
+  {{- if .Values.k0rdent.enabled }}
+  # To count the services that a cluster wants and has.
+  - apiGroups: [k0rdent.mirantis.com]
+    resources: [multiclusterservices, servicesets]
+    verbs: [list, watch]
+  # To count its nodes.
+  - apiGroups: [cluster.x-k8s.io]
+    resources: [clusters, machinedeployments, machinepools]
+    verbs: [list, watch]
+  {{- end }}
+  {{- range $targets }}
+  {{- if .fields }}
+  # To compute the display fields of {{ .plural }}.
+  - apiGroups: [{{ .group }}]
+    resources: [{{ .plural }}]
+    verbs: [list, watch]
+  # To write them. The spec and the metadata are out of reach.
+  - apiGroups: [{{ .group }}]
+    resources: [{{ .plural }}/status]
+    verbs: [patch]
+  {{- end }}
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $clusterName }}
+  labels: {{- include "statline.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $clusterName }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{- include "statline.metadata" . | nindent 2 }}
+rules:
+  # To elect the replica that writes.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [{{ $name }}]
+    verbs: [get, update]
+  # To make that Lease. RBAC cannot limit create by name.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {{- include "statline.metadata" . | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }}}

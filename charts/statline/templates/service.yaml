@@ -1,0 +1,14 @@
+apiVersion: v1
+kind: Service
+metadata: {{- include "statline.metadata" . | nindent 2 }}
+spec:
+  selector: {{- include "statline.selectorLabels" . | nindent 4 }}
+  ports:
+    - name: http
+      port: {{ .Values.httpPort }}
+      targetPort: http
+    {{- if .Values.admission.enabled }}
+    - name: webhook
+      port: {{ .Values.admission.port }}
+      targetPort: webhook
+    {{- end }}

@@ -1,0 +1,158 @@
+//! Objects that are valid for the real CRDs of k0rdent and Cluster API, and for the standalone ones.
+//!
+//! All are in the namespace `default`. Lists of names are separated by spaces.
+
+use serde_json::{Value, json};
+
+const K0RDENT: &str = "k0rdent.mirantis.com/v1beta1";
+pub const DEPLOYMENTS: &str = "/apis/k0rdent.mirantis.com/v1beta1/namespaces/default/clusterdeployments";
+pub const SERVICE_SETS: &str = "/apis/k0rdent.mirantis.com/v1beta1/namespaces/default/servicesets";
+/// Fixed, so that the same status written twice is the same.
+const SINCE: &str = "2026-01-01T00:00:00Z";
+
+pub fn condition(r#type: &str, status: &str, reason: &str, message: &str) -> Value {
+    json!({ "type": r#type, "status": status, "reason": reason, "message": message, "lastTransitionTime": SINCE })
+}
+
+/// The status of a ClusterDeployment whose six conditions are True, but for those in `changes`.
+pub fn status(changes: &[Value]) -> Value {
+    let types =
+        ["Ready", "TemplateReady", "CredentialReady", "HelmChartReady", "HelmReleaseReady", "CAPIClusterSummary"];
+    let unchanged = types.into_iter().filter(|r#type| changes.iter().all(|change| change["type"] != *r#type));
+    let ready = |r#type| condition(r#type, "True", "Succeeded", if r#type == "Ready" { "Object is ready" } else { "" });
+    json!({ "observedGeneration": 1, "conditions": Vec::from_iter(changes.iter().cloned().chain(unchanged.map(ready))) })
+}
+
+fn services(names: &str) -> Value {
+    names
+        .split_whitespace()
+        .map(|name| json!({ "name": name, "namespace": name, "template": format!("{name}-1-0-0") }))
+        .collect()
+}
+
+/// A healthy ClusterDeployment with the label `env=prod`.
+pub fn deployment(name: &str, wanted: &str) -> Value {
+    json!({
+        "apiVersion": K0RDENT,
+        "kind": "ClusterDeployment",
+        "metadata": { "name": name, "namespace": "default", "labels": { "env": "prod" } },
+        "spec": { "template": "aws-1-0-0", "credential": "aws", "serviceSpec": { "services": services(wanted) } },
+        "status": status(&[]),
+    })
+}
+
+pub fn multi_cluster_service(name: &str, selector: &Value, wanted: &str) -> Value {
+    json!({
+        "apiVersion": K0RDENT,
+        "kind": "MultiClusterService",
+        "metadata": { "name": name },
+        "spec": { "clusterSelector": selector, "serviceSpec": { "services": services(wanted) } },
+    })
+}
+
+/// `source` is a MultiClusterService or empty. Each of `states` is `name=State`, or a name alone if it is Deployed.
+pub fn service_set(cluster: &str, source: &str, states: &str) -> Value {
+    let states: Vec<(&str, &str)> =
+        states.split_whitespace().map(|entry| entry.split_once('=').unwrap_or((entry, "Deployed"))).collect();
+    let reports = states.iter().map(|(name, state)| {
+        json!({
+            "name": name, "namespace": name, "state": state, "template": format!("{name}-1-0-0"), "type": "Helm",
+            "version": "1.0.0", "lastStateTransitionTime": SINCE,
+            "failureMessage": if *state == "Failed" { "install timed out" } else { "" },
+        })
+    });
+    json!({
+        "apiVersion": K0RDENT,
+        "kind": "ServiceSet",
+        "metadata": { "name": format!("{cluster}-{}", if source.is_empty() { "own" } else { source }), "namespace": "default" },
+        "spec": {
+            "cluster": cluster,
+            "multiClusterService": source,
+            "provider": { "name": "sveltos" },
+            "services": services(&states.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" ")),
+        },
+        "status": { "deployed": states.iter().all(|(_, state)| *state == "Deployed"), "services": Vec::from_iter(reports) },
+    })
+}
+
+/// A Cluster with one control plane node, and workers for the rest.
+pub fn cluster(name: &str, ready: u32, desired: u32) -> Value {
+    let available = if ready > 0 { "True" } else { "False" };
+    json!({
+        "apiVersion": "cluster.x-k8s.io/v1beta2",
+        "kind": "Cluster",
+        "metadata": { "name": name, "namespace": "default", "labels": { "helm.toolkit.fluxcd.io/name": name } },
+        "spec": { "controlPlaneRef": { "apiGroup": "controlplane.cluster.x-k8s.io", "kind": "K0sControlPlane", "name": name } },
+        "status": {
+            "conditions": [condition("Available", available, "Available", "")],
+            "initialization": { "controlPlaneInitialized": ready > 0 },
+            "controlPlane": { "readyReplicas": ready.min(1), "desiredReplicas": 1 },
+            "workers": { "readyReplicas": ready.saturating_sub(1), "desiredReplicas": desired - 1 },
+        },
+    })
+}
+
+/// `kind` is MachinePool or MachineDeployment.
+pub fn machine_group(kind: &str, cluster: &str, ready: u32, desired: u32) -> Value {
+    let machine = json!({
+        "clusterName": cluster,
+        "bootstrap": { "dataSecretName": "none" },
+        "infrastructureRef": { "apiGroup": "infrastructure.cluster.x-k8s.io", "kind": "AWSMachineTemplate", "name": cluster },
+    });
+    json!({
+        "apiVersion": "cluster.x-k8s.io/v1beta2",
+        "kind": kind,
+        "metadata": { "name": format!("{cluster}-workers"), "namespace": "default" },
+        "spec": { "clusterName": cluster, "replicas": desired, "selector": {}, "template": { "spec": machine } },
+        "status": { "readyReplicas": ready },
+    })
+}
+
+/// The fleet of the README: cluster1 Failed, cluster2 Deploying, cluster3 Ready.
+pub fn sample_fleet() -> Vec<Value> {
+    let [mut failed, mut deploying] = [deployment("cluster1", ""), deployment("cluster2", "dns ingress")];
+    failed["metadata"]["labels"] = json!({ "env": "dev" });
+    let no_credential = |r#type| condition(r#type, "False", "Failed", "Credential not found");
+    failed["status"] = status(&[no_credential("Ready"), no_credential("CredentialReady")]);
+    deploying["status"] = status(&[
+        condition("Ready", "False", "Progressing", "Waiting for services"),
+        condition("ServicesInReadyState", "False", "Progressing", "3/4"),
+    ]);
+    let mut ready = deployment("cluster3", "dns ingress");
+    ready["metadata"]["labels"] = json!({ "env": "dev" });
+    ready["status"] = status(&[condition("ServicesInReadyState", "True", "Succeeded", "2/2")]);
+    vec![
+        multi_cluster_service("observability", &json!({ "matchLabels": { "env": "prod" } }), "logs metrics traces"),
+        service_set("cluster2", "", "dns ingress"),
+        service_set("cluster2", "observability", "logs metrics=Provisioning"),
+        service_set("cluster3", "", "dns ingress"),
+        cluster("cluster1", 0, 3),
+        cluster("cluster2", 5, 5),
+        cluster("cluster3", 3, 3),
+        failed,
+        deploying,
+        ready,
+    ]
+}
+
+/// A small CRD whose status has conditions and `readyReplicas`, and whose spec takes anything.
+pub fn crd(kind: &str, group: &str) -> Value {
+    let plural = kind.to_lowercase() + "s";
+    let open = json!({ "type": "object", "x-kubernetes-preserve-unknown-fields": true });
+    let status = json!({ "readyReplicas": { "type": "integer" }, "conditions": { "type": "array", "items": open } });
+    let schema = json!({ "type": "object", "properties": { "spec": open, "status": { "type": "object", "properties": status } } });
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": { "name": format!("{plural}.{group}") },
+        "spec": {
+            "group": group,
+            "scope": "Namespaced",
+            "names": { "kind": kind, "plural": plural },
+            "versions": [{
+                "name": "v1", "served": true, "storage": true, "subresources": { "status": {} },
+                "schema": { "openAPIV3Schema": schema },
+            }],
+        },
+    })
+}

@@ -1,0 +1,60 @@
+//! A real etcd and kube-apiserver on loopback, with the real kubectl and helm.
+//!
+//! There is no kubelet and there are no other controllers: [`Pod`] and [`owner`] stand in for them. Everything
+//! panics on failure, as a test would, and nothing outlives the process that started it.
+
+mod api;
+pub mod fixtures;
+pub mod owner;
+mod plane;
+mod pod;
+mod process;
+mod release;
+mod table;
+
+use std::{
+    fmt::Debug,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+pub use self::{
+    api::{Api, Reply, Watch, collection, path},
+    plane::Plane,
+    pod::Pod,
+    process::{Process, output, tool},
+    release::Release,
+    table::Table,
+};
+
+pub const DEPLOYMENTS: &str = "clusterdeployments.k0rdent.mirantis.com";
+
+/// A path below the repository's root.
+pub fn repository(path: &str) -> String {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path).display().to_string()
+}
+
+/// A file of another project's, from the folder that `STATLINE_UPSTREAM` names.
+pub fn upstream(path: &str) -> String {
+    let folder = std::env::var_os("STATLINE_UPSTREAM").expect("STATLINE_UPSTREAM is not set");
+    PathBuf::from(repository("")).join(folder).join(path).display().to_string()
+}
+
+/// Waits until `probe` gives `expected`, and returns how long that took.
+#[track_caller]
+pub fn until_eq<T: PartialEq<E> + Debug, E: Debug>(expected: E, mut probe: impl FnMut() -> T) -> Duration {
+    let started = Instant::now();
+    loop {
+        let found = probe();
+        if found == expected {
+            return started.elapsed();
+        }
+        assert!(started.elapsed().as_secs() < 90, "waited for {expected:#?}\nand have {found:#?}");
+        std::thread::sleep((started.elapsed() / 10).clamp(Duration::from_millis(10), Duration::from_millis(200)));
+    }
+}
+
+#[track_caller]
+pub fn until(what: &str, mut holds: impl FnMut() -> bool) -> Duration {
+    until_eq(what, || if holds() { what } else { "not yet" })
+}

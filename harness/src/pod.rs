@@ -1,0 +1,108 @@
+//! Stands in for the kubelet: runs the binary as a Pod template says.
+
+use std::{
+    ops::{Deref, DerefMut},
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::Value;
+
+use crate::{Api, Plane, Process, until};
+
+pub struct Pod {
+    pub name: String,
+    pub ip: String,
+    process: Process,
+    http: Api,
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+impl Pod {
+    /// With the template's own arguments, environment, mounted Secrets and ServiceAccount. Only mount paths change.
+    pub fn start(plane: &Plane, workload: &Value, ip: &str) -> Self {
+        static STARTED: AtomicUsize = AtomicUsize::new(0);
+        let (namespace, spec) = (text(&workload["metadata"]["namespace"]), &workload["spec"]["template"]["spec"]);
+        let name = format!("{}-{}", text(&workload["metadata"]["name"]), STARTED.fetch_add(1, Relaxed));
+        let container = &spec["containers"][0];
+        let mut args: Vec<String> = items(&container["args"]).map(|arg| text(arg).to_owned()).collect();
+        let mut substitute = |from: &str, to: &str| args.iter_mut().for_each(|arg| *arg = arg.replace(from, to));
+
+        let mut command = plane.command(&plane.binary);
+        command
+            .env("KUBECONFIG", plane.kubeconfig_for(&name, &plane.token(namespace, text(&spec["serviceAccountName"]))));
+        for variable in items(&container["env"]) {
+            let value = match text(&variable["valueFrom"]["fieldRef"]["fieldPath"]) {
+                "metadata.name" => &name,
+                "metadata.namespace" => namespace,
+                "status.podIP" => ip,
+                _ => text(&variable["value"]),
+            };
+            command.env(text(&variable["name"]), value);
+            substitute(&format!("$({})", text(&variable["name"])), value);
+        }
+        for mount in items(&container["volumeMounts"]) {
+            let volume = items(&spec["volumes"]).find(|volume| volume["name"] == mount["name"]).expect("the volume");
+            let folder = format!("{name}/{}", text(&mount["name"]));
+            mount_secret(plane, namespace, text(&volume["secret"]["secretName"]), &folder);
+            substitute(text(&mount["mountPath"]), &plane.file(&folder).to_string_lossy());
+        }
+
+        let port = items(&container["ports"]).find(|port| port["name"] == "http").map(|port| &port["containerPort"]);
+        let http = Api::new(&format!("http://{ip}:{}", port.unwrap_or(&Value::Null)), "");
+        let process = Process::start(command.args(args), &plane.file(&format!("{name}.log")));
+        Self { name, ip: ip.to_owned(), process, http }
+    }
+
+    /// Updates the mounted files, as the kubelet does after a Secret has changed.
+    pub fn remount(&self, plane: &Plane, namespace: &str, secret: &str) {
+        mount_secret(plane, namespace, secret, &format!("{}/tls", self.name));
+    }
+
+    pub fn answers(&self, path: &str) -> bool {
+        !self.http.get(path).is_null()
+    }
+
+    /// Waits until every cache is in step.
+    pub fn synced(self) -> Self {
+        until("the Pod is ready and synced", || self.answers("/readyz") && self.metric("statline_synced", "") == 1.0);
+        self
+    }
+
+    /// The sum of the series of a metric whose labels contain `labels`.
+    pub fn metric(&self, name: &str, labels: &str) -> f64 {
+        let page = self.http.get("/metrics");
+        let series =
+            text(&page).lines().filter(|line| line.split(['{', ' ']).next() == Some(name) && line.contains(labels));
+        series.filter_map(|line| line.rsplit(' ').next()?.parse::<f64>().ok()).sum::<f64>() + 0.0
+    }
+}
+
+fn mount_secret(plane: &Plane, namespace: &str, secret: &str, folder: &str) {
+    let secret = plane.api.get(&format!("/api/v1/namespaces/{namespace}/secrets/{secret}"));
+    for (file, content) in secret["data"].as_object().expect("the Secret exists") {
+        let content = BASE64_STANDARD.decode(text(content)).expect("base64");
+        plane.write(&format!("{folder}/{file}"), &String::from_utf8_lossy(&content));
+    }
+}
+
+impl Deref for Pod {
+    type Target = Process;
+
+    fn deref(&self) -> &Process {
+        &self.process
+    }
+}
+
+impl DerefMut for Pod {
+    fn deref_mut(&mut self) -> &mut Process {
+        &mut self.process
+    }
+}

@@ -1,0 +1,20 @@
+//! Folds the overlay into a write of a target's CRD.
+
+use super::{Admitted, Request};
+use crate::{cluster::crds::NUDGE, controller::Context, overlay::Crd, plan::Plan};
+
+pub fn admit(context: &Context, request: &Request) -> Option<Admitted> {
+    let incoming = Crd::parse(request.object?.get()).ok()?;
+    let target = incoming.metadata.name.clone();
+    // While a watch is down these are the policies as last known, which is what is on the CRD.
+    let policy = context.catalog.borrow().policies.known()?.get(&target).cloned();
+    let plan = Plan::new(&target, context.settings.built_in, policy.as_deref());
+
+    let mut fitting =
+        plan.choices(request.manager() == NUDGE).filter_map(|choice| incoming.with(&choice.sources.overlay()).ok());
+    let (desired, _) = fitting.next()?;
+    let patch = (!incoming.is(&desired, false)).then(|| incoming.patch_to(&desired, &[]));
+    // A name from a request is no metric label unless it is a target's.
+    let is_target = policy.is_some() || plan.bare.sources.built_in.is_some();
+    Some(Admitted { target: if is_target { target } else { String::new() }, carried: false, patch })
+}

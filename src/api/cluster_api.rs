@@ -1,0 +1,75 @@
+//! The parts of Cluster API's kinds that the rules read, in v1beta2 and v1beta1.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::meta::{Condition, Object};
+
+pub type Cluster = Object<ClusterSpec, ClusterStatus>;
+/// A MachinePool or a MachineDeployment.
+pub type MachineGroup = Object<MachineGroupSpec, MachineGroupStatus>;
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ClusterSpec {
+    /// The object that provides the control plane.
+    pub control_plane_ref: Reference,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Reference {
+    /// The kind of the object.
+    pub kind: String,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ClusterStatus {
+    /// What Cluster API has found out about the cluster.
+    pub conditions: Vec<Condition>,
+    /// The replicas of the control plane.
+    pub control_plane: Counters,
+    /// The worker machines.
+    pub workers: Counters,
+    /// Milestones of the first start.
+    pub initialization: Initialization,
+    /// In v1beta1, the conditions and counters above are nested here.
+    #[schemars(skip)]
+    pub v1beta2: Option<Box<ClusterStatus>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Counters {
+    /// How many are ready.
+    pub ready_replicas: Option<i32>,
+    /// How many there should be.
+    pub desired_replicas: Option<i32>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Initialization {
+    /// Whether the control plane has ever answered.
+    pub control_plane_initialized: Option<bool>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct MachineGroupSpec {
+    /// The Cluster that the machines belong to.
+    pub cluster_name: String,
+    /// How many machines there should be.
+    pub replicas: Option<i32>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct MachineGroupStatus {
+    /// How many machines are ready.
+    pub ready_replicas: Option<i32>,
+    /// In v1beta1, the counter that agrees with the Cluster's is nested here.
+    #[schemars(skip)]
+    pub v1beta2: Option<Box<MachineGroupStatus>>,
+}

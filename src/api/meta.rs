@@ -1,0 +1,85 @@
+//! What all kinds have in common.
+
+use std::{collections::BTreeMap, fmt};
+
+use compact_str::CompactString;
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+
+pub type Labels = BTreeMap<String, String>;
+
+/// Names an object within its kind. The namespace is empty for a cluster-scoped one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub namespace: CompactString,
+    pub name: CompactString,
+}
+
+impl Key {
+    pub fn new(namespace: &str, name: &str) -> Self {
+        Self { namespace: namespace.into(), name: name.into() }
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.namespace.as_str() {
+            "" => write!(f, "{}", self.name),
+            namespace => write!(f, "{namespace}/{}", self.name),
+        }
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Metadata {
+    pub name: String,
+    pub namespace: String,
+    pub labels: Labels,
+    pub generation: Option<i64>,
+    pub creation_timestamp: Option<Timestamp>,
+    pub deletion_timestamp: Option<Timestamp>,
+}
+
+/// The usual three parts of an object.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(bound = "Spec: JsonSchema + Default, Status: JsonSchema + Default")]
+pub struct Object<Spec, Status> {
+    #[schemars(skip)]
+    pub metadata: Metadata,
+    /// The desired state.
+    pub spec: Spec,
+    /// The state last observed.
+    pub status: Status,
+}
+
+/// One aspect of an object's state.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Condition {
+    /// The aspect, in CamelCase.
+    pub r#type: String,
+    /// True, False or Unknown.
+    pub status: String,
+    /// Why the status is what it is, in CamelCase.
+    pub reason: String,
+    /// The same for a person to read.
+    pub message: String,
+    /// When the status last changed.
+    #[serde(deserialize_with = "lenient_time")]
+    #[schemars(with = "String")]
+    pub last_transition_time: Option<Timestamp>,
+}
+
+impl Condition {
+    pub fn is_true(&self) -> bool {
+        self.status == "True"
+    }
+}
+
+/// The API server accepts some times that are not RFC 3339. One of those should not hide the whole object.
+fn lenient_time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Timestamp>, D::Error> {
+    Ok(Option::<CompactString>::deserialize(deserializer)?.and_then(|text| text.parse().ok()))
+}

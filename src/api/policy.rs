@@ -1,0 +1,147 @@
+//! DisplayPolicy, statline's own resource.
+
+use std::collections::BTreeMap;
+
+use kube::CustomResource;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The fields, columns and descriptions for the CRD that this policy is named after.
+#[derive(CustomResource, Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[kube(
+    group = "statline.dev",
+    version = "v1alpha1",
+    kind = "DisplayPolicy",
+    status = "DisplayPolicyStatus",
+    doc = "Adds computed status fields, kubectl get columns and kubectl explain text to the CRD that it is named after.",
+    printcolumn = r#"{"name":"Ready","type":"string","description":"Whether the whole policy is in effect.","jsonPath":".status.conditions[?(@.type==\"Ready\")].status"}"#,
+    printcolumn = r#"{"name":"Reason","type":"string","description":"Why, in one word.","jsonPath":".status.conditions[?(@.type==\"Ready\")].reason"}"#,
+    printcolumn = r#"{"name":"Failing","type":"integer","description":"Objects on which an expression fails.","jsonPath":".status.failingObjects"}"#,
+    printcolumn = r#"{"name":"Age","type":"date","description":"Time since the policy was created.","jsonPath":".metadata.creationTimestamp"}"#,
+    printcolumn = r#"{"name":"Message","type":"string","priority":1,"description":"Why, in a sentence.","jsonPath":".status.conditions[?(@.type==\"Ready\")].message"}"#
+)]
+pub struct DisplayPolicySpec {
+    /// Values to compute into the status of each object. The CRD needs a status subresource for these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 32))]
+    pub fields: Vec<Field>,
+    /// The columns of kubectl get, in order. The owner's columns that are left out move to the wide view, except
+    /// AGE. Without this list, the owner's columns stay as they are.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 32))]
+    pub columns: Vec<Column>,
+    /// Text for kubectl explain, by dotted path such as spec.rolloutStrategy. It is used where the owner gives none.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[schemars(extend("x-kubernetes-map-type" = "atomic"))]
+    pub descriptions: BTreeMap<String, String>,
+}
+
+/// A value computed into the status of each object.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+pub struct Field {
+    /// The name under .status: a letter, then letters and digits.
+    pub name: String,
+    /// The type of the value: string, integer, boolean or date.
+    pub r#type: FieldType,
+    /// What kubectl explain says about the field. By default it shows the expression.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// A CEL expression, in which self is the object. Where it fails or gives no value, the field is left out.
+    pub expression: String,
+    /// Allow the field in --field-selector. Needs Kubernetes 1.31.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub selectable: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum FieldType {
+    String,
+    Integer,
+    Boolean,
+    Date,
+}
+
+impl FieldType {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::String => "string",
+            Self::Integer => "integer",
+            Self::Boolean => "boolean",
+            Self::Date => "date",
+        }
+    }
+
+    /// The type in a schema. A date is a plain string there: a format is a constraint that could fail a write.
+    pub fn stored_as(self) -> &'static str {
+        if self == Self::Date { "string" } else { self.name() }
+    }
+}
+
+/// A column of kubectl get. With neither field nor jsonPath, it is the owner's column of this name.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Column {
+    /// The heading. It replaces the owner's column of the same name, whatever the case.
+    pub name: String,
+    /// The display field to show.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+    /// A JSONPath into the object to show, such as .spec.replicas.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub json_path: Option<String>,
+    /// The type of the value at jsonPath: string (the default), integer, number, boolean or date.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub r#type: Option<ColumnType>,
+    /// Show the column only with -o wide.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wide: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ColumnType {
+    String,
+    Integer,
+    Number,
+    Boolean,
+    Date,
+}
+
+/// What statline made of the policy.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct DisplayPolicyStatus {
+    /// Accepted: the spec is valid. Applied: all of it is on the CRD. Evaluated: no expression fails on an object.
+    /// Ready: all three.
+    #[serde(default)]
+    pub conditions: Vec<PolicyCondition>,
+    /// The generation of the spec that this status is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub observed_generation: Option<i64>,
+    /// How many objects at least one expression fails on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failing_objects: Option<i64>,
+    /// The spec that is in effect. After a broken edit, this is the last one that worked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub applied: Option<DisplayPolicySpec>,
+}
+
+/// One aspect of the policy's state.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PolicyCondition {
+    /// Ready, Accepted, Applied or Evaluated.
+    pub r#type: String,
+    /// True, False or Unknown.
+    pub status: String,
+    /// Why, in one word.
+    pub reason: String,
+    /// Why, in a sentence.
+    pub message: String,
+    /// When the status last changed.
+    pub last_transition_time: String,
+    /// The generation of the spec that this condition is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub observed_generation: Option<i64>,
+}

@@ -1,0 +1,11 @@
+//! Watches, and the trimmed state that they keep current.
+
+mod catalog;
+mod fleet;
+mod watch;
+
+pub use self::{
+    catalog::{Catalog, Stamp, follow_crds, follow_policies},
+    fleet::{FleetCache, follow_kind},
+    watch::{Change, follow},
+};

@@ -1,0 +1,124 @@
+//! The command line.
+
+mod connect;
+mod crds;
+mod eval;
+mod files;
+mod import;
+mod preview;
+mod restore;
+mod run;
+mod snapshot;
+mod why;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+use jiff::SignedDuration;
+
+use crate::{text, view::BuiltIn};
+
+/// Makes plain `kubectl get` on custom resources read as it does for Pods.
+#[derive(Parser)]
+#[command(name = "statline", version)]
+enum Command {
+    /// Run the controller
+    ///
+    /// With no flags it works from your kubeconfig, with no listeners and no Lease, on every target that exists.
+    Run(run::Args),
+    /// Print the table that kubectl would show, from files or, read-only, from the cluster
+    Preview(preview::Args),
+    /// Explain a ClusterDeployment's row: the rule behind its word, each service, and the nodes
+    Why(why::Args),
+    /// Evaluate a CEL expression on each object, and print one JSON value a line
+    Eval(eval::Args),
+    /// Print a DisplayPolicy whose descriptions come from a JSON Schema or OpenAPI file
+    ImportDescriptions(import::Args),
+    /// Take every overlay off again
+    ///
+    /// Stop the controller first, or it puts them back. `helm uninstall` does both.
+    Restore(restore::Args),
+    /// Print the generated CRDs
+    Crds(crds::Args),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+pub fn main() -> ExitCode {
+    let command = Command::parse();
+    // Two threads whatever the node has, since each costs memory. The stack is for the CEL parser.
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(2).thread_stack_size(8 << 20).enable_all().build();
+    match runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(execute(command))) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader, such as `head`, has all it wants.
+        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            note(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn execute(command: Command) -> Result<()> {
+    match command {
+        Command::Run(args) => run::run(args).await,
+        Command::Preview(args) => preview::run(args).await,
+        Command::Why(args) => why::run(args).await,
+        Command::Eval(args) => eval::run(&args),
+        Command::ImportDescriptions(args) => import::run(&args),
+        Command::Restore(args) => restore::run(args).await,
+        Command::Crds(args) => crds::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "statline", &mut script);
+            print(String::from_utf8_lossy(&script))
+        }
+    }
+}
+
+/// The settings that decide what a cell says, so `run`, `preview` and `why` all take them.
+#[derive(clap::Args)]
+struct Rules {
+    /// How long a cluster may take to come up, roll out or scale before that counts as a failure
+    #[arg(long, value_name = "DURATION", default_value = "30m", value_parser = duration)]
+    provisioning_timeout: SignedDuration,
+}
+
+impl Rules {
+    fn built_in(&self) -> BuiltIn {
+        BuiltIn { timeout: self.provisioning_timeout }
+    }
+}
+
+fn duration(text: &str) -> Result<SignedDuration, &'static str> {
+    let parsed = if text == "0" { Some(SignedDuration::ZERO) } else { text.parse::<SignedDuration>().ok() };
+    let sensible = SignedDuration::ZERO..=SignedDuration::from_hours(24 * 365);
+    parsed
+        .filter(|duration| sensible.contains(duration))
+        .ok_or("expected a duration such as 500ms, 2s or 1h30m, up to a year")
+}
+
+/// `println!` would panic on a closed pipe.
+fn print(text: impl std::fmt::Display) -> Result<()> {
+    Ok(io::stdout().lock().write_all(text.to_string().as_bytes())?)
+}
+
+/// One line on standard error.
+fn note(message: impl std::fmt::Display) {
+    writeln!(io::stderr(), "{}", text::one_line(&message.to_string(), 2000)).ok();
+}
+
+/// YAML that `kubectl apply` reads back as it was.
+fn yaml(document: &impl serde::Serialize) -> Result<String> {
+    Ok(serde_saphyr::to_string(document)?)
+}

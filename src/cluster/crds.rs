@@ -1,0 +1,80 @@
+//! Reads and writes CRDs that are not ours, without keeping ownership of anything in them.
+
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use kube::{
+    Api, Client, Resource, ResourceExt,
+    api::{GetParams, Patch, PatchParams},
+    core::{PartialObjectMeta, Request},
+};
+use serde_json::json;
+
+use super::{Error, found, timed, unchanged_since};
+use crate::overlay::{
+    ANNOTATION, Crd,
+    ownership::{self, MANAGER, NOTE},
+};
+
+/// The field manager of the empty patch that asks our own webhook for the overlay.
+pub const NUDGE: &str = "statline-nudge";
+
+/// CRDs are listed and watched without their schemas, which can take tens of megabytes.
+pub type Metadata = PartialObjectMeta<CustomResourceDefinition>;
+
+/// Whether a CRD has an overlay, or an unfinished hand-back.
+pub fn is_marked(crd: &Metadata) -> bool {
+    [ANNOTATION, NOTE].iter().any(|key| crd.annotations().contains_key(*key))
+}
+
+fn requests() -> Request {
+    Request::new(CustomResourceDefinition::url_path(&(), None))
+}
+
+pub fn parse(text: &str) -> Result<Crd<'_>, Error> {
+    Crd::parse(text).map_err(Error::other)
+}
+
+pub async fn get(client: &Client, name: &str) -> Result<Option<String>, Error> {
+    let request = requests().get(name, &GetParams::default()).map_err(Error::other)?;
+    found(timed(client.request_text(request)).await)
+}
+
+/// Writes nothing itself. What the webhook adds on the way is not recorded as ours.
+pub async fn nudge(client: &Client, name: &str) -> Result<String, Error> {
+    let request = requests().patch(name, &PatchParams::apply(NUDGE), &Patch::Merge(json!({}))).map_err(Error::other)?;
+    timed(client.request_text(request)).await
+}
+
+/// Changes `live` into `desired`, and returns the result.
+pub async fn rewrite(client: &Client, live: &Crd<'_>, desired: &Crd<'_>) -> Result<String, Error> {
+    let metadata = &live.metadata;
+    let mut desired = desired.clone();
+    let annotations = desired.metadata.annotations.get_or_insert_default();
+    annotations.insert(NOTE.to_owned(), ownership::note(&metadata.managed_fields));
+
+    let empty = Patch::<()>::Json(json_patch::Patch::default());
+    let mut request = requests().patch(&metadata.name, &PatchParams::apply(MANAGER), &empty).map_err(Error::other)?;
+    *request.body_mut() = live.patch_to(&desired, &[unchanged_since(&metadata.resource_version)]).into_bytes();
+    let result = timed(client.request_text(request)).await?;
+    hand_back(client, &metadata.name).await.map(|()| result)
+}
+
+/// Finishes what [`rewrite`] began, in this process or in one that crashed.
+pub async fn hand_back(client: &Client, name: &str) -> Result<(), Error> {
+    let api: Api<Metadata> = Api::all(client.clone());
+    // The server updates a changed CRD's status at about the same moment, so a conflict is to be expected.
+    let mut tries = 5;
+    loop {
+        let crd = timed(api.get(name)).await?;
+        let Some(note) = crd.annotations().get(NOTE) else { return Ok(()) };
+        let managed: Vec<_> = crd.managed_fields().iter().map(|entry| json!(entry)).collect();
+        let patch = Patch::Merge(json!({ "metadata": {
+            "resourceVersion": crd.resource_version(),
+            "managedFields": ownership::hand_back(&managed, note),
+            "annotations": { NOTE: null },
+        }}));
+        match timed(api.patch(name, &PatchParams::apply(MANAGER), &patch)).await {
+            Err(error) if error.is(409) && tries > 0 => tries -= 1,
+            result => return result.map(drop),
+        }
+    }
+}

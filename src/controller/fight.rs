@@ -1,0 +1,123 @@
+//! Backs off from whoever keeps undoing our writes.
+
+use std::time::Duration;
+
+use k8s_openapi::api::core::v1::ObjectReference;
+use kube::runtime::events::{Event, EventType, Recorder, Reporter};
+use tokio::time::Instant;
+use tracing::warn;
+
+use super::Context;
+use crate::{cluster, telemetry::Written};
+
+/// A write that lasted this long was not undone in answer to it.
+const WINDOW: Duration = Duration::from_secs(10);
+const LONGEST_DELAY: Duration = Duration::from_secs(120);
+
+#[derive(Debug)]
+pub struct Fight {
+    over: Written,
+    last_write: Option<Instant>,
+    undone: bool,
+    /// How many writes in a row were undone at once.
+    strikes: u32,
+}
+
+impl Fight {
+    pub fn over(over: Written) -> Self {
+        Self { over, last_write: None, undone: false, strikes: 0 }
+    }
+
+    /// How many repairs are made at once, and the wait before the next. A change to a CRD ends every watch on its
+    /// kind, so there is less patience for that.
+    fn patience(&self) -> (u32, Duration) {
+        if self.over == Written::Crd { (1, Duration::from_secs(4)) } else { (3, Duration::from_secs(1)) }
+    }
+
+    pub fn wrote(&mut self, now: Instant) {
+        *self = Self {
+            last_write: Some(now),
+            strikes: if self.undone { self.strikes } else { 0 },
+            ..Self::over(self.over)
+        };
+    }
+
+    /// Notes that the last write did not hold. True at the moment that this becomes worth reporting.
+    pub fn undone(&mut self, now: Instant) -> bool {
+        let Some(written) = self.last_write.filter(|_| !self.undone) else { return false };
+        self.undone = true;
+        self.strikes = if now - written < WINDOW { self.strikes + 1 } else { 0 };
+        self.strikes == self.patience().0 + 2
+    }
+
+    /// Until when to hold the next write back.
+    pub fn truce(&self, now: Instant) -> Option<Instant> {
+        let (free, first) = self.patience();
+        let beyond = self.strikes.checked_sub(free + 1).filter(|_| self.undone)?;
+        Some(self.last_write? + cluster::backoff(first, beyond, LONGEST_DELAY)).filter(|end| *end > now)
+    }
+}
+
+/// Counts a fight, and given an `example`, reports it in the log and as an Event.
+pub async fn report(context: &Context, target: &str, over: Written, example: Option<ObjectReference>) {
+    let (remedy, advice) = match (over, context.settings.admission) {
+        (Written::Policy, _) => ("set-keep-overlays", "Let one instance alone keep overlays (keepOverlays)."),
+        (_, false) => ("enable-admission", "Turn admission on (admission.enabled)."),
+        (_, true) => ("check-webhook", "Check that the API server can reach statline's admission webhook."),
+    };
+    context.metrics.fight(target, over, remedy);
+    let Some(example) = example else { return };
+
+    let (what, more) = match over {
+        Written::Status => ("the display fields", ""),
+        Written::Crd => ("the overlay", " With Flux or Argo CD, also have drift detection ignore spec.versions."),
+        Written::Policy => ("the policy's status", ""),
+    };
+    let note = format!("Another writer keeps undoing {what}, so statline is backing off. {advice}{more}");
+    warn!(target, object = example.name, "{note}");
+    let reporter = Reporter { controller: "statline".into(), instance: Some(context.settings.identity.clone()) };
+    let event = Event {
+        type_: EventType::Warning,
+        reason: "WriteFight".into(),
+        action: "BackOff".into(),
+        note: Some(note),
+        secondary: None,
+    };
+    if let Err(error) = cluster::timed(Recorder::new(context.client.clone(), reporter).publish(&event, &example)).await
+    {
+        warn!("cannot record the Event: {error}");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The seconds at which we write in the first `length`, if each write is undone after `lasts`.
+    fn writes(over: Written, lasts: Duration, length: u64) -> (Vec<u64>, usize) {
+        let (start, mut fight) = (Instant::now(), Fight::over(over));
+        let (mut now, mut times, mut reports) = (start, Vec::new(), 0);
+        while (now - start).as_secs() < length {
+            fight.wrote(now);
+            times.push((now - start).as_secs());
+            now += lasts;
+            reports += usize::from(fight.undone(now)) + usize::from(fight.undone(now));
+            now = fight.truce(now).unwrap_or(now);
+        }
+        (times, reports)
+    }
+
+    #[test]
+    fn an_instant_undo_is_met_with_doubling_waits_and_one_report() {
+        assert_eq!(
+            writes(Written::Status, Duration::ZERO, 400),
+            (vec![0, 0, 0, 0, 1, 3, 7, 15, 31, 63, 127, 247, 367], 1)
+        );
+        assert_eq!(writes(Written::Crd, Duration::ZERO, 30), (vec![0, 0, 4, 12, 28], 1));
+    }
+
+    #[test]
+    fn an_owner_that_writes_now_and_then_is_no_fight() {
+        assert_eq!(writes(Written::Status, WINDOW, 80), (vec![0, 10, 20, 30, 40, 50, 60, 70], 0));
+    }
+}

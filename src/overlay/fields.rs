@@ -1,0 +1,87 @@
+//! Adds the schemas of display fields to one version of a CRD.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::{
+    FieldSchema, Omission, PrinterColumn,
+    descriptions::{VALIDATIONS, anything, is_schemaless},
+    json::Json,
+    mark::Mark,
+};
+
+pub const ROOT: [&str; 2] = ["schema", "openAPIV3Schema"];
+pub const STATUS: [&str; 4] = ["schema", "openAPIV3Schema", "properties", "status"];
+pub const SELECTABLE: &str = "selectableFields";
+const MOST_SELECTABLE: usize = 8;
+
+pub fn property<'n, 'a>(version: &'n mut Json<'a>, name: &str) -> Option<&'n mut Json<'a>> {
+    version.at(&STATUS)?.at(&["properties", name])
+}
+
+/// Adds `fields`, and returns the JSONPaths that it made selectable.
+pub fn add(version: &mut Json, fields: &[&FieldSchema], omissions: &mut BTreeSet<Omission>) -> Vec<String> {
+    if let Err(omission) = add_properties(version, fields) {
+        omissions.insert(omission);
+        return Vec::new();
+    }
+    let mut selectable: Vec<Value> = version.read(SELECTABLE).unwrap_or_default();
+    let mut added = Vec::new();
+    for field in fields.iter().filter(|field| field.selectable) {
+        let path = format!(".status.{}", field.name);
+        if selectable.len() >= MOST_SELECTABLE {
+            omissions.insert(Omission::TooManySelectable(field.name.clone()));
+        } else if selectable.iter().all(|entry| entry["jsonPath"] != path) {
+            selectable.push(json!({ "jsonPath": path }));
+            added.push(path);
+        }
+    }
+    version.set_list(SELECTABLE, selectable);
+    added
+}
+
+fn add_properties(version: &mut Json, fields: &[&FieldSchema]) -> Result<(), Omission> {
+    if fields.is_empty() {
+        return Ok(());
+    }
+    version.at(&["subresources", "status"]).ok_or(Omission::NoStatusSubresource)?;
+    let root = version.at(&ROOT).ok_or(Omission::StatusClosed)?;
+    let validated = root.has(VALIDATIONS);
+    if root.at(&["properties", "status"]).is_none() && is_schemaless(root) && !validated {
+        let mut status = anything();
+        Mark::Added.put(&mut status);
+        root.child("properties").and_then(Json::object).map(|properties| properties.insert("status".into(), status));
+    }
+
+    let status = root.at(&["properties", "status"]).ok_or(Omission::StatusClosed)?;
+    let schemaless = is_schemaless(status);
+    let is_object = schemaless || status.read::<String>("type").is_some_and(|r#type| r#type == "object");
+    if !is_object || ["additionalProperties", "maxProperties", "enum"].iter().any(|limit| status.has(limit)) {
+        return Err(Omission::StatusClosed);
+    }
+    // In a schemaless status the owner may use the name unannounced, and a type of ours could fail its write.
+    // Selection and the owner's CEL rules both need a type, though.
+    let may_be_untyped = schemaless && !validated && !status.has(VALIDATIONS);
+    let properties = status.child("properties").and_then(Json::object).ok_or(Omission::StatusClosed)?;
+    for field in fields {
+        let untyped = may_be_untyped && !field.selectable;
+        let mut property = if untyped { anything() } else { json!({ "type": field.r#type.stored_as() }).into() };
+        property.set("description", field.description.as_str());
+        Mark::Field.put(&mut property);
+        properties.insert(field.name.clone(), property);
+    }
+    Ok(())
+}
+
+/// The column that shows a field. Where the owner has taken the name, it shows the owner's value.
+pub fn column(version: &mut Json, field: &FieldSchema) -> Option<PrinterColumn> {
+    let property = property(version, &field.name)?;
+    let r#type = match property.read::<String>("type") {
+        Some(r#type) if r#type == field.r#type.stored_as() => field.r#type.name(),
+        Some(_) => "string",
+        None => field.r#type.name(),
+    };
+    let description = field.description.split("\n\n").next().unwrap_or_default().replace('\n', " ");
+    Some(PrinterColumn { description, ..PrinterColumn::new("", r#type, &format!(".status.{}", field.name)) })
+}

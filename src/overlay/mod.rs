@@ -1,0 +1,94 @@
+//! All that statline adds to a target's CRD, and how it comes off again.
+//!
+//! Every change leaves a mark beside it, inside `spec.versions`. An owner's upgrade replaces that list as a whole,
+//! so changes and marks always go together, and [`Crd::strip`] needs nothing but the CRD itself.
+
+mod columns;
+mod crd;
+mod descriptions;
+mod fields;
+mod json;
+mod mark;
+pub mod ownership;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+pub use self::{
+    columns::PrinterColumn,
+    crd::{Crd, LiveField, Shape},
+    descriptions::{Fit, fit},
+    mark::ANNOTATION,
+};
+use crate::api::policy::{Column, FieldType};
+
+/// The largest CRD that we help to make. etcd takes 1.5 MiB, and the server adds a status and managed fields.
+pub const SIZE_LIMIT: usize = 1_500_000;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overlay {
+    pub fields: Vec<FieldSchema>,
+    /// Each layout rearranges the result of the one before it; the first starts from the owner's columns.
+    pub layouts: Vec<Vec<Column>>,
+    pub descriptions: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FieldSchema {
+    pub name: String,
+    pub r#type: FieldType,
+    pub description: String,
+    pub selectable: bool,
+}
+
+impl Overlay {
+    pub fn and(mut self, other: &Self) -> Self {
+        self.fields.extend_from_slice(&other.fields);
+        self.layouts.extend_from_slice(&other.layouts);
+        self.descriptions.extend(other.descriptions.clone());
+        self
+    }
+}
+
+/// A part of an overlay that was left out. The rest is applied.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub enum Omission {
+    #[error("the CRD has no status subresource, so fields and their columns are left out")]
+    NoStatusSubresource,
+    #[error("the CRD's status schema cannot take more properties, so fields and their columns are left out")]
+    StatusClosed,
+    #[error("status.{0} is in the owner's schema, so statline leaves it alone")]
+    FieldOwned(String),
+    #[error("status.{0} is not selectable, because the CRD already has 8 selectable fields")]
+    TooManySelectable(String),
+    #[error("the owner has no column named {0}; give it a field or a jsonPath")]
+    ColumnNotFound(String),
+    #[error("the CRD has no place for {count} of the descriptions, such as that of {example}")]
+    PathNotFound { count: usize, example: String },
+}
+
+impl Omission {
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::NoStatusSubresource => "NoStatusSubresource",
+            Self::StatusClosed => "StatusClosed",
+            Self::FieldOwned(_) => "FieldOwned",
+            Self::TooManySelectable(_) => "TooManySelectable",
+            Self::ColumnNotFound(_) => "ColumnNotFound",
+            Self::PathNotFound { .. } => "PathNotFound",
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the CRD cannot be read: {0}")]
+    Unreadable(#[from] serde_json::Error),
+    #[error("the CRD carries marks in a format that this release of statline does not know")]
+    UnknownMark,
+    #[error("with the overlay the CRD would take {0} bytes, and the limit is {SIZE_LIMIT}; drop some descriptions")]
+    TooLarge(usize),
+    #[error("the CRD's annotations are full, and the overlay needs one more")]
+    AnnotationsFull,
+}

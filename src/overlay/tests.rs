@@ -1,0 +1,197 @@
+use serde_json::{Value, json};
+
+use super::{ownership::*, *};
+use crate::{api::policy::DisplayPolicySpec, testing::yaml, view::Sources};
+
+const VERSION: &str = "/spec/versions/0";
+const STATUS: &str = "/spec/versions/0/schema/openAPIV3Schema/properties/status";
+
+fn owners() -> Value {
+    yaml(include_str!("../../tests/formats/v1/owner.yaml"))
+}
+
+fn changed(pointer: &str, patch: &str) -> Value {
+    let mut crd = owners();
+    json_patch::merge(crd.pointer_mut(pointer).unwrap(), &yaml(patch));
+    crd
+}
+
+fn overlay(spec: &str) -> Overlay {
+    Sources::default().with(&serde_json::from_value::<DisplayPolicySpec>(yaml(spec)).unwrap()).unwrap().overlay()
+}
+
+fn ratio() -> Overlay {
+    overlay(
+        "{fields: [{name: ratio, type: string, expression: '1', selectable: true}], columns: [{name: Ready, field: ratio}]}",
+    )
+}
+
+/// The CRD as the server would have it after our patch.
+fn patched(crd: &Value, overlay: &Overlay) -> (Value, Vec<Omission>) {
+    let (text, mut result) = (crd.to_string(), crd.clone());
+    let live = Crd::parse(&text).unwrap();
+    let (desired, omissions) = live.with(overlay).unwrap();
+    json_patch::patch(&mut result, &serde_json::from_str::<json_patch::Patch>(&live.patch_to(&desired, &[])).unwrap())
+        .unwrap();
+    (result, omissions.into_iter().collect())
+}
+
+fn stripped(crd: &Value) -> Value {
+    patched(crd, &Overlay::default()).0
+}
+
+/// Wide columns are in brackets.
+fn headings(crd: &Value) -> String {
+    let columns = Crd::parse(&crd.to_string()).unwrap().columns("v1");
+    let names = columns.iter().map(|c| if c.priority > 0 { format!("[{}]", c.name) } else { c.name.clone() });
+    names.collect::<Vec<_>>().join(" ")
+}
+
+fn live_fields(crd: &Value) -> Vec<String> {
+    Crd::parse(&crd.to_string()).unwrap().shape().unwrap().fields.into_iter().map(|field| field.name).collect()
+}
+
+#[test]
+fn marks_and_policies_of_format_v1_open_whole() {
+    let stored = yaml(include_str!("../../tests/formats/v1/overlaid.yaml"));
+    let policy: crate::api::policy::DisplayPolicy =
+        serde_json::from_value(yaml(include_str!("../../tests/formats/v1/policy.yaml"))).unwrap();
+    assert_eq!(json!(policy), yaml(include_str!("../../tests/formats/v1/policy.yaml")));
+    assert_eq!(stripped(&stored), owners());
+    assert_eq!(patched(&stored, &Sources::default().with(&policy.spec).unwrap().overlay()), (stored, vec![]));
+}
+
+#[test]
+fn an_overlay_replaces_the_one_before_it_and_comes_off_without_a_trace() {
+    let other = overlay(
+        "{fields: [{name: count, type: integer, expression: '1'}], descriptions: {spec.size: Text., spec.free.a.b: Text.}}",
+    );
+    let (first, second) = (patched(&owners(), &ratio()).0, patched(&owners(), &other).0);
+    assert_eq!(patched(&first, &ratio()).0, first);
+    assert_eq!(patched(&first, &other).0, second);
+    assert_eq!([stripped(&first), stripped(&second)], [owners(), owners()]);
+}
+
+#[test]
+fn columns_left_out_go_wide_and_age_ends_the_default_view() {
+    for (columns, expected) in [
+        ("[]", "Ready Age Size [Note]"),
+        ("[{name: size}]", "Size Age [Ready] [Note]"),
+        (
+            "[{name: READY, jsonPath: .a}, {name: Note}, {name: New, jsonPath: .b, wide: true}]",
+            "READY Note Age [New] [Size]",
+        ),
+        ("[{name: Age}, {name: Ready}]", "Age Ready [Size] [Note]"),
+    ] {
+        assert_eq!(headings(&patched(&owners(), &overlay(&format!("columns: {columns}"))).0), expected);
+    }
+    let bare = changed(VERSION, "additionalPrinterColumns: null");
+    let (overlaid, omissions) = patched(&bare, &overlay("columns: [{name: A, jsonPath: .a}, {name: Size}]"));
+    assert_eq!((headings(&overlaid).as_str(), omissions), ("A Age", vec![Omission::ColumnNotFound("Size".into())]));
+    assert_eq!(stripped(&overlaid), bare);
+}
+
+#[test]
+fn a_column_that_somebody_adds_to_ours_survives_as_the_owner_s() {
+    let mut crd = patched(&owners(), &ratio()).0;
+    crd["spec"]["versions"][0]["additionalPrinterColumns"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!(PrinterColumn::new("Mine", "string", ".a")));
+    assert_eq!(headings(&stripped(&crd)), "Ready Age Size [Note] Mine");
+}
+
+#[test]
+fn a_field_that_the_owner_has_or_takes_is_left_alone() {
+    let mut crd = patched(&owners(), &ratio()).0;
+    crd.pointer_mut(STATUS).unwrap()["properties"]["ratio"] = json!({"type": "number"});
+    let (result, omissions) = patched(&crd, &ratio());
+    assert_eq!(omissions, [Omission::FieldOwned("ratio".into())]);
+    assert_eq!(stripped(&result).pointer(STATUS).unwrap()["properties"]["ratio"], json!({"type": "number"}));
+    assert_eq!(live_fields(&result), [""; 0]);
+}
+
+#[test]
+fn fields_are_left_out_where_they_could_not_be_written_or_would_break_the_crd() {
+    for (crd, omission) in [
+        (changed(VERSION, "subresources: null"), Omission::NoStatusSubresource),
+        (changed(STATUS, "{properties: null, additionalProperties: {type: string}}"), Omission::StatusClosed),
+        (changed(STATUS, "maxProperties: 2"), Omission::StatusClosed),
+    ] {
+        let (result, omissions) = patched(&crd, &ratio());
+        assert_eq!((omissions, live_fields(&result)), (vec![omission], vec![]));
+        assert_eq!(stripped(&result), crd);
+    }
+    let full = changed(VERSION, &format!("selectableFields: [{}]", "{jsonPath: .spec.x},".repeat(8)));
+    assert_eq!(patched(&full, &ratio()).1, [Omission::TooManySelectable("ratio".into())]);
+}
+
+#[test]
+fn every_served_version_is_decorated_unless_a_webhook_converts() {
+    let mut crd = owners();
+    let version = |name: &str, served: bool| {
+        let mut version = owners()["spec"]["versions"][0].take();
+        json_patch::merge(&mut version, &json!({"name": name, "served": served, "storage": name == "v1"}));
+        version
+    };
+    crd["spec"]["versions"] = json!([version("v1alpha1", false), version("v2", true), version("v1", true)]);
+    let versions = |crd: &Value| Crd::parse(&patched(crd, &ratio()).0.to_string()).unwrap().shape().unwrap().versions;
+    assert_eq!(versions(&crd), ["v1", "v2"]);
+    assert_eq!(patched(&crd, &ratio()).0["spec"]["versions"][0], version("v1alpha1", false));
+    crd["spec"]["conversion"] = json!({"strategy": "Webhook"});
+    assert_eq!(versions(&crd), ["v1"]);
+}
+
+#[test]
+fn descriptions_go_only_where_the_owner_has_none_and_nothing_else_changes() {
+    let text = owners().to_string();
+    for (path, expected) in [
+        ("spec.size", Fit::Added),
+        ("spec.parts.name", Fit::Added),
+        ("spec.free.any.depth", Fit::Added),
+        ("spec", Fit::Described),
+        ("spec.typo", Fit::Nowhere),
+        ("spec.size.below", Fit::Nowhere),
+        ("spec.checked.any", Fit::Nowhere),
+        ("metadata", Fit::Nowhere),
+    ] {
+        assert_eq!(fit(&mut Crd::parse(&text).unwrap(), path), expected, "{path}");
+    }
+}
+
+#[test]
+fn an_overlay_that_would_not_fit_or_a_mark_from_the_future_is_an_error() {
+    let error = |crd: Value, overlay: &Overlay| Crd::parse(&crd.to_string()).unwrap().with(overlay).err().unwrap();
+    let escaped =
+        Overlay { descriptions: [("spec.size".into(), "<".repeat(SIZE_LIMIT / 5))].into(), ..Overlay::default() };
+    assert!(matches!(error(owners(), &escaped), Error::TooLarge(_)));
+    assert!(matches!(
+        error(changed("/metadata", &format!("annotations: {{a: {}}}", "x".repeat(262_130))), &ratio()),
+        Error::AnnotationsFull
+    ));
+    let future = changed(VERSION, "schema: {openAPIV3Schema: {externalDocs: {url: statline.dev/v2/record}}}");
+    assert!(matches!(error(future, &ratio()), Error::UnknownMark));
+}
+
+#[test]
+fn a_server_that_drops_selectable_fields_is_no_difference() {
+    let mut crd = patched(&changed(VERSION, "selectableFields: null"), &ratio()).0;
+    json_patch::merge(&mut crd["spec"]["versions"][0], &json!({"selectableFields": null}));
+    let text = format!("{crd:#}");
+    let live = Crd::parse(&text).unwrap();
+    let desired = live.with(&ratio()).unwrap().0;
+    assert_eq!((live.is(&desired, true), live.is(&desired, false)), (true, false));
+}
+
+#[test]
+fn ownership_goes_back_to_whoever_had_it_unless_somebody_has_taken_it_since() {
+    let entry =
+        |manager: &str, fields: &str| json!({"manager": manager, "operation": "Apply", "fieldsV1": yaml(fields)});
+    let before = [entry("helm", "f:spec: {f:group: {}, f:versions: {}}"), entry("only", "f:spec: {f:versions: {}}")];
+    let between = [entry("helm", "f:spec: {f:group: {}}"), entry(MANAGER, "f:spec: {f:versions: {}}")];
+    assert_eq!(hand_back(&between, &note(&before)), before);
+
+    let taken = [entry("flux", "f:spec: {f:versions: {}}"), entry(MANAGER, "f:metadata: {}")];
+    assert_eq!(hand_back(&taken, &note(&before)), taken[..1]);
+    assert_eq!(hand_back(&between[1..], "not JSON"), [json!({})]);
+}
