@@ -85,6 +85,8 @@ impl Plane {
             &format!("--service-cluster-ip-range={subnet}.0/25"),
             "--advertise-address=127.0.0.1",
             "--endpoint-reconciler-type=none",
+            "--shutdown-watch-termination-grace-period=1s",
+            "--shutdown-send-retry-after",
             "--cert-dir=certs",
             "--authorization-mode=RBAC",
             "--token-auth-file=tokens.csv",
@@ -101,6 +103,13 @@ impl Plane {
 
     pub fn kill_server(&mut self) {
         self.server = None;
+    }
+
+    pub fn stop_server(&mut self) {
+        if let Some(mut server) = self.server.take() {
+            server.signal("TERM");
+            server.wait();
+        }
     }
 
     pub fn minor_version(&self) -> u32 {

@@ -2,13 +2,17 @@
 //!
 //! It knows no kinds and no API groups, only English. It is a guess: docs/short-status.md says how good a one.
 
+mod signs;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
 
 use serde_json::Value;
 
-use self::vocabulary::{Name, Tone};
+use self::{
+    signs::{Condition, Signs},
+    vocabulary::Tone,
+};
 
 /// The parts of an object that [`short_status`] looks at.
 pub const READS: &[&str] = &[
@@ -36,113 +40,34 @@ pub enum Word {
 /// The first rule that matches wins. Ready needs evidence for it and none against.
 pub fn short_status(object: &Value) -> Word {
     let status = &object["status"];
-    let conditions = conditions(status);
-    let states = states(status);
-    let any_condition = |tone: Tone| conditions.iter().any(|condition| condition.tone() == Some(tone));
-    let summary = ["Ready", "Available", "Healthy", "Succeeded"]
-        .iter()
-        .find_map(|name| conditions.iter().find(|condition| condition.r#type.is(name)));
+    let signs = Signs::of(status);
+    let summary = signs.summary();
 
     if object["metadata"]["deletionTimestamp"].is_string() {
         return Word::Deleting;
     }
-    if asks_for_pause(object) || states.contains(&Tone::Paused) || any_condition(Tone::Paused) {
+    if asks_for_pause(object) || signs.has(Tone::Paused) {
         return Word::Paused;
     }
     if is_behind(object, summary) {
         return Word::Pending;
     }
-    if states.contains(&Tone::Bad) || any_condition(Tone::Bad) || reports_error(status) {
+    if signs.has(Tone::Bad) {
         return Word::Failed;
     }
-    if states.contains(&Tone::Busy) || any_condition(Tone::Busy) || lacks_replicas(object) == Some(true) {
+    if signs.has(Tone::Busy) || lacks_replicas(object) == Some(true) {
         return Word::Pending;
     }
-    match summary.map(|summary| summary.status) {
-        Some(Some(true)) => return Word::Ready,
-        Some(Some(false)) => return Word::Failed,
-        Some(None) => return Word::Pending,
-        None => {}
+    if let Some(deciding) = summary.or_else(|| signs.unmet()) {
+        return deciding.status.map_or(Word::Pending, |holds| if holds { Word::Ready } else { Word::Failed });
     }
-    if conditions.iter().any(Condition::is_unmet) {
-        return Word::Pending;
-    }
-    if states.contains(&Tone::Good) || any_condition(Tone::Good) || lacks_replicas(object) == Some(false) {
+    if signs.has(Tone::Good) || lacks_replicas(object) == Some(false) {
         return Word::Ready;
     }
-    let has_reported = status.as_object().is_some_and(|status| status.keys().any(|key| key != "observedGeneration"));
-    if has_reported && status["conditions"].as_array().is_none_or(|all| !all.is_empty()) {
-        Word::Unknown
-    } else {
-        Word::Pending
-    }
-}
-
-struct Condition<'a> {
-    r#type: Name,
-    /// `None` is Unknown.
-    status: Option<bool>,
-    reason: Name,
-    source: &'a Value,
-}
-
-fn conditions(status: &Value) -> Vec<Condition<'_>> {
-    let all = status["conditions"].as_array().into_iter().flatten();
-    let mut conditions: Vec<Condition> = Vec::new();
-    // Some controllers append to the list as to a log, so the last of a type is the current one.
-    for source in all.rev() {
-        let name = |key: &str| Name::new(source[key].as_str().unwrap_or_default());
-        let status = source["status"].as_bool().or_else(|| source["status"].as_str()?.to_lowercase().parse().ok());
-        let condition = Condition { r#type: name("type"), status, reason: name("reason"), source };
-        if conditions.len() < 64 && conditions.iter().all(|later| later.r#type != condition.r#type) {
-            conditions.push(condition);
-        }
-    }
-    conditions
-}
-
-impl Condition<'_> {
-    /// What the condition says, given the polarity that its type suggests.
-    fn tone(&self) -> Option<Tone> {
-        let message = || Name::new(self.source["message"].as_str().unwrap_or_default());
-        match (self.r#type.tone(), self.status) {
-            // A Deployment and its imitators leave Progressing True when they are done, and say so in the reason.
-            (Some(Tone::Busy), Some(true)) if self.reason.tone() == Some(Tone::Good) => None,
-            (tone @ Some(_), Some(true)) => tone,
-            (Some(Tone::Bad | Tone::Paused), _) | (_, Some(true)) => None,
-            (Some(Tone::Busy), _) => self.reason.tone().filter(|tone| *tone == Tone::Bad),
-            (polarity, _) => match self.source["severity"].as_str() {
-                Some("Error") => Some(Tone::Bad),
-                Some("Info") if polarity.is_some() => Some(Tone::Busy),
-                _ => (self.reason.tone().filter(|tone| *tone != Tone::Good))
-                    .or_else(|| message().tone().filter(|tone| matches!(tone, Tone::Bad | Tone::Busy)))
-                    .filter(|tone| *tone == Tone::Bad || (polarity.is_some() && *tone == Tone::Busy)),
-            },
-        }
-    }
-
-    fn is_unmet(&self) -> bool {
-        self.r#type.tone() == Some(Tone::Good) && self.status != Some(true)
-    }
-}
-
-/// The tones of fields such as `phase`, `state`, `health.status` and `ready`.
-fn states(status: &Value) -> Vec<Tone> {
-    let fields = status.as_object().into_iter().flatten();
-    let mut tones: Vec<Tone> = (fields.filter(|(key, _)| Name::new(key).names_a_state()))
-        .filter_map(|(_, value)| {
-            [value, &value["state"], &value["status"], &value["phase"]].into_iter().find_map(Value::as_str)
-        })
-        .chain(status.as_str())
-        .filter_map(|state| Name::new(state).tone())
-        .collect();
-    tones.extend(status["ready"].as_bool().map(|ready| if ready { Tone::Good } else { Tone::Busy }));
-    tones
-}
-
-fn reports_error(status: &Value) -> bool {
-    let is_set = |value: &Value| value.as_str().or(value["message"].as_str()).is_some_and(|text| !text.is_empty());
-    ["error", "errorMessage", "failureMessage", "failureReason"].iter().any(|key| is_set(&status[key]))
+    let says_something = |(key, value): (&String, &Value)| {
+        key != "observedGeneration" && value.as_array().is_none_or(|list| !list.is_empty())
+    };
+    if status.as_object().into_iter().flatten().any(says_something) { Word::Unknown } else { Word::Pending }
 }
 
 fn asks_for_pause(object: &Value) -> bool {

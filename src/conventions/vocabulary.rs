@@ -11,11 +11,11 @@ pub enum Tone {
 // An entry that ends in a dash is a stem.
 const BAD: &str = "abort- backoff broken cannot crash- critical degraded denied err error- exceeded expired fail- \
     fatal fault- forbidden invalid lost misconfigur- offline red refused reject- stalled timeout timedout unable \
-    unauthori- unhealthy unreachable unrecoverable unschedulable unsupported";
+    unauthori- unhealthy unreachable unrecoverable unschedulable unsupported violat-";
 const PAUSED: &str = "halted hibernat- paused stopped suspended";
 const BUSY: &str = "init pending progress inprogress queued requested submitted unavailable unready wait- yellow";
-const GOOD: &str = "accepted active admitted applied approved attached available bound complete- configured \
-    connected created deployed done enabled established exists finished green healthy initialized installed issued \
+const GOOD: &str = "accepted active admitted allowed applied approved attached available bound complete- configured \
+    connected created deployed done enabled established exists finished generated green healthy initialized installed issued \
     ok online operational programmed provisioned ready reconciled running serving stable succe- synced synchronized \
     valid validated";
 /// Words in -ing that are not work under way.
@@ -44,6 +44,10 @@ impl Name {
 
     pub fn is(&self, word: &str) -> bool {
         matches!(self.0.as_slice(), [only] if only.eq_ignore_ascii_case(word))
+    }
+
+    pub fn is_a_sentence(&self) -> bool {
+        self.0.len() > 4
     }
 
     pub fn names_a_state(&self) -> bool {

@@ -17,7 +17,7 @@ pub enum CompileError {
     Panicked,
     #[error("the expression is longer than {LENGTH_LIMIT} characters")]
     TooLong,
-    #[error("the expression is nested too deeply: the limits are {NESTING_LIMIT} brackets and 100 chained operations")]
+    #[error("the expression is nested too deeply: the limit is {NESTING_LIMIT} brackets or chained operations")]
     TooDeep,
     #[error("unknown function {0}")]
     UnknownFunction(String),

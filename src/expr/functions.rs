@@ -74,10 +74,9 @@ fn condition<'c, 'v>(call: &mut FunctionContext<'c, 'v>) -> Outcome<'c, 'v> {
 }
 
 fn short_status<'c, 'v>(call: &mut FunctionContext<'c, 'v>, meter: &Meter) -> Outcome<'c, 'v> {
+    // Its word lists cost far more than a copy, but it looks at a bounded part of the object.
+    meter.spend(4000)?;
     let object = object(call)?;
-    // Its word lists make a condition or a status field dearer than a copy.
-    let parts = object["status"].as_object().map_or(0, |status| status.len());
-    meter.spend(50 * (1 + parts + object["status"]["conditions"].as_array().map_or(0, Vec::len)))?;
     string(format!("{:?}", conventions::short_status(&object)))
 }
 

@@ -23,11 +23,11 @@ use super::{
     tree,
 };
 
-/// A unit is about one copied value, or 16 bytes of text.
+/// A unit is about one copied value, or 32 bytes of text.
 const BUDGET: usize = 500_000;
-const BYTES_A_UNIT: usize = 16;
+const BYTES_A_UNIT: usize = 32;
 /// What it costs to evaluate one node of a loop's body once.
-const NODE_COST: usize = 3;
+const NODE_COST: usize = 2;
 
 /// Methods whose work or result can be the product of their arguments' sizes.
 const GUARDED: [&str; 6] = ["distinct", "indexOf", "join", "lastIndexOf", "replace", "split"];
@@ -126,7 +126,7 @@ impl Meter {
             "join" => items.saturating_mul(argument(0).len()) / BYTES_A_UNIT,
             "replace" => occurrences().saturating_mul(argument(1).len() + 2) / BYTES_A_UNIT,
             "split" => occurrences() * 2,
-            _ => subject.len().saturating_mul(argument(0).len()) / (4 * BYTES_A_UNIT),
+            _ => subject.len().saturating_mul(argument(0).len()) / (2 * BYTES_A_UNIT),
         })?;
 
         let mut scope = call.ptx.new_inner_scope();

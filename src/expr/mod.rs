@@ -28,8 +28,8 @@ pub use self::{
 
 /// The longest expression, in characters.
 const LENGTH_LIMIT: usize = 2048;
-/// How deep brackets may nest. The parser recurses on them.
-const NESTING_LIMIT: u16 = 24;
+/// How deep brackets may nest, and how many operations may be chained. The parser recurses on both.
+const NESTING_LIMIT: u16 = 32;
 
 static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
     let mut env = Env::stdlib().with_optional_support(true);

@@ -100,11 +100,11 @@ fn on_a_real_stack<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static)
 
 #[test]
 fn the_deepest_expressions_that_are_allowed_evaluate() {
-    let nested = format!("{}1{}", "(".repeat(23), ")".repeat(23));
-    let chained = format!("0{}", "+1".repeat(99));
+    let nested = format!("{}1{}", "(".repeat(31), ")".repeat(31));
+    let chained = format!("0{}", "+1".repeat(31));
     assert_eq!(
         on_a_real_stack(move || [nested, chained].map(|source| evaluate(&source, object()))),
-        [Ok(json!(1)), Ok(json!(99))]
+        [Ok(json!(1)), Ok(json!(31))]
     );
 }
 
@@ -121,7 +121,7 @@ fn runaway_expressions_run_out_of_budget() {
         "self.list.map(a, 'x').join(self.text)",
         "(self.list + self.list).distinct()",
         "self.text.indexOf(self.text.substring(30000) + 'b')",
-        "self.text.matches('(a{1,30}){1,20}b')",
+        "self.text.matches('(a{1,20}){1,10}b')",
         "[self.text].map(a, a+a+a+a).map(a, a+a+a+a).map(a, a+a+a+a).map(a, a+a+a+a).map(a, a+a+a+a)",
     ] {
         assert_eq!(evaluate(source, large.clone()), Err(EvalError::TooCostly), "{source}");

@@ -14,6 +14,7 @@ const DEFINITIONS: [&str; 3] = ["/definitions", "/$defs", "/components/schemas"]
 const OVERHEAD: usize = 85;
 const LONGEST_TEXT: usize = 600;
 const DEEPEST_PATH: usize = 16;
+const REPEAT_HANDICAP: usize = 2;
 /// Bounds the walk where the CRD describes nearly everything, so that the budget never ends it.
 const MOST_VISITS: usize = 100_000;
 
@@ -39,10 +40,14 @@ pub struct Import {
 struct Rank {
     /// Inside one of Kubernetes' own types, which are documented elsewhere.
     embedded: bool,
-    /// Inside a type that is already described nearer the root.
-    repeated: bool,
-    depth: usize,
+    /// The depth, plus a handicap if it is `repeated`.
+    distance: usize,
+    /// Of two uses of a type at one depth, the shorter path tends to be the usual one.
+    length: usize,
     path: String,
+    depth: usize,
+    /// Inside a type that is already described elsewhere.
+    repeated: bool,
 }
 
 /// A field's schema with its references followed and its lists and maps looked through.
@@ -63,7 +68,7 @@ pub fn import(document: &Value, root: &str, mut crd: Option<Crd>, budget: usize)
     let mut import = Import::default();
     let mut leave_out = |reason: &'static str, path: String| import.left_out.entry(reason).or_default().push(path);
     let mut queue = BTreeMap::from([(Rank::default(), (root_schema, vec![root_reference.as_str()]))]);
-    let mut first_depth: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut described: BTreeSet<&str> = BTreeSet::new();
     let (mut spent, mut visits) = (0, 0);
 
     while let Some((rank, (schema, ancestors))) = queue.pop_first() {
@@ -102,15 +107,18 @@ pub fn import(document: &Value, root: &str, mut crd: Option<Crd>, budget: usize)
         }
 
         let embedded = rank.embedded || field.references.iter().any(is_embedded);
-        let mut is_repeat = |reference| *first_depth.entry(reference).or_insert(rank.depth) < rank.depth;
-        let repeated = rank.repeated || field.references.last().copied().is_some_and(&mut is_repeat);
+        let repeated = rank.repeated || field.references.last().is_some_and(|name| !described.insert(name));
+        let (depth, distance) = (rank.depth + 1, rank.depth + 1 + if repeated { REPEAT_HANDICAP } else { 0 });
         for (name, schema) in field.properties {
             let path = if rank.depth == 0 { name.to_owned() } else { format!("{}.{name}", rank.path) };
             if name.is_empty() || name.contains('.') {
                 leave_out("with a dot in the name", path);
             } else if rank.depth > 0 || !matches!(name, "apiVersion" | "kind" | "metadata") {
                 let ancestors = [ancestors.as_slice(), &field.references].concat();
-                queue.insert(Rank { embedded, repeated, depth: rank.depth + 1, path }, (schema, ancestors));
+                queue.insert(
+                    Rank { embedded, distance, length: path.len(), path, depth, repeated },
+                    (schema, ancestors),
+                );
             }
         }
     }
