@@ -12,8 +12,10 @@ pub fn admit(context: &Context, request: &Request) -> Option<Admitted> {
 
     let mut fitting =
         plan.choices(request.manager() == NUDGE).filter_map(|choice| incoming.with(&choice.sources.overlay()).ok());
-    let (desired, _) = fitting.next()?;
-    let patch = (!incoming.is(&desired, false)).then(|| incoming.patch_to(&desired, &[]));
+    // Where none fits, one that is still on must not be what makes the owner's CRD too large.
+    let desired = fitting.next().map(|(desired, _)| desired).or_else(|| incoming.strip().ok())?;
+    let changes = !incoming.is(&desired, false) && !incoming.is_split_by(&desired);
+    let patch = changes.then(|| incoming.patch_to(&desired, &[]));
     // A name from a request is no metric label unless it is a target's.
     let is_target = policy.is_some() || plan.bare.sources.built_in.is_some();
     Some(Admitted { target: if is_target { target } else { String::new() }, carried: false, patch })

@@ -96,6 +96,9 @@ fn show(name: &str, target: Target, fleet: &Fleet, built_in: BuiltIn, now: Times
             _ => note(format_args!("warning: {name}: {omission}")),
         }
     }
+    if target.assumed && target.objects.is_empty() {
+        note(format_args!("The files have no objects of {name}. If its plural is irregular, add its CRD to them."));
+    }
     let shape = crd.shape().context("the CRD does not serve its storage version")?;
     let view = View::new(sources.clone(), &shape);
 

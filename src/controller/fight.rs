@@ -50,6 +50,10 @@ impl Fight {
         self.strikes == self.patience().0 + 2
     }
 
+    pub fn is_on(&self) -> bool {
+        self.undone && self.strikes > 0
+    }
+
     /// Until when to hold the next write back.
     pub fn truce(&self, now: Instant) -> Option<Instant> {
         let (free, first) = self.patience();

@@ -94,7 +94,7 @@ impl Keeper {
                     Some(Problem::new("WriteFight", "another writer keeps taking the overlay off the CRD"));
                 return Ok(Ok(()));
             }
-            let result = write(context, live, &desired).await;
+            let result = write(context, live, &desired, context.settings.admission && !self.fight.is_on()).await;
             context.metrics.write(&live.metadata.name, Written::Crd, &result);
             match result {
                 Err(error) if error.is(422) || error.is(413) => return Ok(Err(Problem::new("OverlayRefused", error))),
@@ -136,8 +136,9 @@ impl Keeper {
 }
 
 /// Through our own webhook if that works, because then the owner never loses `spec.versions`, even for a moment.
-async fn write(context: &Context, live: &Crd<'_>, desired: &Crd<'_>) -> Result<String, Error> {
-    if context.settings.admission {
+/// In a fight it evidently does not work.
+async fn write(context: &Context, live: &Crd<'_>, desired: &Crd<'_>, try_webhook: bool) -> Result<String, Error> {
+    if try_webhook {
         let reply = crds::nudge(&context.client, &live.metadata.name).await?;
         if crds::parse(&reply)?.is(desired, context.settings.drops_selectable) {
             return Ok(reply);

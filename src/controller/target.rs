@@ -86,7 +86,7 @@ pub async fn run(context: Arc<Context>, name: String) -> Result<(), JoinError> {
         tokio::select! {
             _ = catalog.changed() => {}
             _ = leading.changed() => {}
-            Some(()) = async { Some(sleep_until(report_at?).await) } => {}
+            () = sleep_until(report_at.unwrap_or_else(Instant::now)), if report_at.is_some() => {}
             Some(result) = async { Some(target.running.as_mut()?.news().await) } => result?,
         }
     }

@@ -140,7 +140,7 @@ impl Meter {
     }
 }
 
-fn text<'a>(value: &'a dyn Val) -> &'a str {
+fn text(value: &dyn Val) -> &str {
     value.downcast_ref::<CelString>().map_or("", CelString::inner)
 }
 

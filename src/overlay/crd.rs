@@ -163,6 +163,20 @@ impl<'a> Crd<'a> {
         self.annotation(ANNOTATION) == desired.annotation(ANNOTATION) && live.same(&mut wanted)
     }
 
+    /// Whether `desired` differs between versions in a part that all versions of `self` share. The server folds such a
+    /// part into one and fails to unfold it after a webhook, so it would refuse the write as invalid.
+    pub fn is_split_by(&self, desired: &Self) -> bool {
+        let is_shared = |crd: &Self, part: &str| {
+            let mut versions = crd.versions.clone();
+            let Some((first, rest)) = versions.items().split_first_mut() else { return false };
+            let Some(first) = first.at(&[part]) else { return false };
+            rest.iter_mut().all(|other| other.at(&[part]).is_some_and(|other| other.same(first)))
+        };
+        let is_absent = |part: &str| !desired.versions.clone().items().iter_mut().any(|version| version.has(part));
+        (["schema", COLUMNS, SELECTABLE].into_iter())
+            .any(|part| is_shared(self, part) && !is_shared(desired, part) && !is_absent(part))
+    }
+
     /// A JSON Patch from `self` to `desired`, after the operations in `first`.
     pub fn patch_to(&self, desired: &Self, first: &[Value]) -> String {
         let annotations = json!({

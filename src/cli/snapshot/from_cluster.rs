@@ -36,7 +36,11 @@ pub async fn read(
         let shape = crd.shape().with_context(|| format!("{name} does not serve its storage version"))?;
         let mut objects = BTreeMap::new();
         let api = Raw::api(&client, &shape.resource, namespace.filter(|_| shape.namespaced));
-        list(&api, |object| Ok(drop(objects.insert(object.key(), serde_json::from_str(object.json())?)))).await?;
+        list(&api, |object| {
+            objects.insert(object.key(), serde_json::from_str(object.json())?);
+            Ok(())
+        })
+        .await?;
 
         let policy = match policies.remove(&name) {
             None => installed_policy(&client, &name).await?,

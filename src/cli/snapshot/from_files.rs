@@ -136,7 +136,6 @@ impl Reader<'_> {
     fn finish(mut self, only: Option<&str>) -> Snapshot {
         // A policy with no objects is still checked.
         for (name, policy) in self.policies.into_iter().filter(|(name, _)| !self.met.contains(name)) {
-            note(format_args!("The files have no objects of {name}. If its plural is irregular, add its CRD to them."));
             let crd = self.crds.remove(&name);
             let (assumed, crd) = (crd.is_none(), crd.unwrap_or_else(|| generated::assumed(&name, "v1", "Object")));
             let target = Target { crd: crd.to_string(), assumed, policy: Some(policy), objects: BTreeMap::new() };
