@@ -68,7 +68,17 @@ impl Api {
 
     /// The body, or the status code and the body. The code is 0 if there was no answer.
     pub fn text(&self, method: &str, path: &str, content_type: &str, body: String) -> Result<String, (u16, String)> {
-        let (code, mut body) = self.send(method, path, content_type, body).map_err(|error| (0, error.to_string()))?;
+        let send = || self.send(method, path, content_type, body.clone());
+        let mut reply = send();
+        // Just after a change to its CRD, a kind asks clients to come again, which client-go does by itself.
+        for _ in 0..20 {
+            if !matches!(reply, Ok((429 | 503, _))) || !path.starts_with("/apis/") {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(100));
+            reply = send();
+        }
+        let (code, mut body) = reply.map_err(|error| (0, error.to_string()))?;
         let text = body.with_config().limit(u64::MAX).read_to_string().map_err(|error| (0, error.to_string()))?;
         if code < 300 { Ok(text) } else { Err((code, text)) }
     }

@@ -21,7 +21,7 @@ use std::{
 pub use self::{
     api::{Api, Reply, Watch, collection, path},
     plane::Plane,
-    pod::Pod,
+    pod::{Pod, sum_series},
     process::{Process, output, tool},
     release::Release,
     table::Table,

@@ -76,13 +76,15 @@ impl Pod {
         self
     }
 
-    /// The sum of the series of a metric whose labels contain `labels`.
     pub fn metric(&self, name: &str, labels: &str) -> f64 {
-        let page = self.http.get("/metrics");
-        let series =
-            text(&page).lines().filter(|line| line.split(['{', ' ']).next() == Some(name) && line.contains(labels));
-        series.filter_map(|line| line.rsplit(' ').next()?.parse::<f64>().ok()).sum::<f64>() + 0.0
+        sum_series(text(&self.http.get("/metrics")), name, labels)
     }
+}
+
+/// The sum of the series of a metric whose labels contain `labels`.
+pub fn sum_series(page: &str, name: &str, labels: &str) -> f64 {
+    let series = page.lines().filter(|line| line.split(['{', ' ']).next() == Some(name) && line.contains(labels));
+    series.filter_map(|line| line.rsplit(' ').next()?.parse::<f64>().ok()).sum::<f64>() + 0.0
 }
 
 fn mount_secret(plane: &Plane, namespace: &str, secret: &str, folder: &str) {
