@@ -1,0 +1,95 @@
+//! Costly expressions on a 1 MB object, each as a whole run of `statline eval` under a memory cap.
+
+use std::{process::Command, time::Instant};
+
+use serde_json::{Value, json};
+
+const LIMIT_MS: u128 = 100;
+const CAP_KIB: u32 = 128 * 1024;
+
+fn main() {
+    let items: Value = (0..4000).map(|n| json!({ "name": format!("item-{n}"), "ready": n % 2 == 0 })).collect();
+    let map: Value = (0..10_000).map(|n| (format!("key-{n}"), n)).collect();
+    let conditions: Value = (0..100)
+        .map(|n| json!({ "type": format!("Step{n}Ready"), "status": "False", "message": "so ".repeat(50) }))
+        .collect();
+    let object = json!({
+        "text": "a".repeat(570_000), "list": Vec::from_iter(0..20_000), "items": items, "map": map,
+        "small": { "status": { "conditions": conditions } },
+    });
+    let object = object.to_string();
+    println!("The object has {} bytes.", object.len());
+
+    let mut slowest = 0;
+    for expression in expressions() {
+        let mut runs = [(); 3].map(|()| run(&expression, &object));
+        runs.sort();
+        let (milliseconds, outcome) = &runs[1];
+        println!("{milliseconds:4} ms  {expression:64.64}  {outcome:.70}");
+        slowest = slowest.max(*milliseconds);
+    }
+    assert!(slowest <= LIMIT_MS, "the slowest took {slowest} ms");
+}
+
+fn expressions() -> Vec<String> {
+    let nested = |open: &str, close: &str, depth: usize| format!("{}1{}", open.repeat(depth), close.repeat(depth));
+    let built = [
+        nested("(", ")", 30),
+        nested("(", ")", 1000),
+        nested("[", "]", 30),
+        nested("{1:", "}", 30),
+        nested("true?1:(", ")", 15),
+        nested("[1,2,3].map(a,", ")", 14),
+        nested("(", "", 1000),
+        nested("!-", "", 1000),
+        format!("[{}1]", "1+1*1<2?1:2,".repeat(165)),
+        "1+".repeat(50_000) + "1",
+        format!("[self.text]{}", ".map(a,a+a+a+a)".repeat(12)),
+    ];
+    let written = [
+        "size(self.text)",
+        "self",
+        "shortStatus(self)",
+        "ratio(self.items.filter(i, i.ready).size(), size(self.items))",
+        "self.list.map(a, self.list.map(b, self.list.map(c, a + b + c)))",
+        "self.list.all(a, self.list.all(b, a != -b - 1))",
+        "self.list.map(a, self)",
+        "self.list.map(a, self.items)",
+        "self.list.map(a, self.map).size()",
+        "self.list.map(a, {'a': {'b': [a]}}).size()",
+        "self.list.map(a, a in self.list)",
+        "self.map.map(k, self.map.map(j, j))",
+        "self.list.map(a, self.text + self.text)",
+        "self.list.map(a, size(self.text))",
+        "self.list.map(a, self.text.upperAscii().size())",
+        "self.list.map(a, self.text.reverse().size())",
+        "self.list.map(a, self.text.charAt(560000))",
+        "self.list.map(a, self.text.substring(560000))",
+        "self.list.map(a, '%s'.format([self.list]).size())",
+        "self.list.map(a, self.list.sort().size())",
+        "self.list.map(a, shortStatus(self.small))",
+        "self.list.map(a, condition(self.small, 'x'))",
+        "self.list.map(a, timestamp('2026-01-01T00:00:00Z').getHours('+01:00'))",
+        "self.items.sortBy(i, i.name).size()",
+        "self.list.distinct()",
+        "self.text.replace('', self.text)",
+        "self.list.map(a, self.text.replace('a', 'b').size())",
+        "self.text.split('').size()",
+        "self.list.map(a, 'x').join(self.text)",
+        "self.text.indexOf(self.text.substring(300000) + 'b')",
+        "self.list.map(a, self.text.lastIndexOf('ab'))",
+        "self.text.matches('(a{1,20}){1,10}b')",
+        "self.list.map(a, self.text.substring(500000).matches('(a|b)*c'))",
+    ];
+    built.into_iter().chain(written.map(str::to_owned)).collect()
+}
+
+/// The milliseconds that the process took, and its result or its error.
+fn run(expression: &str, object: &str) -> (u128, String) {
+    let script = format!("ulimit -d {CAP_KIB}; \"$0\" eval -f - -- \"$1\" 2>&1; [ $? -le 1 ]");
+    let mut command = Command::new("sh");
+    command.args(["-c", &script, env!("CARGO_BIN_EXE_statline"), expression]).env("RUST_BACKTRACE", "0");
+    let started = Instant::now();
+    let printed = harness::output(&mut command, object).unwrap_or_else(|_| panic!("{expression:.80} crashed"));
+    (started.elapsed().as_millis(), printed.lines().next().unwrap_or_default().replace("standard input, ", ""))
+}
