@@ -5,6 +5,7 @@
 mod admission;
 mod commands;
 mod descriptions;
+mod docs;
 mod fights;
 mod packaging;
 mod policies;
