@@ -24,7 +24,7 @@ use super::{
 };
 
 /// A unit is about one copied value, or 32 bytes of text.
-const BUDGET: usize = 500_000;
+const BUDGET: usize = 400_000;
 const BYTES_A_UNIT: usize = 32;
 /// What it costs to evaluate one node of a loop's body once.
 const NODE_COST: usize = 2;
@@ -74,6 +74,8 @@ impl Meter {
         let meter = self.clone();
         define(context, "@value", move |call| meter.value(call));
         let meter = self.clone();
+        define(context, "@element", move |call| meter.element(call));
+        let meter = self.clone();
         define(context, "@addend", move |call| meter.addend(call));
         let meter = self.clone();
         define(context, "@range", move |call| meter.range(call));
@@ -83,6 +85,12 @@ impl Meter {
 
     fn value<'c, 'v>(&self, call: &mut FunctionContext<'c, 'v>) -> Outcome<'c, 'v> {
         let value = call.args.pop().ok_or(ExecutionError::MissingArgumentOrTarget)?;
+        self.spend_on(value.as_ref()).map(|_| value)
+    }
+
+    /// The crate copies what `map` and `filter` keep twice: into a list of one, and from there into the result.
+    fn element<'c, 'v>(&self, call: &mut FunctionContext<'c, 'v>) -> Outcome<'c, 'v> {
+        let value = self.value(call)?;
         self.spend_on(value.as_ref()).map(|_| value)
     }
 
@@ -165,6 +173,7 @@ fn wrap(node: &mut IdedExpr, function: &str) {
 fn instrument_children(node: &mut IdedExpr) {
     match &mut node.expr {
         Expr::Select(select) => look_into(&mut select.operand),
+        Expr::List(list) => list.elements.iter_mut().for_each(|element| wrap(element, "@element")),
         Expr::Comprehension(c) => {
             let body = tree::node(Expr::Literal(LiteralValue::Int((size(&mut c.loop_step) as i64).into())));
             instrument_children(&mut c.iter_range);
@@ -189,13 +198,13 @@ fn instrument_children(node: &mut IdedExpr) {
     }
 }
 
-/// `self.a.b` is borrowed and not copied, so to take one field from it costs only that field.
+/// A variable and its fields are borrowed and not copied, so to take one field from them costs only that field.
 fn look_into(operand: &mut IdedExpr) {
     let mut root = &*operand;
     while let Expr::Select(select) = &root.expr {
         root = &select.operand;
     }
-    if tree::ident(root) != Some("self") {
+    if tree::ident(root).is_none() {
         instrument(operand);
     }
 }
