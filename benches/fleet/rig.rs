@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// statline's own page size.
-const PAGE: usize = 250;
+const PAGE: usize = 100;
 
 pub struct Rig {
     pub plane: Plane,

@@ -12,7 +12,7 @@ use crate::text;
 pub const READ_TIMEOUT: Duration = Duration::from_secs(75);
 pub const WRITE_TIMEOUT: Duration = Duration::from_secs(20);
 /// A page is in memory twice while it is parsed, and several kinds are listed at once.
-pub const PAGE_SIZE: u32 = 250;
+pub const PAGE_SIZE: u32 = 100;
 
 /// A failed call, with a one-line message that names the cause.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
