@@ -19,6 +19,8 @@ const METHODS: &str = "charAt contains distinct endsWith flatten format getDate 
     getDayOfYear getFullYear getHours getMilliseconds getMinutes getMonth getSeconds hasValue indexOf join \
     lastIndexOf lowerAscii max min or orValue replace reverse size slice sort split startsWith substring sum trim \
     upperAscii value";
+/// One that is still a call was not given a variable and an expression.
+const MACROS: &str = "all exists exists_one filter map optMap sortBy";
 const TYPES: &str = "bool bytes double int list map null_type string type uint";
 
 #[derive(Default)]
@@ -54,7 +56,7 @@ impl Checked {
             Expr::Comprehension(comprehension) => {
                 let bound = [comprehension.iter_var.clone(), comprehension.accu_var.clone()];
                 if bound.iter().any(|name| name == "self") {
-                    return Err(CompileError::UnknownName("for a loop variable".to_owned()));
+                    return Err(CompileError::HidesSelf);
                 }
                 let inner = [scope, &bound].concat();
                 // The range and the initial value come first, and do not see the loop's variables.
@@ -85,6 +87,7 @@ impl Checked {
             Some(("matches", _)) => self.patterns.add(call.args.last().and_then(tree::string)),
             Some(_) => Ok(()),
             None if is_built_in || lists(if call.target.is_some() { METHODS } else { FUNCTIONS }, name) => Ok(()),
+            None if call.target.is_some() && lists(MACROS, name) => Err(CompileError::Arity(name.to_owned(), 2)),
             None => Err(CompileError::UnknownFunction(name.to_owned())),
         }
     }

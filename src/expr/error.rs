@@ -23,6 +23,8 @@ pub enum CompileError {
     UnknownFunction(String),
     #[error("unknown name {0}; the object is `self`")]
     UnknownName(String),
+    #[error("a loop variable cannot be named self")]
+    HidesSelf,
     #[error("{0} takes {1} argument(s)")]
     Arity(String, usize),
     #[error("matches: {0}")]
@@ -47,12 +49,14 @@ impl From<ParseErrors> for CompileError {
 pub enum EvalError {
     #[error("the expression does too much work on this object")]
     TooCostly,
-    #[error("no such field: {0}; for a default, write .?{0}.orValue(...)")]
+    #[error("no such field: {0}; for a default, write {access}.orValue(...)", access = optional_access(.0))]
     NoSuchField(String),
     #[error("no such key")]
     NoSuchKey,
     #[error("{0} does not apply to ({1})")]
     Overload(String, String),
+    #[error("{0} does not apply to an optional; add .orValue(...) to it")]
+    Optional(String),
     #[error("{0} failed on this object's value")]
     Function(String),
     #[error("{0}")]
@@ -73,6 +77,11 @@ impl EvalError {
             // A computed key is one of the object's values.
             E::NoSuchKey(key) if written.contains(key.as_str()) => Self::NoSuchField(text::one_line(key, 63)),
             E::NoSuchKey(_) => Self::NoSuchKey,
+            E::NoSuchOverload(overload) if overload.argument_types().iter().any(|r#type| r#type == "optional_type") => {
+                Self::Optional(name(overload.function()))
+            }
+            E::UnsupportedBinaryOperator(operator, cel::Value::Opaque(_), _)
+            | E::UnsupportedBinaryOperator(operator, _, cel::Value::Opaque(_)) => Self::Optional(name(operator)),
             E::NoSuchOverload(overload) => {
                 Self::Overload(name(overload.function()), text::one_line(&overload.argument_types().join(", "), 80))
             }
@@ -89,4 +98,10 @@ impl EvalError {
             _ => Self::Other,
         }
     }
+}
+
+fn optional_access(key: &str) -> String {
+    let is_name =
+        key.starts_with(|c: char| !c.is_ascii_digit()) && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if is_name { format!(".?{key}") } else { format!("[?{key:?}]") }
 }

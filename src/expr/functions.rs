@@ -38,7 +38,7 @@ pub fn register(context: &mut Context, meter: &Meter, patterns: &Arc<Patterns>) 
     define(context, "matches", move |call| patterns.matches(call, &for_matches));
 }
 
-fn misapplied(call: &FunctionContext) -> ExecutionError {
+pub fn misapplied(call: &FunctionContext) -> ExecutionError {
     let types = call.this.iter().chain(&call.args).map(|value| value.get_type().name().to_owned());
     ExecutionError::no_such_overload(call.name, types.collect())
 }

@@ -5,6 +5,7 @@ mod error;
 mod functions;
 mod meter;
 mod reads;
+mod strict;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -59,6 +60,7 @@ impl Program {
         let check::Checked { written, patterns } = check::check(&mut tree)?;
         let reads = Reads::of(&mut tree);
         meter::instrument(&mut tree);
+        strict::rewrite(&mut tree);
         Ok(Self { metered: tree, written, patterns: Arc::new(patterns), reads })
     }
 
@@ -72,6 +74,7 @@ impl Program {
         let mut context = Context::with_env(ENV.clone());
         context.set_variable_resolver(subject);
         meter.register(&mut context);
+        strict::register(&mut context);
         functions::register(&mut context, &meter, &self.patterns);
 
         let result = catch_unwind(AssertUnwindSafe(|| match cel::Value::resolve_val(&self.metered, &context) {

@@ -50,6 +50,9 @@ fn expressions_give_what_their_authors_expect() {
         ("condition(self, 'Ready').optMap(c, c.status == 'True')", json!(true)),
         ("humanDuration(timestamp(self.status.ended) - timestamp(self.status.started))", json!("2d12h")),
         ("timestamp(self.status.started) + duration('90m')", json!("2026-01-01T01:30:00Z")),
+        ("[duration('-1.5h30ms'), duration(duration('0'))]", json!(["-5400.03s", "0s"])),
+        ("[self.spec.?replicas == optional.of(3), self.spec.?missing != optional.none()]", json!([true, false])),
+        ("[1 == 1.0, 'a' != 'b', [1] == [1], 1 == 'a', 2 in [1, 2]]", json!([true, true, true, false, true])),
         ("shortStatus(self)", json!("Ready")),
         ("type(self.spec.replicas) == int", json!(true)),
     ] {
@@ -77,6 +80,8 @@ fn mistakes_are_found_before_any_object_is_seen() {
         ("now - self.x", "unknown name now"),
         ("slef.spec.size()", "unknown name slef"),
         ("[1].map(x, x) + [x]", "unknown name x"),
+        ("[1].map(self, self)", "cannot be named self"),
+        ("[1].all(i, x, x > 0)", "all takes 2"),
         ("ratio(1)", "ratio takes 2"),
         ("'a'.matches(self.x)", "string literal"),
         ("'a'.matches('(')", "matches: "),
@@ -134,6 +139,30 @@ fn ordinary_work_on_a_large_object_is_within_the_budget() {
         (0..5000).map(|n| json!({"name": format!("item-{n}"), "ready": n % 2 == 0, "note": "x".repeat(160)})).collect();
     let source = "ratio(self.status.items.filter(i, i.ready).size(), size(self.status.items))";
     assert_eq!(evaluate(source, json!({"status": {"items": items}})), Ok(json!("2500/5000")));
+
+    let item = json!({"group": "apps", "version": "v1", "kind": "Deployment", "namespace": "a", "name": "b", "health": "Healthy", "status": "Synced"});
+    let source = "size(self.items.filter(i, i.status == 'Synced'))";
+    assert_eq!(evaluate(source, json!({"items": vec![item; 2000]})), Ok(json!(2000)));
+}
+
+#[test]
+fn a_slip_is_an_error_with_its_remedy_and_never_a_wrong_result() {
+    for (source, expected) in [
+        ("condition(self, 'Ready').status == 'True'", "== does not apply to an optional; add .orValue("),
+        ("3 != self.spec.?replicas", "!= does not apply to an optional"),
+        ("self.spec.?missing == null", "== does not apply to an optional"),
+        ("self.spec.?replicas in [3]", "in does not apply to an optional"),
+        ("self.spec.?replicas + 1", "add does not apply to an optional"),
+        ("ratio(self.spec.?replicas, 1)", "ratio does not apply to an optional"),
+        ("duration('2h 30m')", "duration failed"),
+        ("duration('1h30')", "duration failed"),
+        ("duration('1h5d')", "duration failed"),
+        ("self.spec.replica", "write .?replica.orValue("),
+        ("self.metadata.labels['example.com/tier']", r#"write [?"example.com/tier"].orValue("#),
+    ] {
+        let error = evaluate(source, object()).unwrap_err().to_string();
+        assert!(error.contains(expected), "{source}: {error}");
+    }
 }
 
 #[test]
