@@ -45,6 +45,10 @@ fn name(path: &Path) -> String {
     if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
 }
 
+pub fn is_named_as_manifest(path: &Path) -> bool {
+    path.extension().is_some_and(|end| ["yaml", "yml", "json"].iter().any(|known| end == *known))
+}
+
 fn expand(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
@@ -52,9 +56,7 @@ fn expand(path: &Path) -> Result<Vec<PathBuf>> {
     let entries =
         path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
     let mut files = entries.with_context(|| name(path))?;
-    files.retain(|file| {
-        file.is_file() && file.extension().is_some_and(|end| ["yaml", "yml", "json"].iter().any(|e| end == *e))
-    });
+    files.retain(|file| file.is_file() && is_named_as_manifest(file));
     files.sort();
     ensure!(!files.is_empty(), "{}: the folder has no .yaml, .yml or .json file", name(path));
     Ok(files)
@@ -88,8 +90,9 @@ fn parse(text: &str) -> Result<Vec<Value>> {
         max_depth: 120,
         enforce_alias_anchor_ratio: false,
     };
-    match serde_saphyr::from_multiple_with_options(text, serde_saphyr::options! { budget: budget, with_snippet: false })
-    {
+    // To kubectl, 0755 is octal.
+    let options = serde_saphyr::options! { budget: budget, with_snippet: false, legacy_octal_numbers: true };
+    match serde_saphyr::from_multiple_with_options(text, options) {
         Ok(values) => Ok(values),
         Err(error) => {
             bail!("not valid YAML or JSON: {}", error.render_with_formatter(&serde_saphyr::UserMessageFormatter))

@@ -31,7 +31,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let text = Path::new(&args.target).is_file().then(|| crd_text(&args.target)).transpose()?;
+    let path = Path::new(&args.target);
+    let text = (path.is_file() || files::is_named_as_manifest(path)).then(|| crd_text(&args.target)).transpose()?;
     let crd = text.as_deref().map(|text| Crd::parse(text)?.strip()).transpose().context(args.target.clone())?;
     let name = crd.as_ref().map_or(args.target.clone(), |crd| crd.metadata.name.clone());
     let is_name =

@@ -72,7 +72,7 @@ pub fn decide(
         return rule(2, Paused, "Paused is True");
     }
     if cd.conditions.is_empty() {
-        return rule(3, Pending, "there are no conditions yet");
+        return rule(3, Pending, "there are no conditions yet, apart from Ready and ServicesInReadyState");
     }
     if let Some(causes) = any(set_up_failures(cd, summary)) {
         return rule(4, Failed, "a set-up step has failed").with(causes);
@@ -105,7 +105,8 @@ pub fn decide(
         return rule(11, Updating, "HelmReleaseReady is not True, or observedGeneration is behind");
     }
     if let Some(causes) = services.map(Services::failures).and_then(any) {
-        return rule(12, Degraded, "a wanted service has failed").with(causes);
+        return rule(12, Degraded, "a wanted service has failed, or a ServiceSet's profile could not be built")
+            .with(causes);
     }
     if services.is_some_and(|services| services.ready() < services.total()) {
         return rule(13, Deploying, "fewer services are ready than wanted");

@@ -31,7 +31,9 @@ pub async fn read(
         _ => [only.unwrap_or(k0rdent::TARGET).to_owned()].into(),
     };
     for name in names {
-        let text = crds::get(&client, &name).await?.with_context(|| format!("the cluster has no CRD named {name}"))?;
+        let text = crds::get(&client, &name)
+            .await?
+            .with_context(|| format!("the cluster has no CRD named {name}; `kubectl get crd` lists the full names"))?;
         let mut crd = crds::parse(&text)?;
         let shape = crd.shape().with_context(|| format!("{name} does not serve its storage version"))?;
         let mut objects = BTreeMap::new();

@@ -54,7 +54,7 @@ pub fn read(source: &Source, only: Option<&str>, given: BTreeMap<String, Display
     for Document { origin, object } in objects {
         reader.take_in(object).context(origin)?;
     }
-    Ok(reader.finish(only))
+    reader.finish(only)
 }
 
 #[derive(Default)]
@@ -133,13 +133,21 @@ impl Reader<'_> {
         defining.map_or_else(guess, |(name, _)| name.clone())
     }
 
-    fn finish(mut self, only: Option<&str>) -> Snapshot {
+    fn finish(mut self, only: Option<&str>) -> Result<Snapshot> {
         // A policy with no objects is still checked.
         for (name, policy) in self.policies.into_iter().filter(|(name, _)| !self.met.contains(name)) {
             let crd = self.crds.remove(&name);
             let (assumed, crd) = (crd.is_none(), crd.unwrap_or_else(|| generated::assumed(&name, "v1", "Object")));
             let target = Target { crd: crd.to_string(), assumed, policy: Some(policy), objects: BTreeMap::new() };
             self.snapshot.targets.insert(name, target);
+        }
+        if let Some(only) = only.filter(|only| *only != k0rdent::TARGET) {
+            let names = Vec::from_iter(self.snapshot.targets.keys().map(String::as_str));
+            ensure!(
+                names.contains(&only),
+                "the files have no policy for a CRD named {only}; they can show [{}]",
+                names.join(", ")
+            );
         }
         self.snapshot.targets.retain(|name, _| only.is_none_or(|only| only == name));
 
@@ -153,7 +161,7 @@ impl Reader<'_> {
                 note("The files have no ServiceSets, so no service counts as ready.");
             }
         }
-        self.snapshot
+        Ok(self.snapshot)
     }
 }
 
