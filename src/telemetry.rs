@@ -83,7 +83,7 @@ impl Default for Metrics {
             writes: add(to, "writes", "Writes that the API server took"),
             conflicts: add(to, "write_conflicts", "Writes refused because the object had changed"),
             errors: add(to, "write_errors", "Writes that failed for another reason"),
-            fights: add(to, "write_fights", "Times that statline backed off from whoever kept undoing its writes"),
+            fights: add(to, "write_fights", "Times that another writer kept undoing statline's writes"),
             admissions: add(to, "admissions", "Admission reviews, all of them allowed"),
             clusters: add(to, "clusters", "ClusterDeployments by their STATUS"),
             leader: add(to, "leader", "1 on the replica that writes"),

@@ -15,7 +15,7 @@ use crate::cluster::{self, Error};
 
 /// The server ends a watch after this many seconds, which is how a dead one gets noticed.
 const WATCH_SECONDS: u32 = 60;
-/// A watch that has lived so long was not part of a failure.
+/// A watch that has lived so long was not part of a failure, and a list that took so long to fail was no hiccup.
 const STEADY: Duration = Duration::from_secs(15);
 
 pub enum Change<K> {
@@ -39,7 +39,7 @@ where
     let mut reported = None;
     on(Change::Lost(None));
     loop {
-        let started = Instant::now();
+        let (mut since, mut listed) = (Instant::now(), false);
         let mut events = pin!(watcher(api.clone(), config.clone()));
         let error = loop {
             match events.try_next().await {
@@ -48,17 +48,19 @@ where
                 Ok(Some(Event::Delete(object))) => on(Change::Gone(object)),
                 Ok(Some(Event::InitDone)) => {
                     reported.is_some().then(|| info!("listed {what} again"));
+                    (since, listed) = (Instant::now(), true);
                     on(Change::Synced);
                 }
                 Ok(None) => break Error::other("the watch ended"),
                 Err(error) => break cause(error),
             }
         };
-        if started.elapsed() > STEADY {
+        let took_long = since.elapsed() > STEADY;
+        if listed && took_long {
             (failures, reported) = (0, None);
         }
         // An expired watch, or storage that restarts after a change to its CRD, is routine.
-        let lasting = error.is(403) || failures >= 3;
+        let lasting = error.is(403) || failures >= 3 || (!listed && took_long);
         if lasting && reported.replace(error.code) != Some(error.code) {
             warn!("cannot watch {what}, so nothing that depends on them is written: {error}");
         }

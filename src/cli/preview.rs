@@ -20,7 +20,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The CRD to show [default: ClusterDeployments, and the targets of the policies in the files]
+    /// The full name of the CRD to show [default: ClusterDeployments, and the targets of the policies in the files]
     #[arg(value_name = "CRD")]
     target: Option<String>,
     /// Try the DisplayPolicy in this file in place of the installed one
@@ -66,9 +66,11 @@ pub async fn run(args: Args) -> Result<()> {
         );
     }
     let tables = all.iter().map(|shown| {
+        let spans_namespaces =
+            shown.objects.windows(2).any(|pair| pair[0]["metadata"]["namespace"] != pair[1]["metadata"]["namespace"]);
         let layout = Layout {
             wide: args.output == Some(Output::Wide),
-            with_namespace: args.source.all_namespaces && shown.namespaced,
+            with_namespace: (args.source.all_namespaces || spans_namespaces) && shown.namespaced,
         };
         table::objects(&shown.columns, &shown.objects, &layout, now)
     });
@@ -89,7 +91,7 @@ fn show(name: &str, target: Target, fleet: &Fleet, built_in: BuiltIn, now: Times
     let (mut crd, omissions) = Crd::parse(&target.crd)?.with(&sources.overlay())?;
     for omission in omissions {
         match omission {
-            Omission::PathNotFound { .. } if target.assumed => {}
+            Omission::PathNotFound { .. } | Omission::NotSelectable(_) if target.assumed => {}
             Omission::ColumnNotFound(column) if target.assumed => {
                 note(format_args!("The owner's column {column} is left out, because the CRD is not among the files."));
             }

@@ -12,6 +12,8 @@ use crate::{cluster, telemetry::Written};
 
 /// A write that lasted this long was not undone in answer to it.
 const WINDOW: Duration = Duration::from_secs(10);
+/// Drift correction undoes a write to a CRD minutes later. That calls for no waiting, but somebody should know.
+const CRD_MEMORY: Duration = Duration::from_secs(3600);
 const LONGEST_DELAY: Duration = Duration::from_secs(120);
 
 #[derive(Debug)]
@@ -21,11 +23,13 @@ pub struct Fight {
     undone: bool,
     /// How many writes in a row were undone at once.
     strikes: u32,
+    /// How many writes in a row were undone soon enough to be worth a report.
+    repeats: u32,
 }
 
 impl Fight {
     pub fn over(over: Written) -> Self {
-        Self { over, last_write: None, undone: false, strikes: 0 }
+        Self { over, last_write: None, undone: false, strikes: 0, repeats: 0 }
     }
 
     /// How many repairs are made at once, and the wait before the next. A change to a CRD ends every watch on its
@@ -35,11 +39,10 @@ impl Fight {
     }
 
     pub fn wrote(&mut self, now: Instant) {
-        *self = Self {
-            last_write: Some(now),
-            strikes: if self.undone { self.strikes } else { 0 },
-            ..Self::over(self.over)
-        };
+        if !self.undone {
+            (self.strikes, self.repeats) = (0, 0);
+        }
+        (self.last_write, self.undone) = (Some(now), false);
     }
 
     /// Notes that the last write did not hold. True at the moment that this becomes worth reporting.
@@ -47,7 +50,9 @@ impl Fight {
         let Some(written) = self.last_write.filter(|_| !self.undone) else { return false };
         self.undone = true;
         self.strikes = if now - written < WINDOW { self.strikes + 1 } else { 0 };
-        self.strikes == self.patience().0 + 2
+        let memory = if self.over == Written::Crd { CRD_MEMORY } else { WINDOW };
+        self.repeats = if now - written < memory { self.repeats + 1 } else { 0 };
+        self.repeats == self.patience().0 + 2
     }
 
     pub fn is_on(&self) -> bool {
@@ -77,7 +82,7 @@ pub async fn report(context: &Context, target: &str, over: Written, example: Opt
         Written::Crd => ("the overlay", " With Flux or Argo CD, also have drift detection ignore spec.versions."),
         Written::Policy => ("the policy's status", ""),
     };
-    let note = format!("Another writer keeps undoing {what}, so statline is backing off. {advice}{more}");
+    let note = format!("Another writer keeps undoing {what}. {advice}{more}");
     warn!(target, object = example.name, "{note}");
     let reporter = Reporter { controller: "statline".into(), instance: Some(context.settings.identity.clone()) };
     let event = Event {
@@ -118,6 +123,12 @@ mod tests {
             (vec![0, 0, 0, 0, 1, 3, 7, 15, 31, 63, 127, 247, 367], 1)
         );
         assert_eq!(writes(Written::Crd, Duration::ZERO, 30), (vec![0, 0, 4, 12, 28], 1));
+    }
+
+    #[test]
+    fn a_crd_that_is_reverted_every_few_minutes_is_repaired_at_once_and_reported_once() {
+        assert_eq!(writes(Written::Crd, Duration::from_secs(300), 1500), (vec![0, 300, 600, 900, 1200], 1));
+        assert_eq!(writes(Written::Crd, CRD_MEMORY, 5 * 3600).1, 0);
     }
 
     #[test]

@@ -48,9 +48,14 @@ impl Keeper {
     pub async fn keep<'p>(&mut self, context: &Context, live: &Crd<'_>, plan: &'p Plan) -> Result<Kept<'p>, Error> {
         let name = &live.metadata.name;
         let mut kept = Kept::default();
-        let has_fields = plan.choices(true).next().is_some_and(|best| !best.sources.overlay().fields.is_empty());
-        kept.incomplete = rights::missing(context, name, has_fields, live.is_namespaced()).await?;
-        if kept.incomplete.is_some() {
+        let missing_for = |choice: &Choice| {
+            rights::missing(context, name, !choice.sources.overlay().fields.is_empty(), live.is_namespaced())
+        };
+        let best = plan.proposed.as_ref().unwrap_or(plan.proven());
+        kept.incomplete = missing_for(best).await?;
+        let has_rights = kept.incomplete.is_none();
+        // An edit that needs more rights must not end the care for the spec that works.
+        if !has_rights && (plan.proposed.is_none() || missing_for(plan.proven()).await?.is_some()) {
             return Ok(kept);
         }
         if live.annotation(NOTE).is_some() {
@@ -60,12 +65,13 @@ impl Keeper {
             return result.and(Err(Error::answered(409, "the CRD has changed")));
         }
 
-        for (rank, choice) in plan.choices(true).enumerate() {
-            let problem = match self.try_choice(context, live, choice, &mut kept).await? {
+        for choice in plan.choices(has_rights) {
+            let is_best = std::ptr::eq(choice, best);
+            let problem = match self.try_choice(context, live, choice, is_best, &mut kept).await? {
                 Ok(()) => break,
                 Err(problem) => problem,
             };
-            let is_proposed = rank == 0 && plan.proposed.is_some();
+            let is_proposed = is_best && plan.proposed.is_some();
             (if is_proposed { &mut kept.rejected } else { &mut kept.incomplete }).get_or_insert(problem);
         }
         Ok(kept)
@@ -77,6 +83,7 @@ impl Keeper {
         context: &Context,
         live: &Crd<'_>,
         choice: &'p Choice,
+        is_best: bool,
         kept: &mut Kept<'p>,
     ) -> Result<Result<(), Problem>, Error> {
         let overlay = choice.sources.overlay();
@@ -94,7 +101,9 @@ impl Keeper {
                     Some(Problem::new("WriteFight", "another writer keeps taking the overlay off the CRD"));
                 return Ok(Ok(()));
             }
-            let result = write(context, live, &desired, context.settings.admission && !self.fight.is_on()).await;
+            // The webhook knows only the best choice, and in a fight it evidently does not work.
+            let try_webhook = context.settings.admission && is_best && !self.fight.is_on();
+            let result = write(context, live, &desired, try_webhook).await;
             context.metrics.write(&live.metadata.name, Written::Crd, &result);
             match result {
                 Err(error) if error.is(422) || error.is(413) => return Ok(Err(Problem::new("OverlayRefused", error))),
@@ -136,7 +145,6 @@ impl Keeper {
 }
 
 /// Through our own webhook if that works, because then the owner never loses `spec.versions`, even for a moment.
-/// In a fight it evidently does not work.
 async fn write(context: &Context, live: &Crd<'_>, desired: &Crd<'_>, try_webhook: bool) -> Result<String, Error> {
     if try_webhook {
         let reply = crds::nudge(&context.client, &live.metadata.name).await?;

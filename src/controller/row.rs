@@ -74,6 +74,11 @@ impl Row {
         }
     }
 
+    /// As of the last step.
+    pub fn is_right(&self) -> bool {
+        self.wrong_since.is_none()
+    }
+
     /// Also says whether a fight has just begun.
     pub fn step(&mut self, desired: &str, grace: Duration, may_write: bool, now: Instant) -> (Step, bool) {
         if self.sent.is_some() {

@@ -76,7 +76,7 @@ pub async fn run(context: Arc<Context>, name: String) -> Result<(), JoinError> {
                 target.pass(&inputs, policy.as_deref()).await;
             }
             if let Some(policy) = policy.filter(|_| inputs.keeps)
-                && let Some(report) = target.full_report()
+                && let Some(report) = target.full_report(&policy)
             {
                 report_at = reporter.publish(&context, &policy, &report, Timestamp::now()).await;
             }
@@ -211,7 +211,7 @@ impl Target {
     }
 
     /// `None` while the objects are still being gone through, so that a restart does not change the status.
-    fn full_report(&self) -> Option<Report> {
+    fn full_report(&self, policy: &DisplayPolicy) -> Option<Report> {
         let mut report = self.report.clone();
         if let Some(Running { writer, .. }) = &self.running {
             report.incomplete =
@@ -224,6 +224,9 @@ impl Target {
             .incomplete
             .as_ref()
             .is_some_and(|problem| matches!(problem.reason, "Forbidden" | "TargetUnreachable"));
-        (self.running.is_none() || report.failures.is_some() || is_stuck).then_some(report)
+        // Followers admit by `status.applied`, so a new one cannot wait for every object to be written.
+        let is_urgent = report.applied.as_ref() != policy.status.as_ref().and_then(|status| status.applied.as_ref())
+            && self.running.as_ref().is_some_and(|running| running.writer.is_synced());
+        (self.running.is_none() || report.failures.is_some() || is_stuck || is_urgent).then_some(report)
     }
 }

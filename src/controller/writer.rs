@@ -55,8 +55,10 @@ pub struct Writer {
 struct State {
     rows: BTreeMap<Key, Box<Row>>,
     synced: bool,
-    /// What stops all work on this target.
+    /// Why the objects cannot be listed.
     trouble: Option<Error>,
+    /// The last write, if it was forbidden and is still needed.
+    refused: Option<(Key, Error)>,
     reported_errors: BTreeSet<Option<u16>>,
     reported_fight: bool,
 }
@@ -103,8 +105,13 @@ impl Writer {
     fn observe(&self, change: Change<Raw>) {
         let state = &mut *self.state.lock();
         match change {
-            Change::Lost(trouble) => (state.rows, state.synced, state.trouble) = (BTreeMap::new(), false, trouble),
-            Change::Gone(object) => drop(state.rows.remove(&object.key())),
+            Change::Lost(trouble) => {
+                (state.rows, state.synced, state.trouble, state.refused) = (BTreeMap::new(), false, trouble, None)
+            }
+            Change::Gone(object) => {
+                state.rows.remove(&object.key());
+                state.refused.take_if(|(key, _)| *key == object.key());
+            }
             Change::Put(object) => {
                 let (key, input) = (object.key(), self.view.trim(object.json()));
                 let stored = text(&self.view.stored(&input, object.json()));
@@ -196,6 +203,9 @@ impl Writer {
         }
 
         let (step, fighting) = row.step(&text(&computed.fields), context.settings.grace, may_write, now);
+        if state.refused.take_if(|(refused, _)| refused == key && row.is_right()).is_some() {
+            self.news.notify_one();
+        }
         let write = match step {
             Step::Rest => None,
             Step::Wait(until) => {
@@ -234,11 +244,12 @@ impl Writer {
 
     fn settle(&self, key: &Key, version: &str, sent: &Fields, result: Result<Raw, Error>) {
         let state = &mut *self.state.lock();
-        let trouble = result.as_ref().err().filter(|error| error.is(403)).cloned();
-        if state.synced && std::mem::replace(&mut state.trouble, trouble).is_some() != state.trouble.is_some() {
+        let Some(row) = state.rows.get_mut(key) else { return };
+        let forbidden = result.as_ref().err().filter(|error| error.is(403) && !row.is_right());
+        let refused = forbidden.map(|error| (key.clone(), error.clone()));
+        if std::mem::replace(&mut state.refused, refused).is_some() != state.refused.is_some() {
             self.news.notify_one();
         }
-        let Some(row) = state.rows.get_mut(key) else { return };
         let failed_writes = std::mem::take(&mut row.failed_writes);
         let error = match result {
             // The watch has brought a newer version, or is about to.
@@ -282,7 +293,8 @@ impl Writer {
     }
 
     pub(super) fn trouble(&self) -> Option<Error> {
-        self.state.lock().trouble.clone()
+        let state = self.state.lock();
+        state.trouble.as_ref().or(state.refused.as_ref().map(|(_, error)| error)).cloned()
     }
 
     /// `None` until every object has been looked at.

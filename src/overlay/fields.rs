@@ -30,7 +30,9 @@ pub fn add(version: &mut Json, fields: &[&FieldSchema], omissions: &mut BTreeSet
     let mut added = Vec::new();
     for field in fields.iter().filter(|field| field.selectable) {
         let path = format!(".status.{}", field.name);
-        if selectable.len() >= MOST_SELECTABLE {
+        if !property(version, &field.name).is_some_and(|property| property.has("type")) {
+            omissions.insert(Omission::NotSelectable(field.name.clone()));
+        } else if selectable.len() >= MOST_SELECTABLE {
             omissions.insert(Omission::TooManySelectable(field.name.clone()));
         } else if selectable.iter().all(|entry| entry["jsonPath"] != path) {
             selectable.push(json!({ "jsonPath": path }));
@@ -61,12 +63,13 @@ fn add_properties(version: &mut Json, fields: &[&FieldSchema]) -> Result<(), Omi
         return Err(Omission::StatusClosed);
     }
     // In a schemaless status the owner may use the name unannounced, and a type of ours could fail its write.
-    // Selection and the owner's CEL rules both need a type, though.
-    let may_be_untyped = schemaless && !validated && !status.has(VALIDATIONS);
+    // So could a property with no type, where the owner's CEL rules come upon it.
+    if schemaless && (validated || status.has(VALIDATIONS)) {
+        return Err(Omission::StatusClosed);
+    }
     let properties = status.child("properties").and_then(Json::object).ok_or(Omission::StatusClosed)?;
     for field in fields {
-        let untyped = may_be_untyped && !field.selectable;
-        let mut property = if untyped { anything() } else { json!({ "type": field.r#type.stored_as() }).into() };
+        let mut property = if schemaless { anything() } else { json!({ "type": field.r#type.stored_as() }).into() };
         property.set("description", field.description.as_str());
         Mark::Field.put(&mut property);
         properties.insert(field.name.clone(), property);

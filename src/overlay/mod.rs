@@ -62,6 +62,8 @@ pub enum Omission {
     FieldOwned(String),
     #[error("status.{0} is not selectable, because the CRD already has 8 selectable fields")]
     TooManySelectable(String),
+    #[error("status.{0} is not selectable, because the status has no schema and a type could fail the owner's write")]
+    NotSelectable(String),
     #[error("the owner has no column named {0}; give it a field or a jsonPath")]
     ColumnNotFound(String),
     #[error("the CRD has no place for {count} of the descriptions, such as that of {example}")]
@@ -75,6 +77,7 @@ impl Omission {
             Self::StatusClosed => "StatusClosed",
             Self::FieldOwned(_) => "FieldOwned",
             Self::TooManySelectable(_) => "TooManySelectable",
+            Self::NotSelectable(_) => "NotSelectable",
             Self::ColumnNotFound(_) => "ColumnNotFound",
             Self::PathNotFound { .. } => "PathNotFound",
         }

@@ -117,6 +117,10 @@ fn fields_are_left_out_where_they_could_not_be_written_or_would_break_the_crd() 
         (changed(VERSION, "subresources: null"), Omission::NoStatusSubresource),
         (changed(STATUS, "{properties: null, additionalProperties: {type: string}}"), Omission::StatusClosed),
         (changed(STATUS, "maxProperties: 2"), Omission::StatusClosed),
+        (
+            changed(STATUS, "{x-kubernetes-preserve-unknown-fields: true, x-kubernetes-validations: [{rule: 'true'}]}"),
+            Omission::StatusClosed,
+        ),
     ] {
         let (result, omissions) = patched(&crd, &ratio());
         assert_eq!((omissions, live_fields(&result)), (vec![omission], vec![]));

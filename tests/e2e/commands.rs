@@ -98,6 +98,30 @@ fn a_malformed_file_gets_one_line_that_names_the_cause() {
 }
 
 #[test]
+fn a_name_that_matches_nothing_is_an_error() {
+    let error = offline(&["preview", "clusterdeployment", "-f", &sample("fleet.yaml")], "").unwrap_err();
+    assert!(error.contains(&format!("named clusterdeployment; they can show [{TARGET}]")), "{error}");
+    let error = offline(&["import-descriptions", "crd.yaml", "--schema", "-", "--root", "#"], "{}").unwrap_err();
+    assert!(error.contains("crd.yaml: No such file"), "{error}");
+}
+
+#[test]
+fn rows_from_several_namespaces_say_which() {
+    let mut other = deployment("a", "");
+    other["metadata"]["namespace"] = json!("other");
+    let table = offline(&["preview", "-f", "-"], &format!("{}{other}", deployment("a", ""))).unwrap();
+    assert_eq!(Table::parse(&table).select("NAMESPACE NAME"), ["default a", "other a"]);
+}
+
+#[test]
+fn yaml_scalars_read_as_they_do_to_kubectl() {
+    assert_eq!(
+        offline(&["eval", "self.a", "-f", "-"], "a: [0755, 0o17, 0x10, 0, yes, '010']").unwrap(),
+        "[493,15,16,0,true,\"010\"]\n"
+    );
+}
+
+#[test]
 fn eval_prints_a_line_for_each_object_and_fails_if_any_does() {
     assert_eq!(
         offline(&["eval", "{'twice': self.x * 2}", "-f", "-"], "x: 1\n---\nx: 2").unwrap(),

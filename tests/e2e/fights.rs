@@ -14,7 +14,7 @@ fn fight(watch: &Watch, mut undo: impl FnMut()) {
 }
 
 fn assert_reported_once(plane: &Plane, pod: &Pod, kind: &str, remedy: &str) {
-    assert_eq!(mentions(pod, "backing off"), 1, "{}", pod.log());
+    assert_eq!(mentions(pod, "keeps undoing"), 1, "{}", pod.log());
     assert_eq!(pod.metric("statline_write_fights_total", &format!(r#"remedy="{remedy}""#)), 1.0);
     let events = plane.api.get("/api/v1/events?fieldSelector=reason%3DWriteFight")["items"].take();
     assert_eq!((events.as_array().unwrap().len(), &events[0]["involvedObject"]["kind"]), (1, &json!(kind)));

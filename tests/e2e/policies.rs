@@ -3,6 +3,7 @@
 use super::*;
 
 const WIDGETS: &str = "widgets.example.com";
+const POLICIES: &str = "/apis/statline.dev/v1alpha1/displaypolicies";
 const RATIO: &str =
     "{name: ratio, type: string, expression: 'ratio(self.?status.?readyReplicas.orValue(0), self.spec.replicas)'}";
 
@@ -15,7 +16,7 @@ pub fn apply_policy(plane: &Plane, name: &str, spec: &str) {
 #[track_caller]
 pub fn await_report(plane: &Plane, name: &str, reason: &str, message: &str) {
     until_eq("as expected", || {
-        let policy = plane.api.get(&format!("/apis/statline.dev/v1alpha1/displaypolicies/{name}"));
+        let policy = plane.api.get(&format!("{POLICIES}/{name}"));
         let ready = &policy["status"]["conditions"][0];
         let is_current = ready["observedGeneration"] == policy["metadata"]["generation"];
         let matches = ready["reason"] == reason && ready["message"].as_str().unwrap().contains(message);
@@ -177,6 +178,63 @@ fn a_policy_reports_what_its_target_or_its_rights_stand_in_the_way_of() {
 }
 
 #[test]
+fn an_edit_that_needs_more_rights_leaves_the_working_overlay_kept() {
+    let plane = Plane::start(BINARY);
+    let definition = crd("Widget", "example.com");
+    install_crd(&plane, &definition);
+    plane.api.create(&object("Widget", "a", json!({"replicas": 3})));
+    let policy = json!({"name": WIDGETS, "spec": yaml("columns: [{name: Size, jsonPath: .spec.replicas}]")});
+    let _running = running(&plane, json!({"admission": {"enabled": false}, "policies": [policy]}));
+    await_report(&plane, WIDGETS, "Ready", "");
+    plane.api.patch(&format!("{POLICIES}/{WIDGETS}"), &json!({"spec": yaml(&working())}));
+    await_report(&plane, WIDGETS, "Forbidden", "widgets/status");
+
+    plane.api.patch(&format!("{CRDS}/{WIDGETS}"), &json!({"spec": definition["spec"]}));
+    until("the overlay is back", || plane.crd(WIDGETS)["spec"].to_string().contains("Size"));
+    until_eq("NAME SIZE AGE", || plane.get("widget").headings());
+}
+
+#[test]
+fn a_refused_write_is_forgotten_once_it_is_no_longer_needed() {
+    let plane = Plane::start(BINARY);
+    install_crd(&plane, &crd("Widget", "example.com"));
+    let _running = running(&plane, rules_for(&[WIDGETS]));
+    apply_policy(&plane, WIDGETS, &working());
+    await_report(&plane, WIDGETS, "Ready", "");
+
+    let give_back = recovery::take_right(&plane, "widgets/status");
+    let may_write =
+        ["auth", "can-i", "patch", "widgets", "--subresource=status", "--as=system:serviceaccount:statline:statline"];
+    until("the right is gone", || plane.try_kubectl(&may_write, "").is_err());
+    plane.api.create(&object("Widget", "a", json!({"replicas": 3})));
+    await_report(&plane, WIDGETS, "Forbidden", "widgets/status");
+    plane.kubectl("delete widget a");
+    give_back();
+    await_report(&plane, WIDGETS, "Ready", "");
+}
+
+#[test]
+fn followers_learn_of_a_new_spec_before_the_leader_has_been_through_every_object() {
+    let plane = Plane::start(BINARY);
+    install_crd(&plane, &crd("Widget", "example.com"));
+    let widgets: Vec<Value> = (0..80).map(|n| object("Widget", &format!("w{n}"), json!({"replicas": 3}))).collect();
+    create(&plane, &widgets);
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    plane.apply(&format!(
+        "---\n{{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {{name: slow}},
+          webhooks: [{{name: slow.example.com, sideEffects: None, admissionReviewVersions: [v1], timeoutSeconds: 2,
+            clientConfig: {{url: 'https://{}'}},
+            rules: [{{apiGroups: [example.com], apiVersions: [v1], operations: [UPDATE], resources: [widgets/status]}}]}}]}}",
+        silent.local_addr().unwrap()
+    ));
+    let _running = running(&plane, rules_for(&[WIDGETS]));
+    let watch = plane.api.watch(POLICIES);
+    apply_policy(&plane, WIDGETS, &working());
+    let applied = watch.until(|policy| policy["status"]["applied"].is_object()).pop().unwrap();
+    assert_eq!(applied["status"].get("failingObjects"), None);
+}
+
+#[test]
 fn a_target_may_be_cluster_scoped_with_several_versions_and_a_status_that_requires_a_field() {
     let plane = Plane::start(BINARY);
     let mut definition = crd("Widget", "example.com");
@@ -214,7 +272,8 @@ fn in_a_schemaless_status_a_name_that_the_owner_writes_stays_the_owner_s() {
     let mut theirs = object("Widget", "theirs", json!({"replicas": 3}));
     create(&plane, &[object("Widget", "ours", json!({"replicas": 3})), theirs.clone()]);
     let (_, pod) = running(&plane, rules_for(&[WIDGETS]));
-    apply_policy(&plane, WIDGETS, &working());
+    apply_policy(&plane, WIDGETS, &working().replace("type: string", "type: string, selectable: true"));
+    await_report(&plane, WIDGETS, "NotSelectable", "status.ratio");
     until_eq(["ours 0/3", "theirs 0/3"], || plane.get("widget").select("NAME READY"));
 
     admission::await_webhook(&plane, &pod, &path(&theirs));

@@ -137,6 +137,28 @@ fn an_expired_watch_is_listed_anew_and_what_was_deleted_meanwhile_is_forgotten()
 }
 
 #[test]
+fn a_kind_whose_conversion_webhook_hangs_is_named() {
+    let plane = standalone();
+    let name = "clusters.cluster.x-k8s.io";
+    let change_crd = |spec: Value| plane.api.patch(&format!("{CRDS}/{name}"), &json!({"spec": spec}));
+    let mut known = plane.crd(name)["spec"]["versions"][0].take();
+    let mut stored = known.clone();
+    (known["storage"], stored["name"]) = (json!(false), json!("v9"));
+    change_crd(json!({"versions": [known, stored]}));
+    let object = json!({"apiVersion": "cluster.x-k8s.io/v9", "kind": "Cluster", "metadata": {"name": "a"}});
+    until("it is stored as v9", || {
+        plane.api.call("POST", "/apis/cluster.x-k8s.io/v9/namespaces/default/clusters", &object).is_ok()
+    });
+
+    let (release, silent) = (plane.install(&json!({})), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let url = format!("https://{}", silent.local_addr().unwrap());
+    let webhook = json!({"conversionReviewVersions": ["v1"], "clientConfig": {"url": url}});
+    change_crd(json!({"conversion": {"strategy": "Webhook", "webhook": webhook}}));
+    let pod = release.pod(&plane);
+    until("the kind is named", || mentions(&pod, &format!("cannot watch {name}")) > 0);
+}
+
+#[test]
 fn a_target_that_is_deleted_and_created_again_gets_its_overlay_and_its_rows() {
     let plane = standalone();
     fleet(&plane);
