@@ -76,6 +76,7 @@ networkPolicy:
   # Who may scrape metrics, as NetworkPolicy peers. Empty is anybody.
   metricsFrom: []
 
+# These apply to the uninstall hook's Pod too.
 podAnnotations: {}
 podLabels: {}
 nodeSelector: {}

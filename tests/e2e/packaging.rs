@@ -74,6 +74,21 @@ fn the_chart_lints_and_names_a_mistake_in_its_values() {
 }
 
 #[test]
+fn the_uninstall_hook_s_pod_is_labelled_and_placed_like_the_controller_s() {
+    let term = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0]";
+    let manifests = render(&format!("podLabels.a=label,podAnnotations.a=note,{term}.matchFields[0].key=key")).unwrap();
+    let pods = manifests.iter().filter_map(|object| object.pointer("/spec/template"));
+    let given = pods.map(|pod| {
+        json!([
+            pod["metadata"]["labels"]["a"],
+            pod["metadata"]["annotations"]["a"],
+            pod["spec"]["affinity"].is_object()
+        ])
+    });
+    assert_eq!(Vec::from_iter(given), vec![json!(["label", "note", true]); 2]);
+}
+
+#[test]
 fn the_roles_have_no_wildcard_and_no_right_to_secrets_or_webhooks() {
     let manifests = render(EVERY_OPTION).unwrap();
     let rules: Vec<String> = manifests.iter().filter_map(|object| object.get("rules")).map(Value::to_string).collect();

@@ -78,7 +78,7 @@ securityContext:
   runAsGroup: 65532
   seccompProfile:
     type: RuntimeDefault
-{{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "priorityClassName" }}
+{{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
 {{- with get $.Values $key }}
 {{ toYaml (dict $key .) }}
 {{- end }}

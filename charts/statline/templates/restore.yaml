@@ -51,7 +51,12 @@ spec:
   activeDeadlineSeconds: 240
   template:
     metadata:
-      labels: {{- include "statline.labels" . | nindent 8 }}
+      labels:
+        {{- include "statline.labels" . | nindent 8 }}
+        {{- with .Values.podLabels }}{{ toYaml . | nindent 8 }}{{ end }}
+      {{- with .Values.podAnnotations }}
+      annotations: {{- toYaml . | nindent 8 }}
+      {{- end }}
     spec:
       restartPolicy: Never
       serviceAccountName: {{ $name }}
