@@ -31,7 +31,15 @@ impl Release {
         let values = plane.write("values.json", &values.to_string());
         let args = ["upgrade", "--install", name, &chart, "-n", name, "--create-namespace", "-f", &values];
         // A Pod's own address keeps its listeners on loopback.
-        let result = plane.helm("helm", &[&args[..], &["--set", "bindAddress=$(POD_IP)"]].concat());
+        let helm = || plane.helm("helm", &[&args[..], &["--set", "bindAddress=$(POD_IP)"]].concat());
+        let result = helm().or_else(|error| {
+            // Helm 4 waits for the chart's CRD only with --wait, which needs a kubelet. docs/install.md says the same.
+            if !error.contains(r#"no matches for kind "DisplayPolicy""#) {
+                return Err(error);
+            }
+            plane.await_crds();
+            helm()
+        });
         result.unwrap_or_else(|error| panic!("helm: {error}"));
     }
 
