@@ -44,6 +44,7 @@ fn expressions() -> Vec<String> {
         nested("!-", "", 1000),
         format!("[{}1]", "1+1*1<2?1:2,".repeat(165)),
         "1+".repeat(50_000) + "1",
+        format!("self.list.map(a, duration('{}')).size()", "1s".repeat(32)),
         format!("[self.text]{}", ".map(a,a+a+a+a)".repeat(12)),
     ];
     let written = [

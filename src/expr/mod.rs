@@ -74,7 +74,7 @@ impl Program {
         let mut context = Context::with_env(ENV.clone());
         context.set_variable_resolver(subject);
         meter.register(&mut context);
-        strict::register(&mut context);
+        strict::register(&mut context, &meter);
         functions::register(&mut context, &meter, &self.patterns);
 
         let result = catch_unwind(AssertUnwindSafe(|| match cel::Value::resolve_val(&self.metered, &context) {

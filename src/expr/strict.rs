@@ -14,10 +14,11 @@ use regex_lite::Regex;
 
 use super::{
     functions::{Outcome, define, misapplied},
+    meter::Meter,
     tree,
 };
 
-/// More than the longest duration takes, and little enough to cost nothing.
+/// More than the longest duration takes. It is also the price of checking one.
 const DURATION_LENGTH: usize = 64;
 
 static DURATION: LazyLock<Regex> =
@@ -37,11 +38,14 @@ pub fn rewrite(node: &mut IdedExpr) {
     }
 }
 
-pub fn register(context: &mut Context) {
+pub fn register(context: &mut Context, meter: &Meter) {
     define(context, "@_==_", |call| compare(call, true));
     define(context, "@_!=_", |call| compare(call, false));
     define(context, "@in_", |call| require(call, |value| !is_optional(value)));
-    define(context, "@duration", |call| require(call, is_whole_duration));
+    let meter = meter.clone();
+    define(context, "@duration", move |call| {
+        meter.spend(DURATION_LENGTH).and_then(|()| require(call, is_whole_duration))
+    });
 }
 
 /// To the crate an optional differs from every plain value, so `self.?ready == true` would always be false.
