@@ -75,8 +75,10 @@ impl Release {
                 let mut pod = Pod::start(plane, &plane.api.get(&job), "");
                 assert!(pod.wait().success(), "the hook failed: {}", pod.log());
                 let now = format!("{:.0}", jiff::Timestamp::now());
-                let conditions =
-                    ["SuccessCriteriaMet", "Complete"].map(|name| json!({ "type": name, "status": "True" }));
+                // 1.30 refuses the condition that later servers require.
+                let names =
+                    ["SuccessCriteriaMet", "Complete"].into_iter().skip(usize::from(plane.minor_version() < 31));
+                let conditions = Vec::from_iter(names.map(|name| json!({ "type": name, "status": "True" })));
                 let status =
                     json!({ "succeeded": 1, "startTime": now, "completionTime": now, "conditions": conditions });
                 plane.api.patch(&format!("{job}/status"), &json!({ "status": status }));

@@ -14,6 +14,8 @@ pub fn admit(context: &Context, request: &Request) -> Option<Admitted> {
         plan.choices(request.manager() == NUDGE).filter_map(|choice| incoming.with(&choice.sources.overlay()).ok());
     // Where none fits, one that is still on must not be what makes the owner's CRD too large.
     let desired = fitting.next().map(|(desired, _)| desired).or_else(|| incoming.strip().ok())?;
+    // The server would count them as a change before it drops them, and end every watch on the kind for nothing.
+    let desired = incoming.storable(desired, context.settings.drops_selectable);
     let changes = !incoming.is(&desired, false) && !incoming.is_split_by(&desired);
     let patch = changes.then(|| incoming.patch_to(&desired, &[]));
     // A name from a request is no metric label unless it is a target's.

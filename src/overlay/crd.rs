@@ -156,11 +156,17 @@ impl<'a> Crd<'a> {
     /// Whether `self`, as read from the server, is already `desired`. A server that `drops_selectable` fields must
     /// not look like a difference.
     pub fn is(&self, desired: &Self, drops_selectable: bool) -> bool {
-        let [mut live, mut wanted] = [self, desired].map(|crd| crd.versions.clone());
-        if drops_selectable && !live.items().iter_mut().any(|version| version.has(SELECTABLE)) {
-            wanted.items().iter_mut().for_each(|version| version.remove(SELECTABLE));
+        let mut wanted = self.storable(desired.clone(), drops_selectable);
+        self.annotation(ANNOTATION) == desired.annotation(ANNOTATION)
+            && self.versions.clone().same(&mut wanted.versions)
+    }
+
+    /// `desired` without selectable fields, if the server may be one that drops them and `self` has none either.
+    pub fn storable(&self, mut desired: Self, drops_selectable: bool) -> Self {
+        if drops_selectable && !self.versions.clone().items().iter_mut().any(|version| version.has(SELECTABLE)) {
+            desired.versions.items().iter_mut().for_each(|version| version.remove(SELECTABLE));
         }
-        self.annotation(ANNOTATION) == desired.annotation(ANNOTATION) && live.same(&mut wanted)
+        desired
     }
 
     /// Whether `desired` differs between versions in a part that all versions of `self` share. The server folds such a
