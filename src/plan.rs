@@ -44,6 +44,11 @@ impl Plan {
         self.applied.as_ref().unwrap_or(&self.bare)
     }
 
+    /// What the policy asks for, as far as that is valid.
+    pub fn best(&self) -> &Choice {
+        self.proposed.as_ref().unwrap_or(self.proven())
+    }
+
     /// The choices from best to worst. The first whose overlay fits the CRD is the one.
     pub fn choices(&self, with_proposed: bool) -> impl Iterator<Item = &Choice> {
         self.proposed.iter().filter(move |_| with_proposed).chain(&self.applied).chain([&self.bare])

@@ -87,7 +87,7 @@ fn show(name: &str, target: Target, fleet: &Fleet, built_in: BuiltIn, now: Times
         }
         None => {}
     }
-    let sources = &plan.proposed.as_ref().unwrap_or(plan.proven()).sources;
+    let sources = &plan.best().sources;
     let (mut crd, omissions) = Crd::parse(&target.crd)?.with(&sources.overlay())?;
     for omission in omissions {
         match omission {

@@ -51,7 +51,7 @@ impl Keeper {
         let missing_for = |choice: &Choice| {
             rights::missing(context, name, !choice.sources.overlay().fields.is_empty(), live.is_namespaced())
         };
-        let best = plan.proposed.as_ref().unwrap_or(plan.proven());
+        let best = plan.best();
         kept.incomplete = missing_for(best).await?;
         let has_rights = kept.incomplete.is_none();
         // An edit that needs more rights must not end the care for the spec that works.

@@ -163,7 +163,7 @@ impl<'a> Crd<'a> {
 
     /// `desired` without selectable fields, if the server may be one that drops them and `self` has none either.
     pub fn storable(&self, mut desired: Self, drops_selectable: bool) -> Self {
-        if drops_selectable && !self.versions.clone().items().iter_mut().any(|version| version.has(SELECTABLE)) {
+        if drops_selectable && !self.any_version_has(SELECTABLE) {
             desired.versions.items().iter_mut().for_each(|version| version.remove(SELECTABLE));
         }
         desired
@@ -178,9 +178,12 @@ impl<'a> Crd<'a> {
             let Some(first) = first.at(&[part]) else { return false };
             rest.iter_mut().all(|other| other.at(&[part]).is_some_and(|other| other.same(first)))
         };
-        let is_absent = |part: &str| !desired.versions.clone().items().iter_mut().any(|version| version.has(part));
         (["schema", COLUMNS, SELECTABLE].into_iter())
-            .any(|part| is_shared(self, part) && !is_shared(desired, part) && !is_absent(part))
+            .any(|part| is_shared(self, part) && !is_shared(desired, part) && desired.any_version_has(part))
+    }
+
+    fn any_version_has(&self, part: &str) -> bool {
+        self.versions.clone().items().iter_mut().any(|version| version.has(part))
     }
 
     /// A JSON Patch from `self` to `desired`, after the operations in `first`.
