@@ -66,7 +66,10 @@ impl Plane {
         };
         plane.write("tokens.csv", &format!("{TOKEN},admin,admin,system:masters\n"));
         let writes = json!({ "level": "Metadata", "userGroups": ["system:serviceaccounts"], "verbs": ["patch", "update", "delete"] });
-        let policy = json!({ "apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": ["RequestReceived"], "rules": [writes] });
+        let mut with_bodies = writes.clone();
+        with_bodies["level"] = json!("RequestResponse");
+        with_bodies["resources"] = json!([{ "group": "k0rdent.mirantis.com" }]);
+        let policy = json!({ "apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": ["RequestReceived"], "rules": [with_bodies, writes] });
         plane.write("audit.json", &policy.to_string());
         let key = rcgen::KeyPair::generate().expect("a key");
         plane.write("accounts.key", &key.serialize_pem());
@@ -218,9 +221,25 @@ impl Plane {
     }
 
     /// How often a ServiceAccount has tried to write to a resource, by the server's own audit log.
+    ///
+    /// Compare two such counts, and do not count from zero: just after a CRD has changed or the server has started, it
+    /// may drop new fields or end a watch, and a write is then rightly tried again.
     pub fn writes(&self, resource: &str) -> usize {
+        self.audited(resource).len()
+    }
+
+    /// How many of the [`Plane::writes`] to ClusterDeployments stored a new version.
+    pub fn stored_rows(&self) -> usize {
+        let stored = |event: &&Value| {
+            let [sent, reply] = ["requestObject", "responseObject"].map(|body| &event[body]["metadata"]);
+            event["responseStatus"]["code"] == 200 && sent["resourceVersion"] != reply["resourceVersion"]
+        };
+        self.audited("clusterdeployments").iter().filter(stored).count()
+    }
+
+    fn audited(&self, resource: &str) -> Vec<Value> {
         let log = fs::read_to_string(self.file("audit.log")).unwrap_or_default();
         let events = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-        events.filter(|event| event["objectRef"]["resource"] == resource).count()
+        events.filter(|event| event["objectRef"]["resource"] == resource).collect()
     }
 }

@@ -244,22 +244,30 @@ fn a_target_may_be_cluster_scoped_with_several_versions_and_a_status_that_requir
     json_patch::merge(&mut preferred, &json!({"name": "v2", "storage": false}));
     json_patch::merge(&mut definition["spec"], &json!({"scope": "Cluster", "versions": [preferred, stored]}));
     install_crd(&plane, &definition);
-    let mut widget =
+    let widget =
         json!({"apiVersion": "example.com/v2", "kind": "Widget", "metadata": {"name": "a"}, "spec": {"replicas": 3}});
     plane.api.create(&widget);
-    let (_, pod) = running(&plane, rules_for(&[WIDGETS]));
+    let mut values = rules_for(&[WIDGETS]);
+    values["log"] = json!({"level": "debug"});
+    let (_, pod) = running(&plane, values);
     apply_policy(&plane, WIDGETS, &working());
     until_eq(1, || mentions(&pod, "readyReplicas: Required value"));
 
-    widget["status"] = json!({"readyReplicas": 2});
-    plane.api.set_status(&widget);
+    let write_as_owner = |query: &str| {
+        let path = format!("/apis/example.com/v2/widgets/a/status{query}");
+        plane.api.patch(&path, &json!({"status": {"readyReplicas": 2}}))["status"]["ratio"].take()
+    };
+    until_eq("2/3", || write_as_owner("?dryRun=All"));
+    assert_eq!(write_as_owner(""), "2/3");
     until_eq(["a 2/3"], || plane.get("widgets.v2.example.com").select("NAME READY"));
     assert_eq!(plane.get("widgets.v1.example.com").select("NAME READY"), ["a 2/3"]);
     assert_eq!(
         Table::parse(&plane.statline(&format!("preview {WIDGETS} -A")).unwrap()).select("NAME READY"),
         ["a 2/3"]
     );
-    assert_eq!(plane.writes("widgets"), 1);
+    // The refused write is tried once for each list, and the change to the CRD may have cost statline its first watch.
+    let (tries, lists) = (plane.writes("widgets"), 1 + mentions(&pod, &format!("the watch on {WIDGETS} failed")));
+    assert!((1..=lists).contains(&tries), "{tries} tries after {lists} lists");
 }
 
 #[test]

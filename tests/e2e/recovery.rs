@@ -65,7 +65,7 @@ fn a_follower_admits_and_takes_over_after_a_kill_and_after_a_clean_stop() {
     assert!(until("the follower leads", || leads(&third)) < Duration::from_secs(5));
     assert!(second.wait().success());
     change(&plane, true);
-    until_eq(22, || plane.writes("clusterdeployments"));
+    until_eq(22, || plane.stored_rows());
     assert_eq!(
         [third.metric("statline_writes_total", "status"), third.metric("statline_lag_seconds_count", "")],
         [1.0; 2]
@@ -94,7 +94,7 @@ fn a_restart_of_the_api_server_and_a_right_taken_away_write_nothing_wrong() {
     let rules = plane.api.get(ROLE)["rules"].to_string().replace("nothing", "servicesets");
     plane.api.patch(ROLE, &json!({"rules": yaml(&rules)}));
     await_fleet(&plane, "Ready 2/2 3/3");
-    until_eq(22, || plane.writes("clusterdeployments"));
+    until_eq(22, || plane.stored_rows());
 
     let give_back = take_right(&plane, "clusterdeployments/status");
     let mut ready = true;
@@ -117,23 +117,24 @@ fn an_expired_watch_is_listed_anew_and_what_was_deleted_meanwhile_is_forgotten()
     await_fleet(&plane, "Ready 2/2 3/3");
 
     // A server that stops cleanly ends its watches, and its successor lacks the history that they would resume from.
-    pod.signal("STOP");
-    plane.stop_server();
-    plane.start_server();
-    plane.api.delete(&format!("{SERVICE_SETS}/c00-own"));
-    plane.stop_server();
-    plane.start_server();
-    until("ServiceSets can be watched", || {
-        plane.api.call("GET", &format!("{SERVICE_SETS}?watch=1&timeoutSeconds=1"), &Value::Null).is_ok()
+    // The try to resume may meet a closed connection first, and then the server is never asked.
+    let expired = (0..5).any(|round| {
+        pod.signal("STOP");
+        plane.stop_server();
+        plane.start_server();
+        plane.api.delete(&format!("{SERVICE_SETS}/c{round:02}-own"));
+        plane.stop_server();
+        plane.start_server();
+        until("ServiceSets can be watched", || {
+            plane.api.call("GET", &format!("{SERVICE_SETS}?watch=1&timeoutSeconds=1"), &Value::Null).is_ok()
+        });
+        pod.signal("CONT");
+        let row = |n| format!("c{n:02} {} 3/3", if n <= round { "Deploying 0/2" } else { "Ready 2/2" });
+        until_eq((0..20).map(row).collect::<Vec<_>>(), || rows(&plane));
+        until_eq(21 + round, || plane.stored_rows());
+        pod.log().lines().any(|line| line.contains("servicesets") && line.contains("too old resource version"))
     });
-    pod.signal("CONT");
-    await_fleet(&plane, "Deploying 0/2 3/3");
-    until_eq(21, || plane.writes("clusterdeployments"));
-    assert!(
-        pod.log().lines().any(|line| line.contains("servicesets") && line.contains("too old resource version")),
-        "{}",
-        pod.log()
-    );
+    assert!(expired, "{}", pod.log());
 }
 
 #[test]

@@ -46,11 +46,11 @@ fn scoped_instances_disturb_neither_each_other_nor_the_shared_overlay() {
             owner::replace_status(&plane.api, &plane.api.get(&path(object)), &paused).unwrap()["status"]["shortStatus"],
             "Paused"
         );
-        assert_eq!(
-            [pod.metric("statline_writes_total", r#"of="status""#), pod.metric("statline_clusters", "")],
-            [1.0; 2]
-        );
+        assert_eq!(pod.metric("statline_clusters", ""), 1.0);
     }
+    assert_eq!(plane.stored_rows(), 3);
+    // The first release changed the CRD, so it may have had to try twice.
+    assert_eq!([&b, &team].map(|pod| pod.metric("statline_writes_total", r#"of="status""#)), [1.0; 2]);
     plane.api.patch(&path(&objects[2]), &json!({"metadata": {"labels": {"shard": "b"}}}));
     until_eq(["a Paused", "b Paused", "nobodys Ready", "t Paused"], words);
     release_b.uninstall(&plane);

@@ -108,23 +108,23 @@ fn a_settled_fleet_and_a_restart_get_no_writes_and_a_change_gets_one() {
     let (release, mut pod) = running(&plane, without_admission());
     until_eq(SAMPLE_ROWS, || rows(&plane));
     catch_up(&plane, "first");
-    let counts = || ["clusterdeployments", "customresourcedefinitions"].map(|resource| plane.writes(resource));
-    until_eq(4, || counts()[0]);
-    let [_, crd_writes] = counts();
+    until_eq(4, || plane.stored_rows());
 
     pod.signal("TERM");
     assert!(pod.wait().success());
+    let counts = || ["clusterdeployments", "customresourcedefinitions"].map(|resource| plane.writes(resource));
+    let [writes, crd_writes] = counts();
     let _pod = release.pod(&plane).synced();
     let mcs = "/apis/k0rdent.mirantis.com/v1beta1/multiclusterservices/observability";
     plane.api.patch(mcs, &json!([{"op": "add", "path": "/spec/serviceSpec/services/0/values", "value": "a: 1"}]));
     plane.api.patch(&format!("{DEPLOYMENTS}/cluster3"), &json!({"metadata": {"annotations": {"a": "b"}}}));
     catch_up(&plane, "second");
-    until_eq([5, crd_writes], counts);
+    until_eq([writes + 1, crd_writes], counts);
 
     plane.api.patch(mcs, &json!([{"op": "remove", "path": "/spec/serviceSpec/services/2"}]));
     until_eq("cluster2 Deploying 3/4 5/5", || rows(&plane)[1].clone());
     catch_up(&plane, "third");
-    until_eq([7, crd_writes], counts);
+    until_eq([writes + 3, crd_writes], counts);
 }
 
 #[test]
