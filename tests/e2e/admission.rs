@@ -45,8 +45,7 @@ pub fn assert_no_blank_row(
 /// The CRD has its overlay from the start. A change to it would make the server end statline's watch at some later
 /// moment, and what a new list finds wrong is written with no grace.
 fn one_cluster(values: Value) -> (Plane, Release, Pod) {
-    let plane = Plane::start(BINARY);
-    plane.apply_crds(&repository("crds/standalone"));
+    let plane = standalone_with_overlay();
     create(&plane, &[deployment("a", "dns"), service_set("a", "", "dns"), cluster("a", 3, 3)]);
     let (release, pod) = running(&plane, values);
     until_eq(["a Ready 1/1 3/3"], || rows(&plane));

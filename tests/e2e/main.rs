@@ -25,10 +25,16 @@ const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 const TARGET: &str = harness::DEPLOYMENTS;
 use fixtures::DEPLOYMENTS;
 
-/// A plane with the standalone CRDs as an owner would ship them, with no overlay.
-fn standalone() -> Plane {
+/// A plane with the standalone CRDs as we ship them, overlay included.
+fn standalone_with_overlay() -> Plane {
     let plane = Plane::start(BINARY);
     plane.apply_crds(&repository("crds/standalone"));
+    plane
+}
+
+/// A plane with the standalone CRDs as an owner would ship them, with no overlay.
+fn standalone() -> Plane {
+    let plane = standalone_with_overlay();
     plane.statline("restore").unwrap();
     plane
 }

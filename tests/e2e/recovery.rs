@@ -22,9 +22,14 @@ fn fleet(plane: &Plane) {
     }
 }
 
-fn await_fleet(plane: &Plane, first: &str) {
-    let expected = (0..20).map(|n| format!("c{n:02} {}", if n == 0 { first } else { "Ready 2/2 3/3" }));
+/// Waits until the first `count` clusters show `cells` and the others are Ready.
+fn await_first(plane: &Plane, count: usize, cells: &str) {
+    let expected = (0..20).map(|n| format!("c{n:02} {}", if n < count { cells } else { "Ready 2/2 3/3" }));
     until_eq(expected.collect::<Vec<_>>(), || rows(plane));
+}
+
+fn await_fleet(plane: &Plane, first: &str) {
+    await_first(plane, 1, first);
 }
 
 /// Flips the first cluster and waits for its row. One write, so any write of a wrong value shows in the count.
@@ -129,8 +134,7 @@ fn an_expired_watch_is_listed_anew_and_what_was_deleted_meanwhile_is_forgotten()
             plane.api.call("GET", &format!("{SERVICE_SETS}?watch=1&timeoutSeconds=1"), &Value::Null).is_ok()
         });
         pod.signal("CONT");
-        let row = |n| format!("c{n:02} {} 3/3", if n <= round { "Deploying 0/2" } else { "Ready 2/2" });
-        until_eq((0..20).map(row).collect::<Vec<_>>(), || rows(&plane));
+        await_first(&plane, round + 1, "Deploying 0/2 3/3");
         until_eq(21 + round, || plane.stored_rows());
         pod.log().lines().any(|line| line.contains("servicesets") && line.contains("too old resource version"))
     });
