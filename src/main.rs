@@ -13,25 +13,23 @@
 
 mod api;
 mod conventions;
+mod definitions;
 mod expr;
-mod generated;
-mod jsonpath;
-mod k0rdent;
 mod overlay;
 mod plan;
-mod policy;
-mod table;
+mod render;
+mod source;
 #[cfg(test)]
 mod testing;
 mod text;
 mod view;
 
 mod admission;
-mod cache;
 mod cli;
-mod cluster;
+mod client;
 mod controller;
 mod telemetry;
+mod watch;
 
 fn main() -> std::process::ExitCode {
     cli::main()

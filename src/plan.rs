@@ -2,7 +2,7 @@
 
 use crate::{
     api::policy::{DisplayPolicy, DisplayPolicySpec},
-    policy::report::Problem,
+    source::policy::report::Problem,
     view::{BuiltIn, Sources},
 };
 

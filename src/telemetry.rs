@@ -13,7 +13,7 @@ use prometheus_client::{
 };
 use tracing_subscriber::EnvFilter;
 
-use crate::cluster;
+use crate::client;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum LogFormat {
@@ -95,7 +95,7 @@ impl Default for Metrics {
 }
 
 impl Metrics {
-    pub fn write<T>(&self, target: &str, to: Written, result: &Result<T, cluster::Error>) {
+    pub fn write<T>(&self, target: &str, to: Written, result: &Result<T, client::Error>) {
         let family = match result {
             Ok(_) => &self.writes,
             Err(error) if error.is(409) => &self.conflicts,

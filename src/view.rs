@@ -10,9 +10,9 @@ use serde_json::{Map, Value, json, value::RawValue};
 
 use crate::{
     api::{self, k0rdent::ClusterDeployment},
-    k0rdent::{self, Deployment, DisplayFields, Fleet, Touched, Word},
     overlay::{LiveField, Overlay, Shape, ownership},
-    policy::Policy,
+    source::k0rdent::{self, Deployment, DisplayFields, Fleet, Touched, Word},
+    source::policy::Policy,
 };
 
 pub type Fields = Map<String, Value>;
@@ -36,7 +36,7 @@ impl Sources {
         Self { built_in: built_in.filter(|_| target == k0rdent::TARGET), policy: None }
     }
 
-    pub fn with(&self, spec: &api::policy::DisplayPolicySpec) -> Result<Self, crate::policy::Invalid> {
+    pub fn with(&self, spec: &api::policy::DisplayPolicySpec) -> Result<Self, crate::source::policy::Invalid> {
         let policy = Policy::compile(spec, &Self { policy: None, ..*self }.overlay())?;
         Ok(Self { policy: Some(Arc::new(policy)), ..*self })
     }

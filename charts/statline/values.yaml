@@ -12,8 +12,12 @@ replicas: 2
 k0rdent:
   # The built-in view of ClusterDeployments. Off, statline has no right to k0rdent's or Cluster API's kinds.
   enabled: true
-  # How long a cluster may take to come up, roll out or scale before that counts as a failure.
+  # The built-in view of MultiClusterServices. It needs the whole fleet, so a release with a scope has none.
+  multiClusterServices: true
+  # How long a start, a change or a service may show no progress before that counts as a failure.
   provisioningTimeout: 30m
+  # Adds what `statline why` reads to k0rdent's user roles.
+  aggregateRoles: false
 
 # Each entry gets its DisplayPolicy, its RBAC rules and its webhook rules.
 #   - leaderworkerset              # shipped: certificate, helmrelease, leaderworkerset, rollout, rolloutmanager
@@ -64,6 +68,10 @@ resources:
     memory: 32Mi
   limits:
     memory: 128Mi
+
+metrics:
+  # A few series for each object that has a shortStatus. The PrometheusRule and the dashboard turn them on.
+  objects: false
 
 podDisruptionBudget:
   enabled: false

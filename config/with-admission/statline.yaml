@@ -91,6 +91,12 @@ spec:
                   type: object
                 maxItems: 32
                 type: array
+              description:
+                description: >-
+                  What the kind is for. kubectl explain shows it where the owner gives no such
+                  text.
+                nullable: true
+                type: string
               descriptions:
                 additionalProperties:
                   type: string
@@ -187,6 +193,12 @@ spec:
                       type: object
                     maxItems: 32
                     type: array
+                  description:
+                    description: >-
+                      What the kind is for. kubectl explain shows it where the owner gives no such
+                      text.
+                    nullable: true
+                    type: string
                   descriptions:
                     additionalProperties:
                       type: string
@@ -295,7 +307,7 @@ metadata:
   labels:
     app.kubernetes.io/name: statline
     app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -304,7 +316,7 @@ metadata:
   labels:
     app.kubernetes.io/name: statline
     app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   # To notice kinds coming and going, read a target's schema, and find an overlay whose policy is gone.
   - apiGroups: [apiextensions.k8s.io]
@@ -352,7 +364,7 @@ metadata:
   labels:
     app.kubernetes.io/name: statline
     app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: statline}
 subjects:
   - {kind: ServiceAccount, name: statline, namespace: "statline"}
@@ -365,7 +377,7 @@ metadata:
   labels:
     app.kubernetes.io/name: statline
     app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   # To elect the replica that writes.
   - apiGroups: [coordination.k8s.io]
@@ -385,7 +397,7 @@ metadata:
   labels:
     app.kubernetes.io/name: statline
     app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: statline}
 subjects:
   - {kind: ServiceAccount, name: statline, namespace: "statline"}
@@ -398,7 +410,7 @@ metadata:
   labels:
     app.kubernetes.io/name: statline
     app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   selector:
     app.kubernetes.io/name: statline
@@ -420,7 +432,7 @@ metadata:
   labels:
     app.kubernetes.io/name: statline
     app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   replicas: 2
   selector:
@@ -453,7 +465,7 @@ spec:
               app.kubernetes.io/component: controller
       containers:
         - name: statline
-          image: "statline:0.1.0"
+          image: "statline:0.2.0"
           imagePullPolicy: IfNotPresent
           securityContext:
             allowPrivilegeEscalation: false
@@ -518,7 +530,7 @@ metadata:
   labels:
     app.kubernetes.io/name: statline
     app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   annotations:
     cert-manager.io/inject-ca-from: statline/statline
 webhooks:
@@ -571,7 +583,7 @@ metadata:
   labels:
     app.kubernetes.io/name: statline
     app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   secretName: statline-tls
   dnsNames: [statline.statline.svc]
@@ -586,6 +598,6 @@ metadata:
   labels:
     app.kubernetes.io/name: statline
     app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   selfSigned: {}

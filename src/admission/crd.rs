@@ -1,7 +1,7 @@
 //! Folds the overlay into a write of a target's CRD.
 
 use super::{Admitted, Request};
-use crate::{cluster::crds::NUDGE, controller::Context, overlay::Crd, plan::Plan};
+use crate::{client::crds::NUDGE, controller::Context, overlay::Crd, plan::Plan};
 
 pub fn admit(context: &Context, request: &Request) -> Option<Admitted> {
     let incoming = Crd::parse(request.object?.get()).ok()?;

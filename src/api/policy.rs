@@ -34,6 +34,9 @@ pub struct DisplayPolicySpec {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     #[schemars(extend("x-kubernetes-map-type" = "atomic"))]
     pub descriptions: BTreeMap<String, String>,
+    /// What the kind is for. kubectl explain shows it where the owner gives no such text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
 }
 
 /// A value computed into the status of each object.

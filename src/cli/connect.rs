@@ -10,7 +10,7 @@ use kube::{
 };
 use serde::de::DeserializeOwned;
 
-use crate::cluster;
+use crate::client;
 
 #[derive(clap::Args)]
 pub struct Connection {
@@ -28,11 +28,11 @@ impl Connection {
         let mut config = self.config().await.map_err(|error| anyhow!("cannot find a cluster: {error}"))?;
         // The built-in retries would hide a failure for hours.
         config.default_retry = false;
-        config.read_timeout = Some(cluster::READ_TIMEOUT);
+        config.read_timeout = Some(client::READ_TIMEOUT);
         config.connect_timeout = Some(Duration::from_secs(10));
         let url = config.cluster_url.clone();
-        let client = Client::try_from(config).map_err(cluster::Error::from).context("cannot use the kubeconfig")?;
-        let version = cluster::timed(client.apiserver_version()).await;
+        let client = Client::try_from(config).map_err(client::Error::from).context("cannot use the kubeconfig")?;
+        let version = client::timed(client.apiserver_version()).await;
         let minor = version.with_context(|| format!("cannot reach the cluster at {url}"))?.minor;
         Ok((client, minor.trim_end_matches('+').parse().unwrap_or(0)))
     }
@@ -52,9 +52,9 @@ pub async fn list<K>(api: &kube::Api<K>, mut each: impl FnMut(K) -> Result<()>) 
 where
     K: Clone + DeserializeOwned + std::fmt::Debug + kube::Resource,
 {
-    let mut params = ListParams::default().limit(cluster::PAGE_SIZE);
+    let mut params = ListParams::default().limit(client::PAGE_SIZE);
     loop {
-        let page = cluster::timed(api.list(&params)).await?;
+        let page = client::timed(api.list(&params)).await?;
         params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
         page.items.into_iter().try_for_each(&mut each)?;
         if params.continue_token.is_none() {

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use super::{files, note, print, yaml};
 use crate::{
     api::policy::{DisplayPolicy, DisplayPolicySpec},
+    overlay::import::import,
     overlay::{Crd, SIZE_LIMIT},
-    policy::import::import,
 };
 
 /// What the server adds to a CRD from a file, and our record in it.

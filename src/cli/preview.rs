@@ -11,10 +11,10 @@ use super::{
     snapshot::{Source, Target},
 };
 use crate::{
-    k0rdent::Fleet,
     overlay::{Crd, Omission, PrinterColumn},
     plan::Plan,
-    table::{self, Layout},
+    render::table::{self, Layout},
+    source::k0rdent::Fleet,
     view::{BuiltIn, View},
 };
 

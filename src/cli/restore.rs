@@ -7,7 +7,7 @@ use super::{
     connect::{Connection, list},
     note, print,
 };
-use crate::cluster::{Error, crds};
+use crate::client::{Error, crds};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -6,8 +6,9 @@ use jiff::Timestamp;
 use super::{print, snapshot::Source};
 use crate::{
     api::{self, k0rdent::ClusterDeployment},
-    k0rdent::{self, Assessment, Deployment, DisplayFields, Nodes, Services},
-    table, text,
+    render::table,
+    source::k0rdent::{self, Assessment, Deployment, DisplayFields, Nodes, Services},
+    text,
 };
 
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use tracing::warn;
 
 use super::Context;
-use crate::{cluster, telemetry::Written};
+use crate::{client, telemetry::Written};
 
 /// A write that lasted this long was not undone in answer to it.
 const WINDOW: Duration = Duration::from_secs(10);
@@ -63,7 +63,7 @@ impl Fight {
     pub fn truce(&self, now: Instant) -> Option<Instant> {
         let (free, first) = self.patience();
         let beyond = self.strikes.checked_sub(free + 1).filter(|_| self.undone)?;
-        Some(self.last_write? + cluster::backoff(first, beyond, LONGEST_DELAY)).filter(|end| *end > now)
+        Some(self.last_write? + client::backoff(first, beyond, LONGEST_DELAY)).filter(|end| *end > now)
     }
 }
 
@@ -92,8 +92,7 @@ pub async fn report(context: &Context, target: &str, over: Written, example: Opt
         note: Some(note),
         secondary: None,
     };
-    if let Err(error) = cluster::timed(Recorder::new(context.client.clone(), reporter).publish(&event, &example)).await
-    {
+    if let Err(error) = client::timed(Recorder::new(context.client.clone(), reporter).publish(&event, &example)).await {
         warn!("cannot record the Event: {error}");
     }
 }

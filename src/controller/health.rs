@@ -16,7 +16,7 @@ use axum::{
 };
 
 use super::Context;
-use crate::k0rdent::{self, Word};
+use crate::source::k0rdent::{self, Word};
 
 /// A rolling upgrade should wait for the fleet to sync. But only a ready Pod gets webhook calls, and if the fleet
 /// cannot be listed, to carry the old values over beats blank cells.

@@ -10,10 +10,10 @@ use super::{
     rights,
 };
 use crate::{
-    cluster::{Error, crds},
+    client::{Error, crds},
     overlay::{self, Crd, Overlay, ownership::NOTE},
     plan::{Choice, Plan},
-    policy::report::Problem,
+    source::policy::report::Problem,
     telemetry::Written,
 };
 

@@ -19,7 +19,7 @@ use tokio::time::{Instant, sleep, timeout};
 use tracing::{info, warn};
 
 use super::Context;
-use crate::cluster::Error;
+use crate::client::Error;
 
 const LEASE_SECONDS: i32 = 12;
 const RENEW: Duration = Duration::from_secs(4);

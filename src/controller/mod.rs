@@ -28,10 +28,10 @@ use tokio::{
 
 pub use self::{health::routes, writer::Writer};
 use crate::{
-    cache::{self, Catalog, FleetCache},
-    k0rdent::{self, Kind},
+    source::k0rdent::{self, Kind},
     telemetry::Metrics,
     view::BuiltIn,
+    watch::{self, Catalog, FleetCache},
 };
 
 pub struct Settings {
@@ -94,14 +94,14 @@ impl Context {
 pub async fn run(context: Arc<Context>) -> JoinError {
     let mut tasks: JoinSet<Result<(), JoinError>> = JoinSet::new();
     let cx = context.clone();
-    tasks.spawn(async move { match cache::follow_crds(cx.client.clone(), &cx.catalog).await {} });
+    tasks.spawn(async move { match watch::follow_crds(cx.client.clone(), &cx.catalog).await {} });
     let cx = context.clone();
-    tasks.spawn(async move { match cache::follow_policies(cx.client.clone(), &cx.catalog).await {} });
+    tasks.spawn(async move { match watch::follow_policies(cx.client.clone(), &cx.catalog).await {} });
     for kind in Kind::ALL.into_iter().filter(|_| context.settings.built_in.is_some()) {
         let cx = context.clone();
         tasks.spawn(async move {
             let namespace = cx.settings.namespace.as_deref();
-            match cache::follow_kind(cx.client.clone(), &cx.catalog, &cx.related, kind, namespace).await {}
+            match watch::follow_kind(cx.client.clone(), &cx.catalog, &cx.related, kind, namespace).await {}
         });
     }
 

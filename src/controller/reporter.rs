@@ -17,9 +17,9 @@ use super::{
 };
 use crate::{
     api::policy::{DisplayPolicy, DisplayPolicyStatus},
-    cluster,
+    client,
     overlay::ownership::MANAGER,
-    policy::report::Report,
+    source::policy::report::Report,
     telemetry::Written,
 };
 
@@ -65,10 +65,10 @@ impl Reporter {
 
         // A merge patch would merge the old descriptions into the new.
         let operations =
-            json!([cluster::unchanged_since(&version), { "op": "add", "path": "/status", "value": status }]);
+            json!([client::unchanged_since(&version), { "op": "add", "path": "/status", "value": status }]);
         let patch = Patch::<()>::Json(serde_json::from_value(operations).ok()?);
         let api: Api<DisplayPolicy> = Api::all(context.client.clone());
-        let result = cluster::timed(api.patch_status(&name, &PatchParams::apply(MANAGER), &patch)).await;
+        let result = client::timed(api.patch_status(&name, &PatchParams::apply(MANAGER), &patch)).await;
         context.metrics.write(&name, Written::Policy, &result);
         match result {
             Ok(_) => {

@@ -5,8 +5,8 @@ use kube::{Api, api::PostParams};
 
 use super::Context;
 use crate::{
-    cluster::{self, Error},
-    policy::report::Problem,
+    client::{self, Error},
+    source::policy::report::Problem,
 };
 
 /// `None` if we may do all that `target` takes. Columns whose fields we could not write would only be blank.
@@ -47,7 +47,7 @@ async fn rule(context: &Context, on: ResourceAttributes, verbs: &[&str]) -> Resu
         let resource_attributes = Some(ResourceAttributes { verb: Some(verb.to_string()), ..on.clone() });
         let spec = SelfSubjectAccessReviewSpec { resource_attributes, non_resource_attributes: None };
         let review = SelfSubjectAccessReview { spec, ..SelfSubjectAccessReview::default() };
-        let answer = cluster::timed(reviews.create(&PostParams::default(), &review)).await?;
+        let answer = client::timed(reviews.create(&PostParams::default(), &review)).await?;
         denied.extend(answer.status.is_none_or(|status| !status.allowed).then_some(*verb));
     }
     let resource: Vec<String> = on.resource.into_iter().chain(on.subresource).collect();

@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use tokio::time::Instant;
 
 use super::fight::Fight;
-use crate::{k0rdent::Word, telemetry::Written, view::Input};
+use crate::{source::k0rdent::Word, telemetry::Written, view::Input};
 
 pub struct Row {
     pub version: CompactString,

@@ -17,11 +17,11 @@ use super::{
 };
 use crate::{
     api::policy::{DisplayPolicy, DisplayPolicySpec},
-    cache::Stamp,
-    cluster::{self, Error, crds},
+    client::{self, Error, crds},
     plan::{Choice, Plan},
-    policy::report::{Failures, Problem, Report},
+    source::policy::report::{Failures, Problem, Report},
     view::View,
+    watch::Stamp,
 };
 
 /// Gathers a burst of changes to objects into one change to the policy's status.
@@ -130,7 +130,7 @@ impl Target {
 
         let lacks_rights = report.incomplete.as_ref().is_some_and(|problem| problem.reason == "Forbidden");
         if result.is_err() || lacks_rights {
-            let delay = cluster::backoff(Duration::from_millis(50), self.failed_passes, Duration::from_secs(8));
+            let delay = client::backoff(Duration::from_millis(50), self.failed_passes, Duration::from_secs(8));
             self.retry_at = Some(Instant::now() + delay);
             self.failed_passes += 1;
         } else {

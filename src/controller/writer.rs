@@ -28,13 +28,13 @@ use super::{
 };
 use crate::{
     api::meta::Key,
-    cache::{self, Change},
-    cluster::{self, Error, Raw},
-    k0rdent::{Touched, Word},
+    client::{self, Error, Raw},
     overlay::{Shape, ownership::MANAGER},
-    policy::report::Failures,
+    source::k0rdent::{Touched, Word},
+    source::policy::report::Failures,
     telemetry::Written,
     view::{Fields, View},
+    watch::{self, Change},
 };
 
 const CONCURRENT_WRITES: usize = 8;
@@ -96,7 +96,7 @@ impl Writer {
                 biased;
                 () = writer.wake_on_related_changes(&context) => {}
                 () = writer.wake_when_allowed_to_write(&context) => {}
-                _ = cache::follow(api, settings.selector.as_deref(), &writer.target, |change| writer.observe(change)) => {}
+                _ = watch::follow(api, settings.selector.as_deref(), &writer.target, |change| writer.observe(change)) => {}
                 () = scheduler(requests).for_each_concurrent(CONCURRENT_WRITES, |key| writer.reconcile(&context, key)) => {}
             }
         })
@@ -227,7 +227,7 @@ impl Writer {
         // With the version, neither a stale cache nor a second leader can put old values over new ones.
         let patch = Patch::Merge(json!({ "metadata": { "resourceVersion": write.version }, "status": status }));
         let api = Raw::api(&context.client, &self.shape.resource, Some(&key.namespace));
-        let result = cluster::timed(api.patch_status(&key.name, &PatchParams::apply(MANAGER), &patch)).await;
+        let result = client::timed(api.patch_status(&key.name, &PatchParams::apply(MANAGER), &patch)).await;
         context.metrics.write(&self.target, Written::Status, &result);
         debug!(object = %key, fields = %text(&write.fields), ok = result.is_ok(), "wrote");
         if result.is_ok() {
@@ -268,7 +268,7 @@ impl Writer {
         row.failed_writes = failed_writes + 1;
         // An invalid status, such as one that lacks the owner's required fields, stays so until the owner writes.
         let first = if error.is(422) { LONGEST_TIMER } else { Duration::from_millis(250) };
-        self.schedule(key, Instant::now() + cluster::backoff(first, failed_writes, first.max(Duration::from_secs(15))));
+        self.schedule(key, Instant::now() + client::backoff(first, failed_writes, first.max(Duration::from_secs(15))));
         let is_hiccup = failed_writes < 2 && matches!(error.code, Some(200 | 404));
         if !is_hiccup && state.reported_errors.insert(error.code) {
             warn!(target = self.target, object = %key, "cannot write the display fields: {error}");
@@ -280,7 +280,7 @@ impl Writer {
         let api = Raw::api(&context.client, &self.shape.resource, Some(&key.namespace));
         let by_name = kube::api::ListParams::default().fields(&format!("metadata.name={}", key.name));
         let found =
-            cluster::timed(api.list_metadata(&by_name)).await.ok().and_then(|list| list.items.into_iter().next());
+            client::timed(api.list_metadata(&by_name)).await.ok().and_then(|list| list.items.into_iter().next());
         found.map(|object| object.object_ref(&self.shape.resource))
     }
 

@@ -54,7 +54,7 @@ fn add(root: &mut Json, path: &str, text: &str) -> Fit {
 /// whether the property it ends at is one that we made.
 fn reach<'n, 'a>(root: &'n mut Json<'a>, path: &str) -> Option<(&'n mut Json<'a>, bool)> {
     let (mut node, mut ours, mut validated) = (root, false, false);
-    for (depth, name) in path.split('.').enumerate() {
+    for (depth, name) in path.split_terminator('.').enumerate() {
         validated |= node.has(VALIDATIONS);
         while let Some(key) = ["items", "additionalProperties"].into_iter().find(|key| node.has(key)) {
             node = node.at(&[key])?;

@@ -7,6 +7,7 @@ mod columns;
 mod crd;
 mod descriptions;
 mod fields;
+pub mod import;
 mod json;
 mod mark;
 pub mod ownership;
@@ -31,6 +32,7 @@ pub struct Overlay {
     pub fields: Vec<FieldSchema>,
     /// Each layout rearranges the result of the one before it; the first starts from the owner's columns.
     pub layouts: Vec<Vec<Column>>,
+    /// By dotted path. The empty path is the kind itself.
     pub descriptions: BTreeMap<String, String>,
 }
 

@@ -3,12 +3,17 @@
 //! Each test has a control plane of its own.
 
 mod admission;
+mod alerts;
+mod catalog;
+mod columns;
 mod commands;
+mod connection;
 mod descriptions;
 mod docs;
 mod fights;
 mod packaging;
 mod policies;
+mod publishing;
 mod recovery;
 mod scopes;
 mod shipped;

@@ -85,6 +85,12 @@ spec:
                   type: object
                 maxItems: 32
                 type: array
+              description:
+                description: >-
+                  What the kind is for. kubectl explain shows it where the owner gives no such
+                  text.
+                nullable: true
+                type: string
               descriptions:
                 additionalProperties:
                   type: string
@@ -181,6 +187,12 @@ spec:
                       type: object
                     maxItems: 32
                     type: array
+                  description:
+                    description: >-
+                      What the kind is for. kubectl explain shows it where the owner gives no such
+                      text.
+                    nullable: true
+                    type: string
                   descriptions:
                     additionalProperties:
                       type: string

@@ -26,39 +26,6 @@ namespace: {{ .Release.Namespace | quote }}
 labels: {{- include "statline.labels" . | nindent 2 }}
 {{- end -}}
 
-{{/* The policies value as JSON: a map from a CRD's name to {spec}, with shipped policies looked up. */}}
-{{- define "statline.policies" -}}
-{{- $policies := dict -}}
-{{- range $entry := .Values.policies -}}
-  {{- if kindIs "string" $entry -}}
-    {{- $file := $.Files.Get (printf "policies/%s.yaml" $entry) -}}
-    {{- if not $file -}}
-      {{- $shipped := list -}}
-      {{- range $path, $_ := $.Files.Glob "policies/*.yaml" }}{{ $shipped = append $shipped (base $path | trimSuffix ".yaml") }}{{ end -}}
-      {{- fail (printf "policies: %q is not shipped; the chart has %s" $entry (join ", " $shipped)) -}}
-    {{- end -}}
-    {{- $policy := fromYaml $file -}}
-    {{- $entry = dict "name" $policy.metadata.name "spec" $policy.spec -}}
-  {{- end -}}
-  {{- if hasKey $policies $entry.name }}{{ fail (printf "policies: %s is listed twice" $entry.name) }}{{ end -}}
-  {{- $_ := set $policies $entry.name (pick $entry "spec") -}}
-{{- end -}}
-{{- toJson $policies -}}
-{{- end -}}
-
-{{/* Every target as JSON: a map from a CRD's name to its group, its plural and whether it may have display fields. */}}
-{{- define "statline.targets" -}}
-{{- $policies := include "statline.policies" . | fromJson -}}
-{{- if .Values.k0rdent.enabled }}{{ $_ := set $policies "clusterdeployments.k0rdent.mirantis.com" dict }}{{ end -}}
-{{- $targets := dict -}}
-{{- range $name, $policy := $policies -}}
-  {{- $parts := splitn "." 2 $name -}}
-  {{- $fields := or (not (hasKey $policy "spec")) (not (empty $policy.spec.fields)) -}}
-  {{- $_ := set $targets $name (dict "plural" $parts._0 "group" $parts._1 "fields" $fields) -}}
-{{- end -}}
-{{- toJson $targets -}}
-{{- end -}}
-
 {{/* scope.selector as kubectl's -l writes it. */}}
 {{- define "statline.selector" -}}
 {{- $terms := list -}}

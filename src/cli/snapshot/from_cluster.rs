@@ -12,8 +12,8 @@ use super::{Snapshot, Source, Target};
 use crate::{
     api::policy::DisplayPolicy,
     cli::{connect::list, note},
-    cluster::{self, Raw, crds},
-    k0rdent::{self, Fleet, Kind, Presence},
+    client::{self, Raw, crds},
+    source::k0rdent::{self, Fleet, Kind, Presence},
 };
 
 pub async fn read(
@@ -60,7 +60,7 @@ pub async fn read(
 
 /// Asks discovery first: to a user with narrow rights, a kind that is not installed is forbidden and not missing.
 async fn is_served(client: &Client, resource: &ApiResource) -> Result<bool> {
-    let served = cluster::found(cluster::timed(client.list_api_group_resources(&resource.api_version)).await)?;
+    let served = client::found(client::timed(client.list_api_group_resources(&resource.api_version)).await)?;
     Ok(served.is_some_and(|served| served.resources.iter().any(|served| served.name == resource.plural)))
 }
 
@@ -68,7 +68,7 @@ async fn installed_policy(client: &Client, name: &str) -> Result<Option<DisplayP
     if !is_served(client, &ApiResource::erase::<DisplayPolicy>(&())).await? {
         return Ok(None);
     }
-    Ok(cluster::timed(Api::all(client.clone()).get_opt(name)).await?)
+    Ok(client::timed(Api::all(client.clone()).get_opt(name)).await?)
 }
 
 async fn read_kind(client: &Client, kind: Kind, namespace: Option<&str>, fleet: &mut Fleet) -> Result<()> {

@@ -16,8 +16,8 @@ use crate::{
         files::{self, Document},
         note,
     },
-    generated,
-    k0rdent::{self, Kind, Presence},
+    definitions,
+    source::k0rdent::{self, Kind, Presence},
 };
 
 pub fn policies(paths: &[PathBuf]) -> Result<BTreeMap<String, DisplayPolicy>> {
@@ -113,9 +113,9 @@ impl Reader<'_> {
         }
         let target = self.snapshot.targets.entry(name.clone()).or_insert_with(|| {
             let known =
-                self.crds.get(&name).cloned().or((name == k0rdent::TARGET).then(generated::cluster_deployments));
+                self.crds.get(&name).cloned().or((name == k0rdent::TARGET).then(definitions::cluster_deployments));
             let assumed = known.is_none();
-            let crd = known.unwrap_or_else(|| generated::assumed(&name, &api_version, &kind)).to_string();
+            let crd = known.unwrap_or_else(|| definitions::assumed(&name, &api_version, &kind)).to_string();
             Target { crd, assumed, policy: self.policies.get(&name).cloned(), objects: BTreeMap::new() }
         });
         if is_cluster_scoped || self.snapshot.namespace.as_ref().is_none_or(|wanted| key.namespace == wanted) {
@@ -137,7 +137,7 @@ impl Reader<'_> {
         // A policy with no objects is still checked.
         for (name, policy) in self.policies.into_iter().filter(|(name, _)| !self.met.contains(name)) {
             let crd = self.crds.remove(&name);
-            let (assumed, crd) = (crd.is_none(), crd.unwrap_or_else(|| generated::assumed(&name, "v1", "Object")));
+            let (assumed, crd) = (crd.is_none(), crd.unwrap_or_else(|| definitions::assumed(&name, "v1", "Object")));
             let target = Target { crd: crd.to_string(), assumed, policy: Some(policy), objects: BTreeMap::new() };
             self.snapshot.targets.insert(name, target);
         }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::{Rules, connect::Connection};
 use crate::{
     api::{meta::Key, policy::DisplayPolicy},
-    k0rdent::{Fleet, Kind},
+    source::k0rdent::{Fleet, Kind},
 };
 
 #[derive(clap::Args)]
@@ -55,7 +55,7 @@ impl Source {
             true => from_cluster::read(self, only, policies).await?,
             false => from_files::read(self, only, policies)?,
         };
-        if snapshot.targets.contains_key(crate::k0rdent::TARGET) && !snapshot.fleet.has(Kind::ServiceSet) {
+        if snapshot.targets.contains_key(crate::source::k0rdent::TARGET) && !snapshot.fleet.has(Kind::ServiceSet) {
             super::note("SERVICES is <unknown>: there are no ServiceSets, which came with k0rdent v1.3.");
         }
         Ok(snapshot)

@@ -1,6 +1,5 @@
 //! A DisplayPolicy, checked and compiled.
 
-pub mod import;
 pub mod report;
 #[cfg(test)]
 mod tests;
@@ -54,10 +53,14 @@ impl Policy {
                 .unwrap_or_else(|| format!("Computed by statline as {}", text::one_line(&field.expression, 400))),
             selectable: field.selectable,
         });
+        let mut descriptions = spec.descriptions.clone();
+        if let Some(text) = spec.description.as_ref().filter(|text| !text.is_empty()) {
+            descriptions.insert(String::new(), text.clone());
+        }
         let overlay = Overlay {
             fields: fields.collect(),
             layouts: (!spec.columns.is_empty()).then(|| spec.columns.clone()).into_iter().collect(),
-            descriptions: spec.descriptions.clone(),
+            descriptions,
         };
         Ok(Self { overlay, reads, programs })
     }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use crate::{
     api::policy::{Column, DisplayPolicySpec},
     expr::CompileError,
-    jsonpath::{self, JsonPath},
     overlay::Overlay,
+    render::jsonpath::{self, JsonPath},
     text,
 };
 

@@ -9,8 +9,8 @@ use tracing::{info, warn};
 
 use super::{Catalog, Change, catalog::Optional};
 use crate::{
-    cluster::Raw,
-    k0rdent::{self, Fleet, Kind, Presence, Touched},
+    client::Raw,
+    source::k0rdent::{self, Fleet, Kind, Presence, Touched},
     text,
 };
 

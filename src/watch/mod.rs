@@ -2,10 +2,10 @@
 
 mod catalog;
 mod fleet;
-mod watch;
+mod follow;
 
 pub use self::{
     catalog::{Catalog, Stamp, follow_crds, follow_policies},
     fleet::{FleetCache, follow_kind},
-    watch::{Change, follow},
+    follow::{Change, follow},
 };

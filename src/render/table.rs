@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::{jsonpath::JsonPath, overlay::PrinterColumn, text};
+use crate::{overlay::PrinterColumn, render::jsonpath::JsonPath, text};
 
 pub struct Layout {
     pub wide: bool,

@@ -9,7 +9,7 @@ use tracing::warn;
 use super::{Change, follow};
 use crate::{
     api::{self, policy::DisplayPolicy},
-    cluster::{self, Raw, crds},
+    client::{self, Raw, crds},
 };
 
 #[derive(Default)]
@@ -153,11 +153,11 @@ impl Optional<'_> {
                 Err(error) if failures == 0 => warn!("cannot read the CRD {}: {error}", self.crd),
                 Err(_) => {}
             }
-            tokio::time::sleep(cluster::backoff(Duration::from_millis(250), failures, Duration::from_secs(8))).await;
+            tokio::time::sleep(client::backoff(Duration::from_millis(250), failures, Duration::from_secs(8))).await;
         }
     }
 
-    async fn resolve(&self, client: &Client) -> Result<Option<Api<Raw>>, cluster::Error> {
+    async fn resolve(&self, client: &Client) -> Result<Option<Api<Raw>>, client::Error> {
         let Some(text) = crds::get(client, self.crd).await? else { return Ok(None) };
         let mut crd = crds::parse(&text)?;
         let served = crd.served_versions();

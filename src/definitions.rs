@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::{
     api::{cluster_api, k0rdent as kinds, policy::DisplayPolicy},
-    k0rdent::{self, Kind},
     overlay::{self, Crd, PrinterColumn},
+    source::k0rdent::{self, Kind},
 };
 
 pub const WARNING: &str = "A small stand-in for demos, tests and clusters without k0rdent. \

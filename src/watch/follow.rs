@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use tokio::time::{Instant, sleep};
 use tracing::{debug, info, warn};
 
-use crate::cluster::{self, Error};
+use crate::client::{self, Error};
 
 /// The server ends a watch after this many seconds, which is how a dead one gets noticed.
 const WATCH_SECONDS: u32 = 60;
@@ -33,7 +33,7 @@ pub async fn follow<K>(api: Api<K>, selector: Option<&str>, what: &str, mut on: 
 where
     K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,
 {
-    let mut config = watcher::Config::default().page_size(cluster::PAGE_SIZE).timeout(WATCH_SECONDS);
+    let mut config = watcher::Config::default().page_size(client::PAGE_SIZE).timeout(WATCH_SECONDS);
     config.label_selector = selector.map(str::to_owned);
     let mut failures = 0;
     let mut reported = None;
@@ -66,7 +66,7 @@ where
         }
         debug!(%error, "the watch on {what} failed");
         on(Change::Lost(lasting.then_some(error)));
-        sleep(cluster::backoff(Duration::from_millis(100), failures, Duration::from_secs(8))).await;
+        sleep(client::backoff(Duration::from_millis(100), failures, Duration::from_secs(8))).await;
         failures += 1;
     }
 }

@@ -209,3 +209,53 @@ impl<'a> Resolved<'a> {
         format!("{description} (Type: {})", self.type_name()).trim_start().to_owned()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::testing::yaml;
+
+    fn schema() -> Value {
+        yaml(
+        "components:
+          schemas:
+            io.example.Tree:
+              properties: {kind: {type: string}, spec: {allOf: [{$ref: '#/components/schemas/io.example.Node'}]}}
+            io.example.Node:
+              description: A node.
+              type: object
+              properties:
+                affinity: {$ref: '#/components/schemas/io.k8s.api.core.v1.Affinity'}
+                children: {type: array, description: Those below., items: {$ref: '#/components/schemas/io.example.Node'}}
+                loop: {$ref: '#/components/schemas/Loop'}
+                outside: {$ref: 'other.json#/Thing'}
+                port: {anyOf: [{type: integer}, {type: string}]}
+                tags: {type: object, additionalProperties: {properties: {deep: {properties: {value: {type: [string, 'null']}}}}}}
+            io.k8s.api.core.v1.Affinity: {type: object, properties: {zone: {type: string}}}
+            Loop: {$ref: '#/components/schemas/Loop'}",
+    )
+    }
+
+    #[test]
+    fn an_import_follows_references_survives_recursion_and_states_types() {
+        let imported = import(&schema(), "Tree", None, 100_000).unwrap();
+        let expected = yaml(
+            "{spec: 'A node. (Type: object)', spec.affinity: '(Type: object)', spec.affinity.zone: '(Type: string)',
+          spec.children: 'Those below. (Type: []object)', spec.loop: '(Type: any)', spec.outside: '(Type: any)',
+          spec.port: '(Type: integer or string)', spec.tags: '(Type: map[string]object)',
+          spec.tags.deep: '(Type: object)', spec.tags.deep.value: '(Type: string)'}",
+        );
+        assert_eq!(json!(imported.descriptions), expected);
+        assert_eq!(imported.left_out.into_values().collect::<Vec<_>>(), [["spec.outside"], ["spec.children"]]);
+    }
+
+    #[test]
+    fn a_tight_budget_goes_to_the_project_s_own_types_first() {
+        let imported = import(&schema(), "io.example.Tree", None, 1020).unwrap();
+        assert!(imported.descriptions.contains_key("spec.tags.deep.value"));
+        assert_eq!(imported.left_out["over the budget"], ["spec.affinity.zone"]);
+        assert!(import(&schema(), "tree", None, 1).unwrap_err().to_string().ends_with("it has io.example.Tree"));
+    }
+}

@@ -1,0 +1,4 @@
+//! What kubectl would print.
+
+pub mod jsonpath;
+pub mod table;

@@ -1,0 +1,4 @@
+//! The sources of display fields.
+
+pub mod k0rdent;
+pub mod policy;

@@ -1,0 +1,1 @@
+//! The alerts and the dashboard, with a real Prometheus.

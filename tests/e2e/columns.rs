@@ -1,0 +1,1 @@
+//! `preview` beside kubectl, on odd columns.

@@ -1,0 +1,1 @@
+//! The commands find the cluster as kubectl does.
