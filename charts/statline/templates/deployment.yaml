@@ -35,6 +35,12 @@ spec:
           args:
             - run
             - --k0rdent={{ .Values.k0rdent.enabled }}
+            {{- if not (dig "multiClusterServices" true .Values.k0rdent) }}
+            - --multi-cluster-services=false
+            {{- end }}
+            {{- if or (.Values.metrics).objects (.Values.prometheusRule).enabled (.Values.dashboard).enabled }}
+            - --object-metrics
+            {{- end }}
             - --provisioning-timeout={{ .Values.k0rdent.provisioningTimeout }}
             - --keep-overlays={{ .Values.keepOverlays }}
             - --lease={{ include "statline.name" . }}
