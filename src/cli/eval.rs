@@ -8,7 +8,10 @@ use super::{
     files::{self, Document},
     note, print,
 };
-use crate::{expr::Program, view};
+use crate::{
+    expr::{Bindings, Budget, Program},
+    view,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,13 +24,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let program = Program::compile(&args.expression)?;
+    let program = Program::compile(&args.expression, &["self"])?;
     let documents = files::objects(&args.files)?;
     let (total, mut failed) = (documents.len(), 0);
     for Document { origin, object } in documents {
-        let mut subject = program.reads().project(&object.to_string())?;
+        let mut subject = program.reads("self").cloned().unwrap_or_default().project(&object.to_string())?;
         view::hide(&mut subject, std::iter::empty());
-        let value = program.evaluate(&subject.into()).unwrap_or_else(|error| {
+        let mut bindings = Bindings::new(jiff::Timestamp::now());
+        bindings.set("self", subject);
+        let value = program.evaluate(&bindings, &mut Budget::new(Budget::EXPRESSION)).unwrap_or_else(|error| {
             note(format_args!("{origin}: {error}"));
             failed += 1;
             // Still a line, so that line N is about object N.

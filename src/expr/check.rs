@@ -8,8 +8,7 @@ use cel::{
 };
 
 use super::{CompileError, functions::Patterns, tree};
-
-const DEPTH_LIMIT: usize = 100;
+use crate::text;
 
 const FUNCTIONS: &str = "bool double duration dyn int size string timestamp type uint \
     math.abs math.ceil math.floor math.round math.trunc optional.none optional.of optional.ofNonZeroValue";
@@ -22,6 +21,15 @@ const METHODS: &str = "charAt contains distinct endsWith flatten format getDate 
 /// One that is still a call was not given a variable and an expression.
 const MACROS: &str = "all exists exists_one filter map optMap sortBy";
 const TYPES: &str = "bool bytes double int list map null_type string type uint";
+const KEYWORDS: &str = "as break const continue else false for function if import in let loop namespace null package \
+    return true var void while";
+const NAMESPACES: &str = "cel google lists math optional optional_type sets strings";
+
+/// Whether a list of related objects cannot have this name.
+#[allow(dead_code)]
+pub fn is_reserved(name: &str) -> bool {
+    [KEYWORDS, TYPES, NAMESPACES, "dyn self other oldSelf"].iter().any(|names| lists(names, name))
+}
 
 #[derive(Default)]
 pub struct Checked {
@@ -29,9 +37,10 @@ pub struct Checked {
     pub patterns: Patterns,
 }
 
-pub fn check(tree: &mut IdedExpr) -> Result<Checked, CompileError> {
+pub fn check(tree: &mut IdedExpr, variables: &[&str]) -> Result<Checked, CompileError> {
     let mut checked = Checked::default();
-    checked.visit(tree, &["self".to_owned()], 0)?;
+    let scope: Vec<_> = variables.iter().map(|name| name.to_string()).collect();
+    checked.visit(tree, &scope)?;
     Ok(checked)
 }
 
@@ -39,17 +48,22 @@ fn lists(names: &str, name: &str) -> bool {
     names.split_whitespace().any(|listed| listed == name)
 }
 
+/// Macros add names that nobody can type.
+fn variables_in(scope: &[String]) -> String {
+    let typed: Vec<_> = scope.iter().map(String::as_str).filter(|name| !name.starts_with(['@', '#'])).collect();
+    text::one_line(&typed.join(", "), 100)
+}
+
 impl Checked {
-    fn visit(&mut self, node: &mut IdedExpr, scope: &[String], depth: usize) -> Result<(), CompileError> {
-        if depth > DEPTH_LIMIT {
-            return Err(CompileError::TooDeep);
-        }
+    fn visit(&mut self, node: &mut IdedExpr, scope: &[String]) -> Result<(), CompileError> {
         self.written.extend(tree::string(node).map(str::to_owned));
         match &mut node.expr {
             Expr::Ident(name) if !scope.contains(name) && !lists(TYPES, name) => {
-                return Err(CompileError::UnknownName(name.clone()));
+                return Err(CompileError::UnknownName(name.clone(), variables_in(scope)));
             }
-            Expr::Struct(message) => return Err(CompileError::UnknownName(message.type_name.clone())),
+            Expr::Struct(message) => {
+                return Err(CompileError::UnknownName(message.type_name.clone(), variables_in(scope)));
+            }
             Expr::Unspecified => return Err(CompileError::Unparsable),
             Expr::Select(select) => self.written.extend([select.field.clone()]),
             Expr::Call(call) => self.call(call, scope)?,
@@ -61,11 +75,11 @@ impl Checked {
                 let inner = [scope, &bound].concat();
                 // The range and the initial value come first, and do not see the loop's variables.
                 return (tree::children(node).into_iter().enumerate())
-                    .try_for_each(|(at, child)| self.visit(child, if at < 2 { scope } else { &inner }, depth + 1));
+                    .try_for_each(|(at, child)| self.visit(child, if at < 2 { scope } else { &inner }));
             }
             _ => {}
         }
-        tree::children(node).into_iter().try_for_each(|child| self.visit(child, scope, depth + 1))
+        tree::children(node).into_iter().try_for_each(|child| self.visit(child, scope))
     }
 
     /// Also brings `math.abs(x)` and `x.matches(y)` into the form of a plain call.

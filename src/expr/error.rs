@@ -21,8 +21,8 @@ pub enum CompileError {
     TooDeep,
     #[error("unknown function {0}")]
     UnknownFunction(String),
-    #[error("unknown name {0}; the object is `self`")]
-    UnknownName(String),
+    #[error("unknown name {0}; here you can use {1}")]
+    UnknownName(String, String),
     #[error("a loop variable cannot be named self")]
     HidesSelf,
     #[error("{0} takes {1} argument(s)")]

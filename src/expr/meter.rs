@@ -23,8 +23,6 @@ use super::{
     tree,
 };
 
-/// A unit is about one copied value, or 32 bytes of text.
-const BUDGET: usize = 400_000;
 const BYTES_A_UNIT: usize = 32;
 /// What it costs to evaluate one node of a loop's body once.
 const NODE_COST: usize = 2;
@@ -35,15 +33,45 @@ const GUARDED: [&str; 6] = ["distinct", "indexOf", "join", "lastIndexOf", "repla
 /// and to let `all` and `exists` absorb errors, so those must stay as they are.
 const ACCUMULATOR: &str = "@result";
 
+/// Work that several evaluations share. A unit is about one copied value, or 32 bytes of text.
+#[derive(Debug)]
+pub struct Budget(usize);
+
+impl Budget {
+    /// The most that one evaluation may take, whatever its budget.
+    pub const EXPRESSION: usize = 400_000;
+
+    pub fn new(units: usize) -> Self {
+        Self(units)
+    }
+
+    /// Whether anything is left afterwards.
+    pub fn spend(&mut self, units: usize) -> bool {
+        self.0 = self.0.saturating_sub(units);
+        !self.is_empty()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0 == 0
+    }
+
+    /// Runs one evaluation and pays for it. `None` if it ran out.
+    pub(super) fn metered<T>(&mut self, evaluation: impl FnOnce(&Meter) -> T) -> Option<T> {
+        let allowed = self.0.min(Self::EXPRESSION);
+        let meter = Meter(Arc::new(AtomicUsize::new(allowed)));
+        let result = evaluation(&meter);
+        self.spend(allowed - meter.0.load(Relaxed));
+        // `||` and `exists` swallow errors, so a result proves nothing about the budget.
+        if meter.is_empty() { None } else { Some(result) }
+    }
+}
+
+/// What is left for one evaluation.
 #[derive(Clone)]
 pub struct Meter(Arc<AtomicUsize>);
 
 impl Meter {
-    pub fn full() -> Self {
-        Self(Arc::new(AtomicUsize::new(BUDGET)))
-    }
-
-    pub fn is_empty(&self) -> bool {
+    fn is_empty(&self) -> bool {
         self.0.load(Relaxed) == 0
     }
 

@@ -1,7 +1,9 @@
 //! CEL, made deterministic and bounded. Nothing else imports `cel`.
 
+mod bindings;
 mod check;
 mod error;
+mod flow;
 mod functions;
 mod meter;
 mod reads;
@@ -12,7 +14,7 @@ mod tree;
 mod value;
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Arc, LazyLock},
 };
@@ -20,17 +22,23 @@ use std::{
 use cel::{Context, Env, IdedExpr};
 use serde_json::Value;
 
-use self::meter::Meter;
+#[allow(unused_imports)]
 pub use self::{
+    bindings::Bindings,
+    check::is_reserved,
     error::{CompileError, EvalError},
+    meter::Budget,
     reads::Reads,
-    value::Subject,
 };
 
 /// The longest expression, in characters.
 const LENGTH_LIMIT: usize = 2048;
 /// How deep brackets may nest, and how many operations may be chained. The parser recurses on both.
 const NESTING_LIMIT: u16 = 32;
+/// How deep the tree may be once its macros are expanded.
+const DEPTH_LIMIT: usize = 100;
+/// The longest rule of an owner's that is parsed, in bytes.
+const RULE_LENGTH_LIMIT: usize = 8192;
 
 static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
     let mut env = Env::stdlib().with_optional_support(true);
@@ -46,42 +54,63 @@ pub struct Program {
     /// The names and strings that the author wrote, which an error may repeat.
     written: BTreeSet<String>,
     patterns: Arc<functions::Patterns>,
-    reads: Reads,
+    reads: BTreeMap<String, Reads>,
 }
 
 impl Program {
-    pub fn compile(source: &str) -> Result<Self, CompileError> {
+    /// `self` and `other` stand for one object each, and any other of `variables` for a list of objects.
+    pub fn compile(source: &str, variables: &[&str]) -> Result<Self, CompileError> {
         if source.chars().count() > LENGTH_LIMIT {
             return Err(CompileError::TooLong);
         }
-        let parser = ENV.parser().max_recursion_depth(NESTING_LIMIT).error_recovery_limit(1);
-        let parsed = catch_unwind(AssertUnwindSafe(|| parser.parse(source))).map_err(|_| CompileError::Panicked)?;
-        let mut tree = parsed.map_err(CompileError::from)?;
-        let check::Checked { written, patterns } = check::check(&mut tree)?;
-        let reads = Reads::of(&mut tree);
+        let mut tree = parse(source)?;
+        let check::Checked { written, patterns } = check::check(&mut tree, variables)?;
+        let reads = flow::trace(&mut tree, variables);
         meter::instrument(&mut tree);
         strict::rewrite(&mut tree);
         Ok(Self { metered: tree, written, patterns: Arc::new(patterns), reads })
     }
 
-    pub fn reads(&self) -> &Reads {
-        &self.reads
+    /// `None` if the expression does not mention `variable`.
+    pub fn reads(&self, variable: &str) -> Option<&Reads> {
+        self.reads.get(variable)
     }
 
     /// An optional with no value gives null.
-    pub fn evaluate(&self, subject: &Subject) -> Result<Value, EvalError> {
-        let meter = Meter::full();
-        let mut context = Context::with_env(ENV.clone());
-        context.set_variable_resolver(subject);
-        meter.register(&mut context);
-        strict::register(&mut context, &meter);
-        functions::register(&mut context, &meter, &self.patterns);
-
-        let result = catch_unwind(AssertUnwindSafe(|| match cel::Value::resolve_val(&self.metered, &context) {
-            Ok(value) => value::to_json(value.as_ref()),
-            Err(error) => Err(EvalError::from_cel(&error, &self.written)),
-        }));
-        // `||` and `exists` swallow errors, so a result proves nothing about the budget.
-        if meter.is_empty() { Err(EvalError::TooCostly) } else { result.unwrap_or(Err(EvalError::Panicked)) }
+    pub fn evaluate(&self, bindings: &Bindings, budget: &mut Budget) -> Result<Value, EvalError> {
+        let result = budget.metered(|meter| {
+            let mut context = Context::with_env(ENV.clone());
+            context.set_variable_resolver(bindings);
+            meter.register(&mut context);
+            strict::register(&mut context, meter);
+            functions::register(&mut context, meter, &self.patterns);
+            catch_unwind(AssertUnwindSafe(|| match cel::Value::resolve_val(&self.metered, &context) {
+                Ok(value) => value::to_json(value.as_ref()),
+                Err(error) => Err(EvalError::from_cel(&error, &self.written)),
+            }))
+        });
+        result.ok_or(EvalError::TooCostly)?.unwrap_or(Err(EvalError::Panicked))
     }
+}
+
+/// What an owner's validation rule reads of `self` or `oldSelf`. `None` if it does not mention `variable`.
+#[allow(dead_code)]
+pub fn rule_reads(rule: &str, variable: &str) -> Option<Reads> {
+    if rule.len() > RULE_LENGTH_LIMIT {
+        return Some(Reads::Whole);
+    }
+    let Ok(mut tree) = parse(rule) else { return Some(Reads::Whole) };
+    let mut reads = flow::trace(&mut tree, &[variable]).remove(variable)?;
+    reads.assume_maps();
+    Some(reads)
+}
+
+fn parse(source: &str) -> Result<IdedExpr, CompileError> {
+    let parser = ENV.parser().max_recursion_depth(NESTING_LIMIT).error_recovery_limit(1);
+    let parsed = catch_unwind(AssertUnwindSafe(|| parser.parse(source))).map_err(|_| CompileError::Panicked)?;
+    let mut tree = parsed?;
+    if tree::is_deeper(&mut tree, DEPTH_LIMIT) {
+        return Err(CompileError::TooDeep);
+    }
+    Ok(tree)
 }

@@ -2,20 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use cel::{
-    IdedExpr,
-    common::ast::{Expr, operators},
-};
-use serde_json::{Value, value::RawValue};
+use serde_json::{Map, Value, value::RawValue};
 
-use super::tree;
-use crate::conventions;
-
+/// Lists do not show here: the parts of a list are the parts of each of its items.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reads {
     Whole,
+    /// With no parts, all that is read is that the value is there.
     Parts(BTreeMap<String, Reads>),
 }
+
+/// A part that says the value is counted or looped over. With no schema at hand, only the value itself tells whether
+/// it is a list, whose items can be trimmed, or a map, which must keep its keys. No variable has it at its top.
+pub(super) const EVERY_KEY: &str = "*";
 
 impl Default for Reads {
     fn default() -> Self {
@@ -24,70 +23,59 @@ impl Default for Reads {
 }
 
 impl Reads {
-    pub(super) fn of(tree: &mut IdedExpr) -> Self {
-        let mut reads = Self::default();
-        reads.visit(tree);
-        reads
-    }
-
-    fn visit(&mut self, node: &mut IdedExpr) {
-        if let Some(path) = path(node) {
-            return self.add(&path);
+    /// Adds `reads` below `path`.
+    pub(super) fn add(&mut self, path: &[String], reads: &Self) {
+        match (self, path.split_first()) {
+            (this, None) => this.merge(reads),
+            (Self::Parts(parts), Some((name, rest))) => parts.entry(name.clone()).or_default().add(rest, reads),
+            (Self::Whole, Some(_)) => {}
         }
-        if let Expr::Call(call) = &mut node.expr
-            && let Some((first, rest)) = call.args.split_first_mut()
-            && let Some(base) = path(first)
-            && let Some(parts) = parts_read_by(&call.func_name)
-        {
-            parts.iter().for_each(|part| self.add(&base.iter().copied().chain(part.split('.')).collect::<Vec<_>>()));
-            return rest.iter_mut().for_each(|argument| self.visit(argument));
-        }
-        tree::children(node).into_iter().for_each(|child| self.visit(child));
-    }
-
-    fn add(&mut self, path: &[&str]) {
-        let reads = |name: &&str, rest: Self| Self::Parts([(name.to_string(), rest)].into());
-        self.merge(&path.iter().rfold(Self::Whole, |rest, name| reads(name, rest)));
     }
 
     pub fn merge(&mut self, other: &Self) {
-        match (&mut *self, other) {
-            (Self::Parts(ours), Self::Parts(theirs)) => {
-                theirs.iter().for_each(|(name, reads)| ours.entry(name.clone()).or_default().merge(reads));
-            }
-            _ => *self = Self::Whole,
+        let (Self::Parts(ours), Self::Parts(theirs)) = (&mut *self, other) else {
+            *self = Self::Whole;
+            return;
+        };
+        for (name, reads) in theirs {
+            ours.entry(name.clone()).or_default().merge(reads);
+        }
+    }
+
+    /// Takes all that is counted or looped over for a map.
+    pub(super) fn assume_maps(&mut self) {
+        match self {
+            Self::Parts(parts) if parts.contains_key(EVERY_KEY) => *self = Self::Whole,
+            Self::Parts(parts) => parts.values_mut().for_each(Self::assume_maps),
+            Self::Whole => {}
         }
     }
 
     /// The parts of `json` that are read.
     pub fn project(&self, json: &str) -> serde_json::Result<Value> {
-        let (Self::Parts(parts), true) = (self, json.trim_start().starts_with('{')) else {
-            return serde_json::from_str(json);
-        };
-        let object: BTreeMap<String, &RawValue> = serde_json::from_str(json)?;
-        let read = object.into_iter().filter_map(|(name, raw)| Some((parts.get(&name)?, name, raw)));
-        read.map(|(reads, name, raw)| Ok((name, reads.project(raw.get())?))).collect()
+        self.project_within(json, 0)
     }
-}
 
-fn parts_read_by(function: &str) -> Option<&'static [&'static str]> {
-    match function {
-        "shortStatus" => Some(conventions::READS),
-        "condition" => Some(&["status.conditions"]),
-        _ => None,
-    }
-}
-
-/// The names in a chain such as `self.a.?b['c']`.
-fn path(node: &IdedExpr) -> Option<Vec<&str>> {
-    const STEPS: [&str; 3] = [operators::OPT_SELECT, operators::INDEX, operators::OPT_INDEX];
-    let (operand, name) = match &node.expr {
-        Expr::Ident(name) => return (name == "self").then(Vec::new),
-        Expr::Select(select) => (&*select.operand, select.field.as_str()),
-        Expr::Call(call) if STEPS.contains(&call.func_name.as_str()) => {
-            (call.args.first()?, tree::string(call.args.get(1)?)?)
+    /// `lists` is how many lists lie between `json` and the field that holds it.
+    fn project_within(&self, json: &str, lists: usize) -> serde_json::Result<Value> {
+        // Raw values escape the parser's own limit on depth.
+        const LIST_LIMIT: usize = 4;
+        match (self, json.trim_start().chars().next()) {
+            (Self::Parts(_), Some('[')) if lists < LIST_LIMIT => {
+                let items: Vec<&RawValue> = serde_json::from_str(json)?;
+                items.iter().map(|item| self.project_within(item.get(), lists + 1)).collect()
+            }
+            (Self::Parts(parts), Some('{')) if lists > 0 || !parts.contains_key(EVERY_KEY) => {
+                let object: BTreeMap<String, &RawValue> = serde_json::from_str(json)?;
+                let mut kept = Map::new();
+                for (name, raw) in object {
+                    if let Some(reads) = parts.get(&name) {
+                        kept.insert(name, reads.project(raw.get())?);
+                    }
+                }
+                Ok(kept.into())
+            }
+            _ => serde_json::from_str(json),
         }
-        _ => return None,
-    };
-    Some([path(operand)?, vec![name]].concat())
+    }
 }

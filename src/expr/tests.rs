@@ -17,13 +17,41 @@ fn object() -> Value {
     )
 }
 
-fn evaluate(source: &str, object: Value) -> Result<Value, EvalError> {
-    Program::compile(source).unwrap_or_else(|error| panic!("{source}: {error}")).evaluate(&object.into())
+fn pods() -> Value {
+    yaml(
+        "
+        - metadata: {name: a, labels: {app: web, tier: front}}
+          spec: {nodeName: n1, hosts: {x: {name: deep}}, containers: [{name: c, image: i, env: [{name: e, value: v}]}]}
+          status: {phase: Running, conditions: [{type: Ready, status: 'True'}]}
+        - metadata: {name: b}
+          spec: {hosts: [[{name: nested, port: 1}], {name: flat, port: 2}], containers: []}
+          status: {phase: Pending}
+        ",
+    )
 }
 
-/// As the controller does it, on just what the expression reads.
+fn compile(source: &str) -> Result<Program, CompileError> {
+    Program::compile(source, &["self", "pods"])
+}
+
+fn bindings(object: Value, pods: Value) -> Bindings {
+    let mut bindings = Bindings::new("2026-01-10T12:00:00Z".parse().unwrap());
+    bindings.set("self", object);
+    bindings.set("pods", pods);
+    bindings
+}
+
+fn evaluate(source: &str, object: Value) -> Result<Value, EvalError> {
+    let program = compile(source).unwrap_or_else(|error| panic!("{source}: {error}"));
+    program.evaluate(&bindings(object, pods()), &mut Budget::new(usize::MAX))
+}
+
+/// As the controller does it: on just what the expression reads, with related objects trimmed one by one.
 fn evaluate_trimmed(source: &str) -> Result<Value, EvalError> {
-    evaluate(source, Program::compile(source).unwrap().reads().project(&object().to_string()).unwrap())
+    let program = compile(source).unwrap();
+    let trim = |name, json: &Value| program.reads(name).map(|reads| reads.project(&json.to_string()).unwrap());
+    let pods = pods().as_array().unwrap().iter().filter_map(|pod| trim("pods", pod)).collect();
+    program.evaluate(&bindings(trim("self", &object()).into(), pods), &mut Budget::new(usize::MAX))
 }
 
 #[test]
@@ -63,10 +91,68 @@ fn expressions_give_what_their_authors_expect() {
 
 #[test]
 fn only_what_is_read_is_kept() {
-    let program =
-        Program::compile("self.?spec.replicas + size(self.metadata.labels['a']) + self.spec.missing").unwrap();
-    let kept = program.reads().project(&object().to_string()).unwrap();
+    let program = compile("self.?spec.replicas + size(self.metadata.labels['a']) + self.spec.missing").unwrap();
+    let kept = program.reads("self").unwrap().project(&object().to_string()).unwrap();
     assert_eq!(kept, json!({"spec": {"replicas": 3}, "metadata": {"labels": {"a": "1"}}}));
+    assert_eq!(program.reads("pods"), None);
+    assert_eq!(compile("[1].map(pods, pods)").unwrap().reads("pods"), None);
+}
+
+#[test]
+fn reads_follow_loop_variables() {
+    for (source, kept) in [
+        ("size(pods)", "{}"),
+        ("size(pods.filter(p, p.status.?phase.orValue('') == 'Running'))", "status: {phase: Running}"),
+        ("pods[?0].?spec.?nodeName", "spec: {nodeName: n1}"),
+        ("pods[size(pods) - 2].spec.nodeName", "spec: {nodeName: n1}"),
+        (
+            "pods.sortBy(p, p.metadata.name).reverse()[0].status.phase",
+            "{metadata: {name: a}, status: {phase: Running}}",
+        ),
+        ("pods[?0].optMap(p, has(p.spec) ? p.status : {}).orValue({}).phase", "{spec: {}, status: {phase: Running}}"),
+        ("pods.map(p, p.spec.containers.map(c, c.image))", "spec: {containers: [{image: i}]}"),
+        ("pods.map(p, p.spec.containers).flatten().map(c, size(c.env))", "spec: {containers: [{env: [{}]}]}"),
+        ("pods.all(p, condition(p, 'Ready').hasValue())", "status: {conditions: [{type: Ready, status: 'True'}]}"),
+        ("size(pods[0].metadata.labels)", "metadata: {labels: {app: web, tier: front}}"),
+    ] {
+        let reads = compile(source).unwrap().reads("pods").unwrap().clone();
+        assert_eq!(reads.project(&pods().to_string()).unwrap()[0], yaml(kept), "{source}");
+        assert_eq!(evaluate_trimmed(source), Ok(evaluate(source, object()).unwrap()), "{source}");
+    }
+}
+
+#[test]
+fn choices_that_double_at_each_step_compile_at_once() {
+    assert!(compile(&format!("pods{}", ".map(p, true ? p.a : p.b)".repeat(28))).is_ok());
+}
+
+#[test]
+fn an_owners_rule_reads_only_what_it_names() {
+    let part = |name: &str, reads| Some(Reads::Parts([(name.to_owned(), reads)].into()));
+    for (rule, variable, expected) in [
+        ("has(self.status)", "self", part("status", Reads::default())),
+        ("has(self.status)", "oldSelf", None),
+        ("self.a == oldSelf.a", "oldSelf", part("a", Reads::Whole)),
+        ("isCIDR(self.a)", "self", part("a", Reads::Whole)),
+        ("size(self.status) < 3", "self", part("status", Reads::Whole)),
+        ("!oldSelf.hasValue() || oldSelf.value().a == 1", "oldSelf", part("a", Reads::Whole)),
+        ("self == oldSelf", "self", Some(Reads::Whole)),
+        ("oldSelf.value() == self", "oldSelf", Some(Reads::Whole)),
+        ("self.all(key, key != 'a')", "self", Some(Reads::Whole)),
+        ("self.a +", "self", Some(Reads::Whole)),
+    ] {
+        assert_eq!(rule_reads(rule, variable), expected, "{rule}");
+    }
+}
+
+#[test]
+fn evaluations_share_a_budget() {
+    let (program, bindings) = (compile("pods.map(p, p.metadata.name)").unwrap(), bindings(object(), pods()));
+    let mut budget = Budget::new(1000);
+    let results: Vec<_> = (0..100).map(|_| program.evaluate(&bindings, &mut budget)).collect();
+    assert_eq!(results[0], Ok(json!(["a", "b"])));
+    assert_eq!(results[99], Err(EvalError::TooCostly));
+    assert!(budget.is_empty());
 }
 
 #[test]
@@ -93,7 +179,7 @@ fn mistakes_are_found_before_any_object_is_seen() {
         (&format!("self{}", ".a".repeat(1020)), "nested too deeply"),
     ] {
         let source = source.to_owned();
-        let error = on_a_real_stack(move || Program::compile(&source).unwrap_err().to_string());
+        let error = on_a_real_stack(move || compile(&source).unwrap_err().to_string());
         assert!(error.contains(expected) && error.len() < 200, "{error}");
     }
 }
@@ -211,12 +297,26 @@ fn expression() -> impl Strategy<Value = String> {
     })
 }
 
+/// Chains of the operations that pass parts of an object on, which is where too little could be kept.
+fn chain() -> impl Strategy<Value = String> {
+    let starts = "pods pods pods[0] pods[1].spec pods[0].spec.hosts pods[1].spec.hosts pods.map(p,p.spec.hosts) \
+        pods.map(p,p.spec) pods[0].spec.containers self self.metadata";
+    let steps = "A.spec A.?hosts A.?name A.?labels A.?containers A[0] A[?1] A[?'x'] A[?('x'+'')] A[?(1-1)] size(A) [A] \
+        (A+A) (A+pods) A.map(x,x) A.map(x,size(x)) A.map(x,x.?name) A.map(x,x.map(y,y)) A.filter(x,has(x.name)) \
+        A.map(pods,pods.?port) A.exists(x,x=='x') A.sortBy(x,size(x)) A.flatten() A.reverse() A.slice(0,1) dyn(A) \
+        A.orValue(pods[0]) A.optMap(x,size(x)) A.value() A.hasValue() optional.of(A) optional.ofNonZeroValue(A) \
+        (true?A:self) {'x':A} [?A] ('x'in(A)) A.distinct() condition(A,'Ready') shortStatus(A)";
+    let choose = |words: &'static str| proptest::sample::select(words.split_whitespace().collect::<Vec<_>>());
+    (choose(starts), proptest::collection::vec(choose(steps), 1..5))
+        .prop_map(|(start, steps)| steps.iter().fold(start.to_owned(), |chain, step| step.replace('A', &chain)))
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(3000))]
 
     #[test]
     fn any_expression_gives_the_same_result_every_time_and_on_the_trimmed_object(source in expression()) {
-        if Program::compile(&source).is_ok() {
+        if compile(&source).is_ok() {
             let result = evaluate(&source, object());
             prop_assert_ne!(&result, &Err(EvalError::Panicked));
             prop_assert!(!result.as_ref().is_err_and(|error| error.to_string().contains("hunter")));
@@ -225,8 +325,15 @@ proptest! {
     }
 
     #[test]
+    fn any_chain_gives_the_same_result_on_trimmed_objects(source in chain()) {
+        if compile(&source).is_ok() {
+            prop_assert_eq!(evaluate(&source, object()), evaluate_trimmed(&source));
+        }
+    }
+
+    #[test]
     fn any_text_compiles_or_gets_a_short_error(source in r#"(self|has|map|[ -~é\n]|[.?()\[\]{}'"\\,:]){0,16}"#) {
-        if let Err(error) = Program::compile(&source) {
+        if let Err(error) = compile(&source) {
             prop_assert!(error != CompileError::Panicked && error.to_string().len() < 250, "{error}");
         }
     }

@@ -23,6 +23,10 @@ pub fn children(node: &mut IdedExpr) -> Vec<&mut IdedExpr> {
     }
 }
 
+pub fn is_deeper(node: &mut IdedExpr, limit: usize) -> bool {
+    children(node).into_iter().any(|child| limit == 0 || is_deeper(child, limit - 1))
+}
+
 pub fn ident(node: &IdedExpr) -> Option<&str> {
     if let Expr::Ident(name) = &node.expr { Some(name) } else { None }
 }

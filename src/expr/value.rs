@@ -2,31 +2,13 @@
 
 use std::collections::HashMap;
 
-use cel::{
-    common::{
-        types::{CelBool, CelDouble, CelInt, CelList, CelMap, CelMapKey, CelNull, CelOptional, CelString},
-        value::{CowVal, Val},
-    },
-    context::VariableResolver,
+use cel::common::{
+    types::{CelBool, CelDouble, CelInt, CelList, CelMap, CelMapKey, CelNull, CelOptional, CelString},
+    value::Val,
 };
 use serde_json::Value;
 
 use super::EvalError;
-
-/// The object that expressions see as `self`.
-pub struct Subject(Box<dyn Val>);
-
-impl From<Value> for Subject {
-    fn from(object: Value) -> Self {
-        Self(from_json(object))
-    }
-}
-
-impl VariableResolver for Subject {
-    fn resolve<'b>(&'b self, variable: &str) -> Option<CowVal<'b, 'b>> {
-        (variable == "self").then(|| CowVal::Borrowed(self.0.as_ref()))
-    }
-}
 
 pub fn from_json(json: Value) -> Box<dyn Val> {
     match json {

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 pub use self::validate::Invalid;
 use crate::{
     api::policy::{DisplayPolicySpec, FieldType},
-    expr::{Program, Reads, Subject},
+    expr::{Bindings, Budget, Program, Reads},
     overlay::{FieldSchema, Overlay},
     text,
 };
@@ -40,11 +40,12 @@ impl Policy {
     pub fn compile(spec: &DisplayPolicySpec, built_in: &Overlay) -> Result<Self, Invalid> {
         validate::validate(spec, built_in)?;
         let programs = spec.fields.iter().map(|field| {
-            Program::compile(&field.expression).map_err(|error| Invalid::Expression(field.name.clone(), error))
+            Program::compile(&field.expression, &["self"])
+                .map_err(|error| Invalid::Expression(field.name.clone(), error))
         });
         let programs: Vec<Program> = programs.collect::<Result<_, _>>()?;
         let mut reads = Reads::default();
-        programs.iter().for_each(|program| reads.merge(program.reads()));
+        programs.iter().filter_map(|program| program.reads("self")).for_each(|read| reads.merge(read));
 
         let fields = spec.fields.iter().map(|field| FieldSchema {
             name: field.name.clone(),
@@ -66,10 +67,12 @@ impl Policy {
     }
 
     pub fn evaluate(&self, object: Value) -> Evaluation {
-        let subject = Subject::from(object);
+        let mut bindings = Bindings::new(Timestamp::now());
+        bindings.set("self", object);
         let mut evaluation = Evaluation::default();
         for (field, program) in self.overlay.fields.iter().zip(&self.programs) {
-            match program.evaluate(&subject).map_err(|error| error.to_string()).and_then(|v| conform(v, field.r#type)) {
+            let result = program.evaluate(&bindings, &mut Budget::new(Budget::EXPRESSION));
+            match result.map_err(|error| error.to_string()).and_then(|v| conform(v, field.r#type)) {
                 Ok(Value::Null) => {}
                 Ok(value) => drop(evaluation.fields.insert(field.name.clone(), value)),
                 Err(error) => evaluation.failures.push(format!("{}: {error}", field.name)),
