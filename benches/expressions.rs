@@ -15,6 +15,7 @@ fn main() {
         .collect();
     let object = json!({
         "text": "a".repeat(570_000), "list": Vec::from_iter(0..20_000), "items": items, "map": map,
+        "times": vec!["2026-01-01T00:00:00.5+02:00"; 500],
         "small": { "status": { "conditions": conditions } },
     });
     let object = object.to_string();
@@ -81,6 +82,35 @@ fn expressions() -> Vec<String> {
         "self.list.map(a, self.text.lastIndexOf('ab'))",
         "self.text.matches('(a{1,20}){1,10}b')",
         "self.list.map(a, self.text.substring(500000).matches('(a|b)*c'))",
+        r"self.list.map(a, self.text.substring(560000).matches('(?i)(é|\\pL)*c'))",
+        "self.text.substring(560000).findAll('a*b|a')",
+        "self.list.map(a, self.text.substring(560000).find('a*b'))",
+        "self.list.map(a, timeLeft('2036-01-01T00:00:00Z') + timeSince('2016-01-01T00:00:00Z')).size()",
+        "self.list.all(a, isPast('2016-01-01T00:00:00Z'))",
+        "self.list.map(a, nextRun('59 23 29 2 *', 'Europe/Oslo'))",
+        "self.list.map(a, nextRun('1-59/2 1-23 1-31 JAN-DEC MON-SAT', 'America/New_York'))",
+        "self.list.all(a, nextRun('0 0 31 2,4,6,9,11 *') == null)",
+        "self.list.map(a, quantity('1.5Gi').add(a).sub(quantity('1e3')).asApproximateFloat()).size()",
+        "self.list.map(a, quantity(a)).all(q, q.isInteger() && q.asInteger() >= q.sign() && !q.isLessThan(q))",
+        "self.list.map(a, isQuantity(self.text))",
+        "self.list.map(a, humanBytes(a) + percent(0.5, 1e18)).size()",
+        "self.list.map(a, semver('v1.2', true)).map(v, v.major() + v.minor() + v.patch() + v.compareTo(v)).size()",
+        "[semver('1.0.0-' + self.text)].map(v, self.list.map(a, v.isGreaterThan(v)))",
+        "self.list.map(a, isSemver('1.0.0-' + self.text))",
+        "self.list.map(a, isURL('https://' + self.text))",
+        "[url('https://a:1/')].map(u, self.list.map(a, u.getScheme() + u.getHost() + u.getHostname() + u.getPort()))",
+        "self.list.map(a, url('/' + self.text.substring(560000).replace('a', ' ')).getEscapedPath())",
+        "self.list.map(a, url('/?' + self.text.substring(560000).replace('a', 'a&')).getQuery())",
+        "sets.equivalent(self.list, self.list)",
+        "self.list.map(a, sets.contains(self.list, [a]) && sets.intersects([a], self.list))",
+        "self.list.map(a, self.list.indexOf(-1) + self.list.lastIndexOf(-1))",
+        "self.list.map(a, self.list.isSorted())",
+        "self.list.map(a, self.times.sort().size())",
+        "self.list.map(a, timestamp(a) in self.times)",
+        "self.list.all(i, a, self.list.exists(j, b, j < i))",
+        "self.list.transformList(i, a, self.list.existsOne(j, b, j < i))",
+        "self.map.transformMap(k, v, v).transformMapEntry(k, v, {v: k}).size()",
+        "self.list.map(a, self.?a__dash__b)",
     ];
     built.into_iter().chain(written.map(str::to_owned)).collect()
 }

@@ -39,8 +39,20 @@ impl VariableResolver for Bindings {
     }
 }
 
-#[allow(dead_code)]
+/// The present, and the next moment at which it matters that time has passed.
 pub struct Clock {
     pub now: Timestamp,
     next_change: Mutex<Option<Timestamp>>,
+}
+
+impl Clock {
+    /// A moment after the year 9999 never comes.
+    pub fn changes_at(&self, nanosecond: i128) {
+        if nanosecond > Timestamp::MAX.as_nanosecond() {
+            return;
+        }
+        let Ok(moment) = Timestamp::from_nanosecond(nanosecond) else { return };
+        let mut next_change = self.next_change.lock();
+        *next_change = Some(next_change.map_or(moment, |earlier| earlier.min(moment)));
+    }
 }

@@ -1,25 +1,28 @@
 //! Finds at compile time what the crate finds only when it evaluates, and admits only functions of known cost.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cel::{
     IdedExpr,
     common::ast::{CallExpr, Expr},
 };
 
-use super::{CompileError, functions::Patterns, tree};
+use super::{
+    CompileError,
+    library::{self, Form, Function, patterns::Patterns},
+    tree,
+};
 use crate::text;
 
 const FUNCTIONS: &str = "bool double duration dyn int size string timestamp type uint \
     math.abs math.ceil math.floor math.round math.trunc optional.none optional.of optional.ofNonZeroValue";
-const OUR_FUNCTIONS: [(&str, usize); 5] =
-    [("condition", 2), ("humanDuration", 1), ("matches", 2), ("ratio", 2), ("shortStatus", 1)];
 const METHODS: &str = "charAt contains distinct endsWith flatten format getDate getDayOfMonth getDayOfWeek \
     getDayOfYear getFullYear getHours getMilliseconds getMinutes getMonth getSeconds hasValue indexOf join \
-    lastIndexOf lowerAscii max min or orValue replace reverse size slice sort split startsWith substring sum trim \
+    lastIndexOf lowerAscii or orValue replace reverse size slice sort split startsWith substring trim \
     upperAscii value";
 /// One that is still a call was not given a variable and an expression.
-const MACROS: &str = "all exists exists_one filter map optMap sortBy";
+const MACROS: &str = "all exists exists_one existsOne filter map optFlatMap optMap sortBy";
+const TRANSFORMS: &str = "transformList transformMap transformMapEntry";
 const TYPES: &str = "bool bytes double int list map null_type string type uint";
 const KEYWORDS: &str = "as break const continue else false for function if import in let loop namespace null package \
     return true var void while";
@@ -31,9 +34,14 @@ pub fn is_reserved(name: &str) -> bool {
     [KEYWORDS, TYPES, NAMESPACES, "dyn self other oldSelf"].iter().any(|names| lists(names, name))
 }
 
+pub fn is_keyword(name: &str) -> bool {
+    lists(KEYWORDS, name)
+}
+
 #[derive(Default)]
 pub struct Checked {
     pub written: BTreeSet<String>,
+    pub functions: BTreeMap<&'static str, &'static Function>,
     pub patterns: Patterns,
 }
 
@@ -82,27 +90,42 @@ impl Checked {
         tree::children(node).into_iter().try_for_each(|child| self.visit(child, scope))
     }
 
-    /// Also brings `math.abs(x)` and `x.matches(y)` into the form of a plain call.
+    /// Also brings `math.abs(x)` and our own methods into the form of a plain call.
     fn call(&mut self, call: &mut CallExpr, scope: &[String]) -> Result<(), CompileError> {
         let namespace = call.target.as_deref().and_then(tree::ident).filter(|name| !scope.iter().any(|s| s == name));
         if let Some(namespace) = namespace {
             call.func_name = format!("{namespace}.{}", call.func_name);
             call.target = None;
         }
-        if call.func_name == "matches" {
-            call.args.splice(..0, call.target.take().map(|target| *target));
+        let name = call.func_name.clone();
+        let form = if call.target.is_some() { Form::Method } else { Form::Global };
+        if let Some(function) = library::find(&name, form) {
+            return self.library_call(function, call);
         }
-
-        let name = call.func_name.as_str();
         // Operators and what macros expand to have names that nobody can type.
         let is_built_in = name.contains(|c: char| !(c.is_alphanumeric() || "_.".contains(c)));
-        match OUR_FUNCTIONS.iter().find(|(ours, _)| *ours == name && call.target.is_none()) {
-            Some(&(_, arity)) if call.args.len() != arity => Err(CompileError::Arity(name.to_owned(), arity)),
-            Some(("matches", _)) => self.patterns.add(call.args.last().and_then(tree::string)),
-            Some(_) => Ok(()),
-            None if is_built_in || lists(if call.target.is_some() { METHODS } else { FUNCTIONS }, name) => Ok(()),
-            None if call.target.is_some() && lists(MACROS, name) => Err(CompileError::Arity(name.to_owned(), 2)),
-            None => Err(CompileError::UnknownFunction(name.to_owned())),
+        match form {
+            _ if is_built_in => Ok(()),
+            Form::Global if lists(FUNCTIONS, &name) => Ok(()),
+            Form::Method if lists(METHODS, &name) => Ok(()),
+            Form::Method if lists(MACROS, &name) => Err(CompileError::Arity(name, 2..=2)),
+            Form::Method if lists(TRANSFORMS, &name) => Err(CompileError::Arity(name, 3..=4)),
+            _ => Err(CompileError::UnknownFunction(name)),
         }
+    }
+
+    fn library_call(&mut self, function: &'static Function, call: &mut CallExpr) -> Result<(), CompileError> {
+        let receivers = usize::from(call.target.is_some());
+        call.args.splice(..0, call.target.take().map(|target| *target));
+        if !function.arguments.contains(&call.args.len()) {
+            let in_brackets = function.arguments.start() - receivers..=function.arguments.end() - receivers;
+            return Err(CompileError::Arity(function.name.to_owned(), in_brackets));
+        }
+        if matches!(function.name, "find" | "findAll" | "matches") {
+            let added = self.patterns.add(tree::string(&call.args[1]));
+            added.map_err(|cause| CompileError::Pattern(function.name, cause))?;
+        }
+        self.functions.insert(function.name, function);
+        Ok(())
     }
 }

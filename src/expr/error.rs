@@ -1,10 +1,10 @@
 //! Short errors that never quote an object. The crate's own can run to 30 KB of its values.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use cel::{ExecutionError, ParseErrors};
 
-use super::{LENGTH_LIMIT, NESTING_LIMIT};
+use super::{LENGTH_LIMIT, NESTING_LIMIT, native::ADVICE};
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -25,10 +25,12 @@ pub enum CompileError {
     UnknownName(String, String),
     #[error("a loop variable cannot be named self")]
     HidesSelf,
-    #[error("{0} takes {1} argument(s)")]
-    Arity(String, usize),
-    #[error("matches: {0}")]
-    Pattern(String),
+    #[error("{0} takes two different names, then an expression")]
+    LoopVariables(String),
+    #[error("{0} takes {count} argument(s)", count = either(.1))]
+    Arity(String, RangeInclusive<usize>),
+    #[error("{0}: {1}")]
+    Pattern(&'static str, String),
 }
 
 impl From<ParseErrors> for CompileError {
@@ -53,7 +55,7 @@ pub enum EvalError {
     NoSuchField(String),
     #[error("no such key")]
     NoSuchKey,
-    #[error("{0} does not apply to ({1})")]
+    #[error("{0} does not apply to ({1}){remedy}", remedy = remedy(.0, .1))]
     Overload(String, String),
     #[error("{0} does not apply to an optional; add .orValue(...) to it")]
     Optional(String),
@@ -61,7 +63,9 @@ pub enum EvalError {
     Function(String),
     #[error("{0}")]
     Value(&'static str),
-    #[error("a value of type {0} has no JSON form")]
+    #[error("{0}")]
+    Advice(String),
+    #[error("a value of type {0} has no JSON form{remedy}", remedy = json_remedy(.0))]
     NotJson(String),
     #[error("the expression cannot be evaluated on this object")]
     Other,
@@ -88,6 +92,7 @@ impl EvalError {
             E::UnsupportedBinaryOperator(operator, left, right) => {
                 Self::Overload(name(operator), format!("{}, {}", left.type_of(), right.type_of()))
             }
+            E::FunctionError { function, message } if function == ADVICE => Self::Advice(message.clone()),
             E::FunctionError { function, .. } => Self::Function(name(function)),
             E::DivisionByZero(_) | E::RemainderByZero(_) => Self::Value("division by zero"),
             E::Overflow(..) => Self::Value("a number or a time is out of range"),
@@ -98,6 +103,29 @@ impl EvalError {
             _ => Self::Other,
         }
     }
+}
+
+fn either(counts: &RangeInclusive<usize>) -> String {
+    counts.clone().map(|count| count.to_string()).collect::<Vec<_>>().join(" or ")
+}
+
+fn remedy(function: &str, types: &str) -> &'static str {
+    let is_operator = !function.contains(char::is_alphabetic);
+    match types {
+        "int, double" | "double, int" if is_operator => "; write both as doubles, as in 2.0 or double(x)",
+        "int" if function.starts_with("math.") => "; write double(x)",
+        _ if !types.contains("string") => "",
+        _ if types.contains("Timestamp") || types.contains("Duration") || function == "-" => {
+            "; write timestamp(x) or duration(x)"
+        }
+        _ if types.contains("quantity") || function.starts_with("as") => "; write quantity(x)",
+        _ if types.contains("semver") => "; write semver(x)",
+        _ => "",
+    }
+}
+
+fn json_remedy(r#type: &str) -> &'static str {
+    if r#type == "quantity" { "; pass it to humanBytes or percent, or add .asInteger()" } else { "" }
 }
 
 fn optional_access(key: &str) -> String {

@@ -129,7 +129,7 @@ impl Tracer {
                 self.visit(optional);
                 Origins::new()
             }
-            ("size", [counted]) => {
+            ("size" | "@keys", [counted]) => {
                 let counted = self.visit(counted);
                 self.record_keys(&counted);
                 Origins::new()

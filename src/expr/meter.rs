@@ -12,14 +12,15 @@ use std::sync::{
 use cel::{
     Context, ExecutionError, FunctionContext, IdedExpr,
     common::{
-        ast::{CallExpr, Expr, LiteralValue, operators},
-        types::{CelBytes, CelInt, CelList, CelMap, CelOptional, CelString},
+        ast::{Expr, LiteralValue, operators},
+        types::{CelBytes, CelInt, CelList, CelMap, CelOptional},
         value::{CowVal, Val},
     },
 };
 
 use super::{
-    functions::{Outcome, define},
+    library::{self, lists},
+    native::{self, Outcome, define},
     tree,
 };
 
@@ -81,10 +82,10 @@ impl Meter {
     }
 
     /// Pays for a copy of `value`, and returns the price.
-    fn spend_on(&self, value: &dyn Val) -> Result<usize, ExecutionError> {
+    pub fn spend_on(&self, value: &dyn Val) -> Result<usize, ExecutionError> {
         let before = self.0.load(Relaxed);
         let bytes = value.downcast_ref::<CelBytes>().map_or(text(value).len(), |bytes| bytes.inner().len());
-        self.spend(1 + bytes / BYTES_A_UNIT)?;
+        self.spend(1 + (bytes + library::bytes_in(value)) / BYTES_A_UNIT)?;
         if let Some(list) = value.downcast_ref::<CelList>() {
             list.iter().try_for_each(|item| self.spend_on(item.as_ref()).map(drop))?;
         } else if let Some(map) = value.downcast_ref::<CelMap>() {
@@ -154,6 +155,9 @@ impl Meter {
             return Err(ExecutionError::MissingArgumentOrTarget);
         };
         let method = text(method.as_ref()).to_owned();
+        if let ("indexOf" | "lastIndexOf", Some(list), [wanted]) = (method.as_str(), target.downcast_ref(), rest) {
+            return lists::index_of(&method, list, wanted.as_ref()).map(CowVal::Owned);
+        }
         let (subject, items) = (text(target.as_ref()), length(target.as_ref()));
         let argument = |at: usize| rest.get(at).map_or("", |value| text(value.as_ref()));
         let occurrences = || subject.matches(argument(0)).count();
@@ -164,20 +168,12 @@ impl Meter {
             "split" => occurrences() * 2,
             _ => subject.len().saturating_mul(argument(0).len()) / (2 * BYTES_A_UNIT),
         })?;
-
-        let mut scope = call.ptx.new_inner_scope();
-        let mut variables = call.args.drain(1..).enumerate().map(|(at, value)| {
-            scope.add_variable_as_val(format!("@{at}"), value.into_owned());
-            tree::node(Expr::Ident(format!("@{at}")))
-        });
-        let target = variables.next().map(Box::new);
-        let original = tree::node(Expr::Call(CallExpr { func_name: method, target, args: variables.collect() }));
-        cel::Value::resolve_val(&original, &scope).map(|result| CowVal::Owned(result.into_owned()))
+        native::call_method(call.ptx, &method, call.args.split_off(1))
     }
 }
 
 fn text(value: &dyn Val) -> &str {
-    value.downcast_ref::<CelString>().map_or("", CelString::inner)
+    native::text(value).unwrap_or_default()
 }
 
 fn length(value: &dyn Val) -> usize {
@@ -194,7 +190,7 @@ fn wrap(node: &mut IdedExpr, function: &str) {
     let exempt = accumulates(node) || matches!(node.expr, Expr::List(_));
     instrument_children(node);
     if !exempt {
-        *node = tree::call(function, vec![std::mem::take(node)]);
+        tree::wrap(node, function);
     }
 }
 
@@ -218,7 +214,7 @@ fn instrument_children(node: &mut IdedExpr) {
                 }
             }
             if let Some(target) = call.target.take_if(|_| GUARDED.contains(&call.func_name.as_str())) {
-                let method = tree::node(Expr::Literal(LiteralValue::String(call.func_name.clone().into())));
+                let method = tree::text(&call.func_name);
                 *node = tree::call("@guarded", [method, *target].into_iter().chain(call.args.drain(..)).collect());
             }
         }
@@ -237,7 +233,16 @@ fn look_into(operand: &mut IdedExpr) {
     }
 }
 
-fn accumulates(node: &IdedExpr) -> bool {
+/// What was written, without the call that pays for it.
+pub fn unwrapped(node: &mut IdedExpr) -> &mut IdedExpr {
+    let pays = |name: &str| matches!(name, "@value" | "@addend" | "@element");
+    if matches!(&node.expr, Expr::Call(call) if pays(&call.func_name)) {
+        return tree::children(node).swap_remove(0);
+    }
+    node
+}
+
+pub fn accumulates(node: &IdedExpr) -> bool {
     match &node.expr {
         Expr::Call(call) => call.args.iter().any(accumulates),
         _ => tree::ident(node) == Some(ACCUMULATOR),

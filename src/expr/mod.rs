@@ -4,13 +4,16 @@ mod bindings;
 mod check;
 mod error;
 mod flow;
-mod functions;
+mod library;
 mod meter;
+mod native;
 mod reads;
 mod strict;
+mod sugar;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod untyped;
 mod value;
 
 use std::{
@@ -53,7 +56,8 @@ pub struct Program {
     metered: IdedExpr,
     /// The names and strings that the author wrote, which an error may repeat.
     written: BTreeSet<String>,
-    patterns: Arc<functions::Patterns>,
+    functions: BTreeMap<&'static str, &'static library::Function>,
+    patterns: Arc<library::patterns::Patterns>,
     reads: BTreeMap<String, Reads>,
 }
 
@@ -64,11 +68,11 @@ impl Program {
             return Err(CompileError::TooLong);
         }
         let mut tree = parse(source)?;
-        let check::Checked { written, patterns } = check::check(&mut tree, variables)?;
+        let check::Checked { written, functions, patterns } = check::check(&mut tree, variables)?;
         let reads = flow::trace(&mut tree, variables);
         meter::instrument(&mut tree);
         strict::rewrite(&mut tree);
-        Ok(Self { metered: tree, written, patterns: Arc::new(patterns), reads })
+        Ok(Self { metered: tree, written, functions, patterns: Arc::new(patterns), reads })
     }
 
     /// `None` if the expression does not mention `variable`.
@@ -83,7 +87,11 @@ impl Program {
             context.set_variable_resolver(bindings);
             meter.register(&mut context);
             strict::register(&mut context, meter);
-            functions::register(&mut context, meter, &self.patterns);
+            let (meter, clock, patterns) = (meter.clone(), bindings.clock.clone(), self.patterns.clone());
+            let shared = Arc::new(library::Shared { meter, clock, patterns });
+            for function in self.functions.values() {
+                function.register(&mut context, shared.clone());
+            }
             catch_unwind(AssertUnwindSafe(|| match cel::Value::resolve_val(&self.metered, &context) {
                 Ok(value) => value::to_json(value.as_ref()),
                 Err(error) => Err(EvalError::from_cel(&error, &self.written)),
@@ -109,6 +117,10 @@ fn parse(source: &str) -> Result<IdedExpr, CompileError> {
     let parser = ENV.parser().max_recursion_depth(NESTING_LIMIT).error_recovery_limit(1);
     let parsed = catch_unwind(AssertUnwindSafe(|| parser.parse(source))).map_err(|_| CompileError::Panicked)?;
     let mut tree = parsed?;
+    if tree::is_deeper(&mut tree, DEPTH_LIMIT) {
+        return Err(CompileError::TooDeep);
+    }
+    sugar::expand(&mut tree)?;
     if tree::is_deeper(&mut tree, DEPTH_LIMIT) {
         return Err(CompileError::TooDeep);
     }

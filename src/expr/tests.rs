@@ -4,7 +4,7 @@ use serde_json::json;
 use super::*;
 use crate::testing::yaml;
 
-fn object() -> Value {
+pub fn object() -> Value {
     yaml(
         "
         metadata: {name: web, labels: {b: '2', a: '1', d: '4', c: '3', e: '5'}}
@@ -30,7 +30,7 @@ fn pods() -> Value {
     )
 }
 
-fn compile(source: &str) -> Result<Program, CompileError> {
+pub fn compile(source: &str) -> Result<Program, CompileError> {
     Program::compile(source, &["self", "pods"])
 }
 
@@ -41,7 +41,7 @@ fn bindings(object: Value, pods: Value) -> Bindings {
     bindings
 }
 
-fn evaluate(source: &str, object: Value) -> Result<Value, EvalError> {
+pub fn evaluate(source: &str, object: Value) -> Result<Value, EvalError> {
     let program = compile(source).unwrap_or_else(|error| panic!("{source}: {error}"));
     program.evaluate(&bindings(object, pods()), &mut Budget::new(usize::MAX))
 }
@@ -167,7 +167,7 @@ fn mistakes_are_found_before_any_object_is_seen() {
         ("slef.spec.size()", "unknown name slef"),
         ("[1].map(x, x) + [x]", "unknown name x"),
         ("[1].map(self, self)", "cannot be named self"),
-        ("[1].all(i, x, x > 0)", "all takes 2"),
+        ("[1].filter(i, x, x > 0)", "filter takes 2"),
         ("ratio(1)", "ratio takes 2"),
         ("'a'.matches(self.x)", "string literal"),
         ("'a'.matches('(')", "matches: "),
@@ -238,7 +238,7 @@ fn a_slip_is_an_error_with_its_remedy_and_never_a_wrong_result() {
         ("3 != self.spec.?replicas", "!= does not apply to an optional"),
         ("self.spec.?missing == null", "== does not apply to an optional"),
         ("self.spec.?replicas in [3]", "in does not apply to an optional"),
-        ("self.spec.?replicas + 1", "add does not apply to an optional"),
+        ("self.spec.?replicas + 1", "+ does not apply to an optional"),
         ("ratio(self.spec.?replicas, 1)", "ratio does not apply to an optional"),
         ("duration('2h 30m')", "duration failed"),
         ("duration('1h30')", "duration failed"),
@@ -283,7 +283,9 @@ fn expression() -> impl Strategy<Value = String> {
         string(A) int(A) timestamp(A) duration(A) ratio(A,B) condition(A,B) shortStatus(A) humanDuration(A) (A).join(B) \
         (A).split(B) (A).replace(B,B) (A).substring(B) (A).charAt(B) (A).indexOf(B) (A).format([B]) (A).slice(B,B) \
         [A,B].sort() [A,B].flatten() (A).flatten(B) [A,B].distinct() [A,B].sum() [A,B].max() (A).reverse() \
-        (A).matches('a+') (A).getHours(B) math.abs(A) math.least(A,B)";
+        (A).matches('a+') (A).getHours(B) math.abs(A) math.least(A,B) (A).transformList(i,x,[i,x,B]) (A).all(i,x,x==B) \
+        [A].indexOf(B) [A,B].isSorted() sets.contains([A],[B]) (A).findAll('a',B) timeLeft(A) timeSince(A) nextRun(A,B) \
+        quantity(A) quantity(A).add(B) percent(A,B) humanBytes(A) semver(A,true) url(A) (A).a__dash__b";
     let choose = |words: &'static str| proptest::sample::select(words.split_whitespace().collect::<Vec<_>>());
     choose(leaves).prop_map(str::to_owned).prop_recursive(3, 12, 2, move |inner| {
         (choose(shapes), inner.clone(), inner).prop_map(|(shape, a, b)| {
@@ -305,7 +307,8 @@ fn chain() -> impl Strategy<Value = String> {
         (A+A) (A+pods) A.map(x,x) A.map(x,size(x)) A.map(x,x.?name) A.map(x,x.map(y,y)) A.filter(x,has(x.name)) \
         A.map(pods,pods.?port) A.exists(x,x=='x') A.sortBy(x,size(x)) A.flatten() A.reverse() A.slice(0,1) dyn(A) \
         A.orValue(pods[0]) A.optMap(x,size(x)) A.value() A.hasValue() optional.of(A) optional.ofNonZeroValue(A) \
-        (true?A:self) {'x':A} [?A] ('x'in(A)) A.distinct() condition(A,'Ready') shortStatus(A)";
+        (true?A:self) {'x':A} [?A] ('x'in(A)) A.distinct() condition(A,'Ready') shortStatus(A) \
+        A.transformList(i,x,x.?name) A.transformMap(i,x,size(x)) A.?a__dot__b";
     let choose = |words: &'static str| proptest::sample::select(words.split_whitespace().collect::<Vec<_>>());
     (choose(starts), proptest::collection::vec(choose(steps), 1..5))
         .prop_map(|(start, steps)| steps.iter().fold(start.to_owned(), |chain, step| step.replace('A', &chain)))

@@ -2,7 +2,7 @@
 
 use cel::{
     IdedExpr,
-    common::ast::{CallExpr, EntryExpr, Expr, LiteralValue},
+    common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, ListExpr, LiteralValue},
 };
 
 pub fn children(node: &mut IdedExpr) -> Vec<&mut IdedExpr> {
@@ -41,4 +41,39 @@ pub fn node(expr: Expr) -> IdedExpr {
 
 pub fn call(function: &str, args: Vec<IdedExpr>) -> IdedExpr {
     node(Expr::Call(CallExpr { func_name: function.to_owned(), target: None, args }))
+}
+
+pub fn method(target: IdedExpr, method: &str) -> IdedExpr {
+    node(Expr::Call(CallExpr { func_name: method.to_owned(), target: Some(Box::new(target)), args: Vec::new() }))
+}
+
+/// Passes the value of `node` through `function`.
+pub fn wrap(node: &mut IdedExpr, function: &str) {
+    *node = call(function, vec![std::mem::take(node)]);
+}
+
+pub fn variable(name: &str) -> IdedExpr {
+    node(Expr::Ident(name.to_owned()))
+}
+
+pub fn text(text: &str) -> IdedExpr {
+    node(Expr::Literal(LiteralValue::String(text.to_owned().into())))
+}
+
+pub fn boolean(value: bool) -> IdedExpr {
+    node(Expr::Literal(LiteralValue::Boolean(value.into())))
+}
+
+/// `result`, in which `name` is `value`. CEL has only one way to name a value: as the accumulator of an empty loop.
+pub fn bind(name: &str, value: IdedExpr, result: IdedExpr) -> IdedExpr {
+    node(Expr::Comprehension(Box::new(ComprehensionExpr {
+        iter_range: node(Expr::List(ListExpr::default())),
+        iter_var: "#unused".to_owned(),
+        iter_var2: None,
+        accu_var: name.to_owned(),
+        accu_init: value,
+        loop_cond: boolean(false),
+        loop_step: variable(name),
+        result,
+    })))
 }

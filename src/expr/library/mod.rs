@@ -1,0 +1,180 @@
+//! The functions that the crate lacks: statline's own, and those of Kubernetes' CEL.
+
+mod cron;
+mod display;
+pub mod lists;
+pub mod patterns;
+mod quantity;
+#[cfg(test)]
+mod tests;
+pub mod time;
+mod url;
+mod version;
+
+use std::{cmp::Ordering, ops::RangeInclusive, sync::Arc};
+
+use cel::{
+    Context, ExecutionError,
+    common::{
+        types::{CelBool, CelInt, CelList, CelString},
+        value::{CowVal, FromVal, Val},
+    },
+};
+
+use self::{Form::*, patterns::Patterns};
+use super::{bindings::Clock, meter::Meter, native};
+
+pub type Returned<'v> = Result<Box<dyn Val + 'v>, ExecutionError>;
+type Run = for<'v> fn(&Call<'_, 'v>) -> Returned<'v>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    Global,
+    Method,
+    Either,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: &'static str,
+    form: Form,
+    /// A method's receiver is its first argument.
+    pub arguments: RangeInclusive<usize>,
+    /// What a call costs besides its arguments and its result. One that can take longer pays for that as it runs.
+    cost: usize,
+    run: Run,
+}
+
+const fn function(name: &'static str, form: Form, arguments: RangeInclusive<usize>, cost: usize, run: Run) -> Function {
+    Function { name, form, arguments, cost, run }
+}
+
+static FUNCTIONS: &[Function] = &[
+    function("condition", Global, 2..=2, 0, display::condition),
+    function("humanBytes", Global, 1..=1, 16, display::human_bytes),
+    function("humanDuration", Global, 1..=1, 0, display::human_duration),
+    function("percent", Global, 2..=2, 16, display::percent),
+    function("ratio", Global, 2..=2, 0, display::ratio),
+    function("shortStatus", Global, 1..=1, 0, display::short_status),
+    function("isPast", Global, 1..=1, 8, time::is_past),
+    function("nextRun", Global, 1..=2, 1000, cron::next_run),
+    function("timeLeft", Global, 1..=1, 8, time::time_left),
+    function("timeSince", Global, 1..=1, 8, time::time_since),
+    function("find", Method, 2..=2, 0, patterns::find),
+    function("findAll", Method, 2..=3, 0, patterns::find_all),
+    function("matches", Either, 2..=2, 0, patterns::matches),
+    function("isSorted", Method, 1..=1, 0, lists::is_sorted),
+    function("max", Method, 1..=1, 0, |call| lists::extreme(call, Ordering::Greater)),
+    function("min", Method, 1..=1, 0, |call| lists::extreme(call, Ordering::Less)),
+    function("sum", Method, 1..=1, 0, lists::sum),
+    function("sets.contains", Global, 2..=2, 0, lists::contains_all),
+    function("sets.equivalent", Global, 2..=2, 0, lists::equivalent),
+    function("sets.intersects", Global, 2..=2, 0, lists::intersects),
+    function("@keys", Global, 1..=1, 0, lists::keys),
+    function("@merge", Global, 1..=1, 0, lists::merge),
+    function("quantity", Global, 1..=1, 8, quantity::quantity),
+    function("isQuantity", Global, 1..=1, 8, quantity::is_quantity),
+    function("add", Method, 2..=2, 8, |call| quantity::combine(call, i128::checked_add)),
+    function("sub", Method, 2..=2, 8, |call| quantity::combine(call, i128::checked_sub)),
+    function("asApproximateFloat", Method, 1..=1, 8, quantity::as_float),
+    function("asInteger", Method, 1..=1, 0, quantity::as_integer),
+    function("isInteger", Method, 1..=1, 0, quantity::is_integer),
+    function("sign", Either, 1..=1, 0, quantity::sign),
+    function("semver", Global, 1..=2, 16, version::semver),
+    function("isSemver", Global, 1..=2, 16, version::is_semver),
+    function("major", Method, 1..=1, 0, |call| version::part(call, |version| version.major)),
+    function("minor", Method, 1..=1, 0, |call| version::part(call, |version| version.minor)),
+    function("patch", Method, 1..=1, 0, |call| version::part(call, |version| version.patch)),
+    function("compareTo", Method, 2..=2, 0, |call| integer(order(call)? as i64)),
+    function("isGreaterThan", Method, 2..=2, 0, |call| boolean(order(call)?.is_gt())),
+    function("isLessThan", Method, 2..=2, 0, |call| boolean(order(call)?.is_lt())),
+    function("url", Global, 1..=1, 16, url::url),
+    function("isURL", Global, 1..=1, 16, url::is_url),
+    function("getEscapedPath", Method, 1..=1, 0, url::escaped_path),
+    function("getHost", Method, 1..=1, 0, |call| url::part(call, |url| url.host)),
+    function("getHostname", Method, 1..=1, 0, |call| url::part(call, |url| url.hostname())),
+    function("getPort", Method, 1..=1, 0, |call| url::part(call, |url| url.port())),
+    function("getQuery", Method, 1..=1, 0, url::query),
+    function("getScheme", Method, 1..=1, 0, |call| url::part(call, |url| url.scheme)),
+];
+
+pub fn find(name: &str, form: Form) -> Option<&'static Function> {
+    FUNCTIONS.iter().find(|function| function.name == name && [form, Either].contains(&function.form))
+}
+
+/// What the calls of one evaluation share.
+pub struct Shared {
+    pub meter: Meter,
+    pub clock: Arc<Clock>,
+    pub patterns: Arc<Patterns>,
+}
+
+impl Function {
+    pub fn register(&'static self, context: &mut Context, shared: Arc<Shared>) {
+        native::define(context, self.name, move |call| {
+            shared.meter.spend(self.cost)?;
+            let args = call.args.iter().map(|argument| argument.as_ref()).collect();
+            (self.run)(&Call { name: self.name, args, shared: &shared }).map(CowVal::Owned)
+        });
+    }
+}
+
+pub struct Call<'a, 'v> {
+    name: &'static str,
+    args: Vec<&'a (dyn Val + 'v)>,
+    shared: &'a Shared,
+}
+
+impl<'a, 'v> Call<'a, 'v> {
+    fn get<T: FromVal<'a, 'v>>(&self, at: usize) -> Result<&'a T, ExecutionError> {
+        self.optional(at)?.ok_or_else(|| self.misapplied())
+    }
+
+    /// An argument that may be left out.
+    fn optional<T: FromVal<'a, 'v>>(&self, at: usize) -> Result<Option<&'a T>, ExecutionError> {
+        self.args.get(at).map(|&value| value.downcast_ref().ok_or_else(|| self.misapplied())).transpose()
+    }
+
+    fn text(&self, at: usize) -> Result<&'a str, ExecutionError> {
+        self.get::<CelString>(at).map(CelString::inner)
+    }
+
+    fn list(&self, at: usize) -> Result<&'a [Box<dyn Val + 'v>], ExecutionError> {
+        self.get::<CelList>(at).map(CelList::inner)
+    }
+
+    fn spend(&self, units: usize) -> Result<(), ExecutionError> {
+        self.shared.meter.spend(units)
+    }
+
+    fn misapplied(&self) -> ExecutionError {
+        native::no_overload(self.name, self.args.iter().copied())
+    }
+}
+
+/// The text that a value of one of our own types holds, which a copy of it pays for.
+pub fn bytes_in(value: &dyn Val) -> usize {
+    let url = value.downcast_ref::<url::Url>().map(url::Url::bytes);
+    url.or_else(|| value.downcast_ref::<version::Version>().map(version::Version::bytes)).unwrap_or(0)
+}
+
+/// Of two quantities or two versions.
+fn order(call: &Call) -> Result<Ordering, ExecutionError> {
+    let (a, b) = (call.args[0], call.args[1]);
+    if !native::is_ours(a) || a.get_type() != b.get_type() {
+        return Err(call.misapplied());
+    }
+    a.as_comparer().ok_or_else(|| call.misapplied())?.compare(b)
+}
+
+fn boolean<'v>(value: bool) -> Returned<'v> {
+    Ok(Box::new(CelBool::from(value)))
+}
+
+fn integer<'v>(value: i64) -> Returned<'v> {
+    Ok(Box::new(CelInt::from(value)))
+}
+
+fn string<'v>(text: impl Into<String>) -> Returned<'v> {
+    Ok(Box::new(CelString::from(text.into())))
+}
