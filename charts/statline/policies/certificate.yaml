@@ -2,6 +2,8 @@ apiVersion: statline.dev/v1alpha1
 kind: DisplayPolicy
 metadata:
   name: certificates.cert-manager.io
+  labels:
+    statline.dev/project: cert-manager
 spec:
   fields:
     - name: shortStatus

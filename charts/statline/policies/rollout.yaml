@@ -2,6 +2,8 @@ apiVersion: statline.dev/v1alpha1
 kind: DisplayPolicy
 metadata:
   name: rollouts.argoproj.io
+  labels:
+    statline.dev/project: argo-rollouts
 spec:
   fields:
     - name: replicasRatio

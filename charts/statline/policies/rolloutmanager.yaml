@@ -2,12 +2,20 @@ apiVersion: statline.dev/v1alpha1
 kind: DisplayPolicy
 metadata:
   name: rolloutmanagers.argoproj.io
+  labels:
+    statline.dev/project: argo-rollouts-manager
 spec:
   fields:
     - name: shortStatus
       type: string
-      description: "The state in one word: Ready, Pending, Failed, Paused, Deleting or Unknown."
-      expression: shortStatus(self)
+      description: >-
+        The state in one word. Ready once the Rollouts controller is available. Failed when the operator could not
+        reconcile it.
+      expression: |-
+        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
+        : condition(self, 'Reconciled').?status.orValue('') == 'False' ? 'Failed'
+        : {'Available': 'Ready', 'Pending': 'Pending', 'Failure': 'Failed', '': 'Pending'}
+            [?self.status.?phase.orValue('')].orValue('Unknown')
       selectable: true
     - name: watchScope
       type: string

@@ -1,0 +1,47 @@
+apiVersion: statline.dev/v1alpha1
+kind: DisplayPolicy
+metadata:
+  name: helmcharts.source.toolkit.fluxcd.io
+  labels:
+    statline.dev/project: flux
+spec:
+  fields:
+    # Flux moves status.observedGeneration only when it is done, so a failure is dated by its own condition.
+    - name: shortStatus
+      type: string
+      description: >-
+        The state in one word. Paused while suspended. Failed when the last attempt failed, even if Flux will try
+        again. A wait for the source is Pending.
+      expression: |-
+        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
+        : self.?spec.?suspend.orValue(false) ? 'Paused'
+        : condition(self, 'Ready').?observedGeneration
+            .optMap(seen, seen < self.?metadata.?generation.orValue(0)).orValue(false) ? 'Pending'
+        : condition(self, 'Stalled').?status.orValue('') == 'True' ? 'Failed'
+        : condition(self, 'Ready').?status.orValue('') == 'False'
+          ? (condition(self, 'Ready').?reason.orValue('') in ['Progressing', 'NoSourceArtifact']
+            ? 'Pending' : 'Failed')
+        : condition(self, 'Reconciling').?status.orValue('') == 'True' ? 'Pending'
+        : self.status.?observedGeneration.optMap(seen, seen < self.?metadata.?generation.orValue(0)).orValue(false)
+          ? 'Pending'
+        : condition(self, 'Ready').?status.orValue('') == 'True' ? 'Ready'
+        : 'Pending'
+      selectable: true
+    - name: notReadyReason
+      type: string
+      description: The reason of the Ready condition; a dash while that is True.
+      expression: |-
+        condition(self, 'Ready').?status.orValue('') == 'True' ? '-' : condition(self, 'Ready').?reason.orValue('-')
+    - name: sourceSummary
+      type: string
+      description: The kind and name of the source.
+      expression: self.?spec.?sourceRef.optMap(source, source.?kind.orValue('') + '/' + source.?name.orValue(''))
+  columns:
+    - {name: Ready, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
+    - {name: Status, field: shortStatus}
+    - {name: Reason, field: notReadyReason}
+    - {name: Chart, jsonPath: .spec.chart}
+    - {name: Version, jsonPath: .spec.version}
+    - {name: Pulled, jsonPath: .status.artifact.revision}
+    - {name: Source, field: sourceSummary}
+    - {name: Message, jsonPath: '.status.conditions[?(@.type=="Ready")].message', wide: true}
