@@ -1,1 +1,0 @@
-//! The commands find the cluster as kubectl does.
