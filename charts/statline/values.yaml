@@ -1,8 +1,13 @@
+global:
+  # A mirror, such as registry.example.com/mirror. It replaces the host in image.repository, or goes before one with none.
+  registry: ""
 image:
-  # No image is published yet: build the Dockerfile, push it, and name it here.
+  # A release's chart names that release's image. With this folder's, build the Dockerfile, push it, and name it here.
   repository: statline
   # Defaults to the chart's appVersion.
   tag: ""
+  # sha256:..., which wins over the tag.
+  digest: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
@@ -20,10 +25,12 @@ k0rdent:
   aggregateRoles: false
 
 # Each entry gets its DisplayPolicy, its RBAC rules and its webhook rules.
-#   - leaderworkerset              # shipped: certificate, helmrelease, leaderworkerset, rollout, rolloutmanager
+#   - leaderworkerset              # shipped: a kind or a whole project, from docs/catalog.md
 #   - name: widgets.example.com    # inline
 #     spec: {fields: [...], columns: [...]}
 #   - name: workflows.argoproj.io  # rules only, for a policy that you apply yourself
+#     related: [{resource: pods}]  # with its related kinds, if any
+#     writeTo: Object              # and this, if it has it
 policies: []
 
 admission:
@@ -78,13 +85,45 @@ podDisruptionBudget:
 serviceMonitor:
   enabled: false
   labels: {}
+  # Such as 30s. Empty is the Prometheus's own.
+  interval: ""
+prometheusRule:
+  # The alerts of docs/alerts.md. They expect the labels that the ServiceMonitor gives.
+  enabled: false
+  labels: {}
+  # The names of alerts to leave out.
+  disabled: []
+dashboard:
+  # A ConfigMap for Grafana's sidecar.
+  enabled: false
+  labels:
+    grafana_dashboard: "1"
+  annotations: {}
 networkPolicy:
   # Admits traffic to the webhook and metrics ports only.
   enabled: false
   # Who may scrape metrics, as NetworkPolicy peers. Empty is anybody.
   metricsFrom: []
 
+# On every object of the release, and on its Pods.
+commonLabels: {}
+serviceAccount:
+  annotations: {}
+
 # These apply to the uninstall hook's Pod too.
+extraEnv: []
+# Both pass the restricted Pod Security check. To drop a key, as OpenShift needs for the IDs, set that key to null.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  seccompProfile:
+    type: RuntimeDefault
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
 podAnnotations: {}
 podLabels: {}
 nodeSelector: {}

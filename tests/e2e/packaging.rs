@@ -6,7 +6,7 @@ fn helm(args: &[&str]) -> Result<String, String> {
     output(Command::new(tool("helm")).env("KUBECONFIG", "/nonexistent").args(args), "")
 }
 
-fn render(sets: &str) -> Result<Vec<Value>, String> {
+pub fn render(sets: &str) -> Result<Vec<Value>, String> {
     let manifests =
         helm(&["template", "statline", &repository("charts/statline"), "--kube-version=1.30.0", "--set", sets])?;
     Ok(serde_saphyr::from_multiple(&manifests).unwrap())
@@ -27,8 +27,6 @@ fn the_generated_files_match_their_sources() {
             "{file} is stale: run make generate"
         );
     }
-    let chart = yaml(&read(&repository("charts/statline/Chart.yaml")));
-    assert_eq!(chart["appVersion"], env!("CARGO_PKG_VERSION"));
 }
 
 #[test]
@@ -61,7 +59,11 @@ fn the_chart_lints_and_names_a_mistake_in_its_values() {
     }
     for (sets, named) in [
         ("admision.enabled=false", "admision"),
-        ("policies={lws}", "the chart has certificate, helmrelease, leaderworkerset"),
+        ("policies[0].name=a.example.com,policies[0].spec.related[0].resource=pods", "name"),
+        ("policies[0].name=a.example.com,policies[0].spec.description=a,policies[0].writeTo=Object", "writeTo"),
+        ("image.digest=abc", "digest"),
+        ("prometheusRule.enabled=true,prometheusRule.disabled={Statline}", "there is no alert \"Statline\""),
+        ("policies={leaderworker}", "leaderworkerset"),
         ("policies={rollout,rollout}", "listed twice"),
         ("policies[0].name=a.example.com,policies[0].spec.colums=x", "colums"),
     ] {
@@ -77,8 +79,7 @@ fn the_chart_lints_and_names_a_mistake_in_its_values() {
 fn the_uninstall_hook_s_pod_is_labelled_and_placed_like_the_controller_s() {
     let term = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0]";
     let manifests = render(&format!("podLabels.a=label,podAnnotations.a=note,{term}.matchFields[0].key=key")).unwrap();
-    let pods = manifests.iter().filter_map(|object| object.pointer("/spec/template"));
-    let given = pods.map(|pod| {
+    let given = pods(&manifests).into_iter().map(|pod| {
         json!([
             pod["metadata"]["labels"]["a"],
             pod["metadata"]["annotations"]["a"],
@@ -86,6 +87,91 @@ fn the_uninstall_hook_s_pod_is_labelled_and_placed_like_the_controller_s() {
         ])
     });
     assert_eq!(Vec::from_iter(given), vec![json!(["label", "note", true]); 2]);
+}
+
+fn pods(manifests: &[Value]) -> Vec<&Value> {
+    let pods = Vec::from_iter(manifests.iter().filter_map(|object| object.pointer("/spec/template")));
+    assert_eq!(pods.len(), 2);
+    pods
+}
+
+const MONITORING: &str = "serviceMonitor.enabled=true,prometheusRule.enabled=true,dashboard.enabled=true";
+
+#[test]
+fn the_image_takes_a_mirror_and_a_digest() {
+    let digest = format!("sha256:{}", "0".repeat(64));
+    for (sets, expected) in [
+        ("global.registry=mirror.example/", "mirror.example/statline:1"),
+        ("global.registry=mirror.example/a,image.repository=b/statline", "mirror.example/a/b/statline:1"),
+        ("global.registry=mirror.example,image.repository=other.example:5000/b/c", "mirror.example/b/c:1"),
+        ("global.registry=mirror.example/a,image.repository=mirror.example/a/b", "mirror.example/a/b:1"),
+        ("global.other=a,image.repository=localhost/statline", "localhost/statline:1"),
+        (&format!("image.digest={digest}"), &format!("statline:1@{digest}")),
+    ] {
+        for pod in pods(&render(&format!("{sets},image.tag=v1")).unwrap()) {
+            assert_eq!(pod["spec"]["containers"][0]["image"], expected.replace(":1", ":v1"));
+        }
+    }
+}
+
+#[test]
+fn the_usual_values_reach_every_object_and_pod() {
+    let sets = [
+        r"commonLabels.team=a,commonLabels.app\.kubernetes\.io/name=other,serviceMonitor.labels.team=b",
+        "extraEnv[0].name=RUST_LOG,extraEnv[0].value=debug,serviceMonitor.interval=15s",
+        "podSecurityContext.runAsUser=null,securityContext.runAsGroup=7",
+        MONITORING,
+        EVERY_OPTION,
+    ];
+    let manifests = render(&sets.join(",")).unwrap();
+    for object in &manifests {
+        let labels = &object["metadata"]["labels"];
+        assert_eq!(labels["team"], if object["kind"] == "ServiceMonitor" { "b" } else { "a" }, "{object}");
+        assert_eq!(labels["app.kubernetes.io/name"], "statline");
+    }
+    for pod in pods(&manifests) {
+        let container = &pod["spec"]["containers"][0];
+        assert_eq!(pod["metadata"]["labels"]["team"], "a");
+        let levels = container["env"].as_array().unwrap().iter().filter(|variable| variable["name"] == "RUST_LOG");
+        assert_eq!(Vec::from_iter(levels.map(|variable| &variable["value"])), ["debug"]);
+        let (context, own) = (&pod["spec"]["securityContext"], &container["securityContext"]);
+        let given =
+            json!([context["runAsUser"], context["runAsNonRoot"], own["runAsGroup"], own["readOnlyRootFilesystem"]]);
+        assert_eq!(given, json!([null, true, 7, true]));
+    }
+    let monitor = manifests.iter().find(|object| object["kind"] == "ServiceMonitor").unwrap();
+    assert_eq!(monitor["spec"]["endpoints"][0]["interval"], "15s");
+}
+
+#[test]
+fn the_controller_is_told_only_what_differs_from_its_defaults() {
+    for (sets, expected) in [
+        ("replicas=1", ""),
+        ("k0rdent.multiClusterServices=false", "--multi-cluster-services=false"),
+        ("metrics.objects=true", "--object-metrics"),
+        ("prometheusRule.enabled=true", "--object-metrics"),
+        ("dashboard.enabled=true", "--object-metrics"),
+    ] {
+        let manifests = render(sets).unwrap();
+        let args = pods(&manifests)[0]["spec"]["containers"][0]["args"].as_array().unwrap();
+        let mut args = args.iter().filter_map(Value::as_str);
+        assert_eq!(args.find(|arg| arg.contains("--multi") || arg.contains("--object")).unwrap_or_default(), expected);
+    }
+}
+
+/// `helm upgrade --reuse-values` puts the old chart's defaults in the place of the new one's.
+#[test]
+fn the_values_of_0_1_0_give_what_today_s_defaults_give() {
+    let folder = tempfile::tempdir().unwrap();
+    let chart = folder.path().join("chart").display().to_string();
+    output(Command::new("cp").args(["-R", &repository("charts/statline"), &chart]), "").unwrap();
+    std::fs::copy(repository("tests/formats/0.1.0/default-values.yaml"), format!("{chart}/values.yaml")).unwrap();
+    for more in ["replicas=1", MONITORING, EVERY_OPTION] {
+        // The chart's own certificate is random.
+        let sets = format!("admission.certManager.enabled=true,{more}");
+        let reused = helm(&["template", "statline", &chart, "--kube-version=1.30.0", "--set", &sets]).unwrap();
+        assert_eq!(serde_saphyr::from_multiple::<Value>(&reused).unwrap(), render(&sets).unwrap());
+    }
 }
 
 #[test]

@@ -1,3 +1,5 @@
+{{/* `helm upgrade --reuse-values` brings no new defaults, so a key that is newer than 0.1.0 may be missing. */}}
+
 {{- define "statline.name" -}}
 {{- ternary .Release.Name (printf "%s-statline" .Release.Name) (contains "statline" .Release.Name) | trunc 54 | trimSuffix "-" -}}
 {{- end -}}
@@ -15,15 +17,36 @@ app.kubernetes.io/component: controller
 {{- end -}}
 
 {{- define "statline.labels" -}}
-app.kubernetes.io/name: statline
-app.kubernetes.io/instance: {{ .Release.Name | quote }}
-app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+{{- $own := dict "app.kubernetes.io/name" "statline" "app.kubernetes.io/instance" .Release.Name -}}
+{{- $_ := set $own "app.kubernetes.io/version" .Chart.AppVersion -}}
+{{- toYaml (merge $own (.Values.commonLabels | default dict)) -}}
+{{- end -}}
+
+{{/* A Pod's labels: `own`, which is YAML, then podLabels, then commonLabels. Of two with one key, the earlier wins. */}}
+{{- define "statline.podLabels" -}}
+{{- toYaml (merge (fromYaml .own) (.root.Values.podLabels | default dict) (.root.Values.commonLabels | default dict)) -}}
 {{- end -}}
 
 {{- define "statline.metadata" -}}
 name: {{ include "statline.name" . }}
 namespace: {{ .Release.Namespace | quote }}
 labels: {{- include "statline.labels" . | nindent 2 }}
+{{- end -}}
+
+{{/* statline.metadata, with the `labels` that a Prometheus or a Grafana selects by. */}}
+{{- define "statline.selectedMetadata" -}}
+{{- $metadata := include "statline.metadata" .root | fromYaml -}}
+{{- toYaml (mergeOverwrite $metadata (dict "labels" (.labels | default dict))) -}}
+{{- end -}}
+
+{{- define "statline.image" -}}
+{{- $image := .Values.image.repository -}}
+{{- with (.Values.global).registry -}}
+  {{- $path := regexReplaceAll "^(localhost|[^/]*[.:][^/]*)/" $image "" -}}
+  {{- $mirror := print (trimSuffix "/" .) "/" -}}
+  {{- if not (hasPrefix $mirror $image) }}{{ $image = print $mirror $path }}{{ end -}}
+{{- end -}}
+{{- $image }}:{{ .Values.image.tag | default .Chart.AppVersion }}{{ with .Values.image.digest }}@{{ . }}{{ end -}}
 {{- end -}}
 
 {{/* scope.selector as kubectl's -l writes it. */}}
@@ -39,12 +62,11 @@ labels: {{- include "statline.labels" . | nindent 2 }}
 
 {{/* What the controller's Pod and the uninstall hook's have in common. It passes the restricted Pod Security check. */}}
 {{- define "statline.pod" -}}
-securityContext:
-  runAsNonRoot: true
-  runAsUser: 65532
-  runAsGroup: 65532
-  seccompProfile:
-    type: RuntimeDefault
+{{- if hasKey .Values "podSecurityContext" -}}
+securityContext: {{- toYaml .Values.podSecurityContext | nindent 2 }}
+{{- else -}}
+securityContext: {runAsNonRoot: true, runAsUser: 65532, runAsGroup: 65532, seccompProfile: {type: RuntimeDefault}}
+{{- end }}
 {{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
 {{- with get $.Values $key }}
 {{ toYaml (dict $key .) }}
@@ -54,13 +76,28 @@ securityContext:
 
 {{- define "statline.container" -}}
 name: statline
-image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+image: {{ include "statline.image" . | quote }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}
-securityContext:
-  allowPrivilegeEscalation: false
-  readOnlyRootFilesystem: true
-  capabilities:
-    drop: [ALL]
+{{- if hasKey .Values "securityContext" }}
+securityContext: {{- toYaml .Values.securityContext | nindent 2 }}
+{{- else }}
+securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
+{{- end }}
+{{- /* A server-side apply refuses a name that comes twice, so one in extraEnv replaces ours. */}}
+{{- $extra := dict }}
+{{- range .Values.extraEnv }}{{ $_ := set $extra .name true }}{{ end }}
+env:
+  {{- range $name, $field := dict "POD_NAME" "metadata.name" "POD_NAMESPACE" "metadata.namespace" "POD_IP" "status.podIP" }}
+  {{- if not (hasKey $extra $name) }}
+  - name: {{ $name }}
+    valueFrom: {fieldRef: {fieldPath: {{ $field }}}}
+  {{- end }}
+  {{- end }}
+  {{- if not $extra.RUST_LOG }}
+  - name: RUST_LOG
+    value: statline={{ .Values.log.level }}
+  {{- end }}
+  {{- with .Values.extraEnv }}{{ toYaml . | nindent 2 }}{{ end }}
 terminationMessagePolicy: FallbackToLogsOnError
 resources: {{- toYaml .Values.resources | nindent 2 }}
 {{- end -}}

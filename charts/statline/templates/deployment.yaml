@@ -13,8 +13,7 @@ spec:
   template:
     metadata:
       labels:
-        {{- include "statline.selectorLabels" . | nindent 8 }}
-        {{- with .Values.podLabels }}{{ toYaml . | nindent 8 }}{{ end }}
+        {{- include "statline.podLabels" (dict "root" . "own" (include "statline.selectorLabels" .)) | nindent 8 }}
       {{- with .Values.podAnnotations }}
       annotations: {{- toYaml . | nindent 8 }}
       {{- end }}
@@ -59,15 +58,6 @@ spec:
             - --tls-key=/etc/statline/tls/tls.key
             - --grace-period={{ .Values.admission.gracePeriod }}
             {{- end }}
-          env:
-            - name: POD_NAME
-              valueFrom: {fieldRef: {fieldPath: metadata.name}}
-            - name: POD_NAMESPACE
-              valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
-            - name: POD_IP
-              valueFrom: {fieldRef: {fieldPath: status.podIP}}
-            - name: RUST_LOG
-              value: statline={{ .Values.log.level }}
           ports:
             - name: http
               containerPort: {{ .Values.httpPort }}

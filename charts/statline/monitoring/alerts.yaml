@@ -1,0 +1,125 @@
+# A Prometheus rule file. The chart puts the release's own name and namespace in the matchers job and namespace.
+# Every replica reports every object, so each rule takes the `max` over the replicas.
+groups:
+  - name: statline.fleet
+    rules:
+      - alert: ClusterDeploymentDown
+        expr: |
+          max by (namespace, name, reason) (statline_object_status{
+            job="statline", target="clusterdeployments.k0rdent.mirantis.com",
+            reason=~"ClusterUnreachable|ClusterUnavailable|ClusterMissing"
+          })
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: The cluster {{ $labels.namespace }}/{{ $labels.name }} is down ({{ $labels.reason }}).
+          description: Run `kubectl statline why -n {{ $labels.namespace }} {{ $labels.name }}`.
+
+      # A fault with a cause that many clusters share is left to the two rules after this one.
+      - alert: ClusterDeploymentUnhealthy
+        expr: |
+          max by (namespace, name, reason) (statline_object_status{
+            job="statline", target="clusterdeployments.k0rdent.mirantis.com", status=~"Failed|Degraded", caused_by="",
+            reason!~"ClusterUnreachable|ClusterUnavailable|ClusterMissing|ServiceProviderDown"
+          })
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The cluster {{ $labels.namespace }}/{{ $labels.name }} has a fault ({{ $labels.reason }}).
+          description: Run `kubectl statline why -n {{ $labels.namespace }} {{ $labels.name }}`.
+
+      # The second half is for a release that has no view of MultiClusterServices.
+      - alert: MultiClusterServiceUnhealthy
+        expr: |
+          max by (name) (
+            statline_object_status{
+              job="statline", target="multiclusterservices.k0rdent.mirantis.com", status=~"Failed|Degraded"
+            }
+            or label_replace(
+              max by (caused_by) (statline_object_status{job="statline", caused_by=~"MultiClusterService/.+"}),
+              "name", "$1", "caused_by", "MultiClusterService/(.+)"
+            )
+          )
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: The MultiClusterService {{ $labels.name }} is failing.
+          description: Run `kubectl statline why mcs/{{ $labels.name }}`.
+
+      - alert: ServiceProviderDown
+        expr: |
+          count(max by (namespace, name) (statline_object_status{
+            job="statline", target="clusterdeployments.k0rdent.mirantis.com", reason="ServiceProviderDown"
+          }))
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The provider that deploys services is down for {{ $value }} of the clusters.
+          description: Run `kubectl statline why -A`.
+
+      - alert: ClusterDeploymentStuckDeleting
+        expr: |
+          max by (namespace, name) (statline_object_status{
+            job="statline", target="clusterdeployments.k0rdent.mirantis.com", status="Deleting"
+          })
+        for: 2h
+        labels: {severity: warning}
+        annotations:
+          summary: The cluster {{ $labels.namespace }}/{{ $labels.name }} has been deleting for two hours.
+          description: Run `kubectl statline why -n {{ $labels.namespace }} {{ $labels.name }}`.
+
+      - alert: CustomResourceFailed
+        expr: |
+          max by (target, namespace, name) (statline_object_status{
+            job="statline", target!~"(clusterdeployments|multiclusterservices).k0rdent.mirantis.com", status="Failed"
+          })
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.target }}/{{ $labels.name }} has failed."
+          description: >-
+            Run `kubectl statline why {{ with $labels.namespace }}-n {{ . }} {{ end }}{{ $labels.target }}/{{ $labels.name }}`.
+
+  - name: statline.controller
+    rules:
+      # With no Pod there is no target, and so not even an `up` of 0.
+      - alert: StatlineDown
+        expr: absent(statline_synced{job="statline", namespace="statline"})
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: No statline Pod answers, so its cells go stale and no alert on a cluster can fire.
+          description: Run `kubectl get pods -n {{ $labels.namespace }}`.
+
+      - alert: StatlineNoLeader
+        expr: sum by (job, namespace) (statline_leader{job="statline", namespace="statline"}) == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: No statline Pod holds the Lease, so none writes.
+          description: Run `kubectl logs -n {{ $labels.namespace }} -l app.kubernetes.io/name=statline`.
+
+      - alert: StatlineNotSynced
+        expr: min by (job, namespace) (statline_synced{job="statline", namespace="statline"}) == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: A statline Pod cannot watch a kind, so some cells and alerts may be stale.
+          description: Run `kubectl logs -n {{ $labels.namespace }} -l app.kubernetes.io/name=statline`.
+
+      - alert: StatlineWritesFailing
+        expr: |
+          sum by (job, namespace, target) (increase(statline_write_errors_total{job="statline", namespace="statline"}[10m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: statline's writes to {{ $labels.target }} keep failing.
+          description: Run `kubectl logs -n {{ $labels.namespace }} -l app.kubernetes.io/name=statline`.
+
+      - alert: StatlineWriteFight
+        expr: |
+          sum by (job, namespace, target, remedy) (increase(statline_write_fights_total{job="statline", namespace="statline"}[1h])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Something undoes statline's writes to {{ $labels.target }} (remedy {{ $labels.remedy }}).
+          description: Run `kubectl get events -A --field-selector reason=WriteFight`.

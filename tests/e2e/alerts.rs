@@ -1,1 +1,0 @@
-//! The alerts and the dashboard, with a real Prometheus.

@@ -1,0 +1,168 @@
+//! The alerts and the dashboard, with a real Prometheus.
+
+use std::collections::BTreeSet;
+
+use super::{packaging::render, *};
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn of_kind(manifests: &[Value], kind: &str) -> Value {
+    manifests.iter().find(|object| object["kind"] == kind).unwrap().clone()
+}
+
+fn alerts(rule: &Value) -> BTreeSet<&str> {
+    let rules = list(&rule["spec"]["groups"]).iter().flat_map(|group| list(&group["rules"]));
+    rules.map(|rule| text(&rule["alert"])).collect()
+}
+
+#[test]
+fn promtool_sees_each_alert_fire_once_for_its_fault_and_not_before() {
+    // The name and the namespace differ from those in the chart's file.
+    let mut helm = Command::new(tool("helm"));
+    helm.env("KUBECONFIG", "/nonexistent").args(["template", "fleet", &repository("charts/statline")]);
+    helm.args(["-n", "ops", "--kube-version=1.30.0", "--set=prometheusRule.enabled=true"]);
+    let manifests: Vec<Value> = serde_saphyr::from_multiple(&output(&mut helm, "").unwrap()).unwrap();
+    let rule = of_kind(&manifests, "PrometheusRule");
+
+    let folder = tempfile::tempdir().unwrap();
+    let cases = include_str!("cases.yaml");
+    std::fs::write(folder.path().join("rules.yaml"), rule["spec"].to_string()).unwrap();
+    std::fs::write(folder.path().join("cases.yaml"), cases).unwrap();
+    let result =
+        Command::new(tool("promtool")).args(["test", "rules", "cases.yaml"]).current_dir(&folder).output().unwrap();
+    assert!(result.status.success(), "{}", String::from_utf8_lossy(&[result.stdout, result.stderr].concat()));
+
+    let manual = read(&repository("docs/alerts.md"));
+    for alert in alerts(&rule) {
+        assert!(cases.contains(&format!("alertname=\"{alert}\"")), "no case has {alert} firing");
+        assert!(manual.contains(&format!("| {alert} |")), "docs/alerts.md lacks {alert}");
+    }
+    let fewer = render("prometheusRule.enabled=true,prometheusRule.disabled={CustomResourceFailed}").unwrap();
+    let fewer = of_kind(&fewer, "PrometheusRule");
+    assert_eq!(Vec::from_iter(&alerts(&rule) - &alerts(&fewer)), ["CustomResourceFailed"]);
+}
+
+struct Prometheus {
+    api: Api,
+    _process: Process,
+}
+
+impl Prometheus {
+    /// Scrapes the Pods with the labels that prometheus-operator would give for the ServiceMonitor.
+    fn start(plane: &Plane, manifests: &[Value], pods: &[Pod]) -> Self {
+        let endpoint = &of_kind(manifests, "ServiceMonitor")["spec"]["endpoints"][0];
+        let targets = Vec::from_iter(pods.iter().map(|pod| format!("{}:8080", pod.ip)));
+        let config = json!({
+            "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
+            "rule_files": [plane.write("rules.yaml", &of_kind(manifests, "PrometheusRule")["spec"].to_string())],
+            "scrape_configs": [{
+                "job_name": "statline",
+                "metrics_path": endpoint["path"],
+                "honor_labels": endpoint["honorLabels"],
+                "static_configs": [{"targets": targets, "labels": {"namespace": "default"}}],
+            }],
+        });
+        let address = format!("{}:9090", plane.address(9));
+        let mut command = plane.command(tool("prometheus"));
+        command.current_dir(plane.file("")).args(["--web.listen-address", &address]);
+        command.args(["--config.file", &plane.write("prometheus.yaml", &config.to_string())]);
+        let process = Process::start(&mut command, &plane.file("prometheus.log"));
+        Self { api: Api::new(&format!("http://{address}"), ""), _process: process }
+    }
+
+    fn query(&self, query: &str) -> Vec<Value> {
+        let query = String::from_iter(url::form_urlencoded::byte_serialize(query.as_bytes()));
+        list(&self.api.get(&format!("/api/v1/query?query={query}"))["data"]["result"]).to_vec()
+    }
+
+    /// Those that are waiting out their `for` too.
+    fn alerts(&self) -> Vec<String> {
+        let mut alerts = Vec::new();
+        for series in self.query("ALERTS") {
+            let labels = ["alertname", "namespace", "name"].map(|label| text(&series["metric"][label]));
+            alerts.push(labels.join(" ").trim_end().to_owned());
+        }
+        alerts.sort();
+        alerts
+    }
+}
+
+/// Three clusters on which one MultiClusterService fails, one that lacks a node, and one that is ready.
+fn troubled_fleet() -> Vec<Value> {
+    let mut objects = vec![multi_cluster_service("logging", &json!({"matchLabels": {"env": "prod"}}), "logs")];
+    for (name, ready_nodes, logs) in [
+        ("a", 3, "logs=Failed"),
+        ("b", 3, "logs=Failed"),
+        ("c", 3, "logs=Failed"),
+        ("short", 2, "logs"),
+        ("well", 3, "logs"),
+    ] {
+        objects.extend([cluster(name, ready_nodes, 3), service_set(name, "logging", logs), deployment(name, "")]);
+    }
+    for object in objects.iter_mut().filter(|object| object["metadata"]["namespace"].is_string()) {
+        object["metadata"]["namespace"] = json!("team");
+    }
+    objects
+}
+
+#[test]
+#[ignore = "needs the controller's --object-metrics"]
+fn a_real_prometheus_answers_every_query_of_the_dashboard_and_raises_each_fault_once() {
+    let plane = standalone();
+    plane.api.must("POST", CRDS, &crd("Widget", "example.com"));
+    plane.await_crds();
+    plane.kubectl("create namespace team");
+    let fleet = troubled_fleet();
+    create(&plane, &fleet);
+    let mut widget = json!({"apiVersion": "example.com/v1", "kind": "Widget", "status": {"readyReplicas": 0}});
+    widget["metadata"] = json!({"name": "w", "namespace": "team"});
+    plane.api.create(&widget);
+
+    let word = json!({"name": "shortStatus", "type": "string", "expression": "'Failed'"});
+    let policy = json!({"name": "widgets.example.com", "spec": {"fields": [word]}});
+    let (release, first) = running(&plane, json!({"dashboard": {"enabled": true}, "policies": [policy]}));
+    let pods = [first, release.pod_at(&plane, &plane.address(1)).synced()];
+    let manifests = render("serviceMonitor.enabled=true,prometheusRule.enabled=true").unwrap();
+    let prometheus = Prometheus::start(&plane, &manifests, &pods);
+    let expected = [
+        "ClusterDeploymentUnhealthy team short",
+        "CustomResourceFailed team w",
+        "MultiClusterServiceUnhealthy  logging",
+    ];
+    until_eq(expected, || prometheus.alerts());
+    assert_eq!(prometheus.query("statline_object_status{name='logging', namespace=''}").len(), 2);
+
+    // The rates need something to count: a review of an owner's write, and a write of statline's own.
+    plane.api.set_status(fleet.last().unwrap());
+    catch_up(&plane, "marker");
+    let config_map = plane.api.get("/api/v1/namespaces/statline/configmaps/statline");
+    assert_eq!(config_map["metadata"]["labels"]["grafana_dashboard"], "1");
+    let dashboard: Value = serde_json::from_str(text(&config_map["data"]["statline.json"])).unwrap();
+    let queries = Vec::from_iter(list(&dashboard["panels"]).iter().flat_map(|panel| list(&panel["targets"])));
+    assert!(queries.len() > 10);
+    let mut values = Vec::new();
+    for query in queries {
+        let query = text(&query["expr"]).replace("$job", ".*").replace("$namespace", ".*");
+        let query = query.replace("$__rate_interval", "5m");
+        until(&format!("{query} has data"), || {
+            let series = prometheus.query(&query);
+            !series.is_empty() && series.iter().any(|series| series["value"][1] != "NaN")
+        });
+        values.push(prometheus.query(&query)[0]["value"][1].clone());
+    }
+    // The panels at the top count each object once, though two replicas report it.
+    assert_eq!(values[1..4], ["4", "1", "2"]);
+    for variable in &list(&dashboard["templating"]["list"])[1..] {
+        let (metric, label) = text(&variable["query"])["label_values(".len()..].split_once(", ").unwrap();
+        assert!(!prometheus.query(&format!("{metric}{{{}!=''}}", label.trim_end_matches(')'))).is_empty());
+    }
+
+    drop(pods);
+    until_eq(["StatlineDown default"], || prometheus.alerts());
+}
