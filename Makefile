@@ -1,14 +1,14 @@
 # Tests on other projects' real CRDs are reported as ignored unless STATLINE_UPSTREAM names the folder that has them.
 UPSTREAM_TESTS = $(if $(STATLINE_UPSTREAM),--include-ignored)
 
-.PHONY: demo test bench generate tools
+.PHONY: demo test bench generate dist tools
 
 demo: tools
 	cargo build --locked --bin statline --example demo
 	@cargo run --locked --quiet --example demo
 
 test: tools
-	@scripts/tool helm3 >/dev/null
+	@for tool in helm3 prometheus promtool actionlint shellcheck docker-registry; do scripts/tool $$tool >/dev/null || exit; done
 	cargo test --locked --no-fail-fast -- $(UPSTREAM_TESTS) $(ARGS)
 
 # make bench ARGS='--clusters 10000'; ARGS=--help lists the rest.
@@ -18,6 +18,13 @@ bench: tools
 generate:
 	cargo build --locked
 	scripts/generate "$${CARGO_TARGET_DIR:-target}/debug/statline" .
+	STATLINE_GENERATE=1 cargo test --locked --test e2e the_docs_list_the_shipped_policies
+
+# make dist IMAGE=registry.example.com/statline. BINARIES='[OS-ARCH=]FILE...' takes the place of the build.
+dist:
+	$(if $(BINARIES),,cargo build --release --locked --bin statline)
+	rm -rf dist
+	scripts/dist dist $(or $(BINARIES),"$${CARGO_TARGET_DIR:-target}/release/statline")
 
 tools:
 	@for tool in etcd kube-apiserver kubectl helm; do scripts/tool $$tool >/dev/null || exit; done

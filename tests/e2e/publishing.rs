@@ -1,1 +1,133 @@
-//! What a release publishes.
+//! What a release publishes, and the ways to install it, with a registry on loopback.
+
+use super::*;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+fn run(command: &mut Command) -> String {
+    output(command, "").unwrap_or_else(|error| panic!("{command:?}: {error}"))
+}
+
+fn documents(file: &str) -> Vec<Value> {
+    serde_saphyr::from_multiple(&read(file)).unwrap()
+}
+
+fn start_registry(plane: &Plane, host: &str) -> Process {
+    let config = json!({"version": "0.1", "storage": {"inmemory": {}}, "http": {"addr": host}});
+    let config = plane.write("registry.yaml", &config.to_string());
+    let mut registry = plane.command(tool("docker-registry"));
+    let registry = Process::start(registry.args(["serve", &config]), &plane.file("registry.log"));
+    until("the registry answers", || !Api::new(&format!("http://{host}"), "").get("/v2/").is_null());
+    registry
+}
+
+#[test]
+fn a_release_installs_from_a_registry_and_its_archive_is_a_kubectl_plugin() {
+    let plane = standalone();
+    create(&plane, &sample_fleet());
+    let host = format!("{}:5000", plane.address(1));
+    let _registry = start_registry(&plane, &host);
+
+    // Compressing the debug information would take longer than all the rest.
+    let binary = plane.file("stripped");
+    run(Command::new("strip").arg(BINARY).arg("-o").arg(&binary));
+    let dist = plane.file("dist").display().to_string();
+    let mut script = Command::new(repository("scripts/dist"));
+    script.env("IMAGE", format!("{host}/statline")).env("DOWNLOAD_URL", "https://example.com/download");
+    run(script.arg(&dist).arg(&binary).arg(format!("darwin-arm64={}", plane.write("other", "another platform's"))));
+    let checked = run(Command::new("sha256sum").args(["--check", "checksums.txt"]).current_dir(&dist));
+    assert_eq!(checked.lines().count() + 1, std::fs::read_dir(&dist).unwrap().count());
+
+    let krew = yaml(&read(&format!("{dist}/statline.yaml")));
+    assert_eq!(krew["spec"]["version"], format!("v{VERSION}"));
+    let platforms = krew["spec"]["platforms"].as_array().unwrap();
+    assert_eq!(platforms[1]["selector"]["matchLabels"], json!({"os": "darwin", "arch": "arm64"}));
+    let archive = platforms[0]["uri"].as_str().unwrap().strip_prefix("https://example.com/download/").unwrap();
+    let checksum = format!("{}  {archive}\n", platforms[0]["sha256"].as_str().unwrap());
+    assert!(read(&format!("{dist}/checksums.txt")).contains(&checksum));
+    let bin = plane.file("bin");
+    std::fs::create_dir(&bin).unwrap();
+    run(Command::new("tar").args(["-xzf", &format!("{dist}/{archive}"), "-C"]).arg(&bin));
+    for file in platforms[0]["files"].as_array().unwrap() {
+        assert!(bin.join(file["from"].as_str().unwrap()).symlink_metadata().unwrap().is_file());
+    }
+    let why = run(plane.command(tool("kubectl")).env("PATH", &bin).args(["statline", "why", "cluster1"]));
+    assert!(why.contains("Credential not found"), "{why}");
+    assert_eq!(run(plane.command(bin.join("statline")).arg("--version")).trim(), format!("statline {VERSION}"));
+
+    let image = format!("{host}/statline:{VERSION}");
+    for manifest in ["install.yaml", "install-with-admission.yaml"] {
+        let objects = documents(&format!("{dist}/{manifest}"));
+        let images = objects.iter().filter_map(|object| object.pointer("/spec/template/spec/containers/0/image"));
+        assert_eq!(Vec::from_iter(images), [&json!(image)]);
+    }
+
+    let charts = format!("oci://{host}/statline/charts");
+    plane.helm("helm", &["push", &format!("{dist}/statline-{VERSION}.tgz"), &charts, "--plain-http"]).unwrap();
+    let install = format!("install statline {charts}/statline -n statline --create-namespace --plain-http");
+    plane.helm("helm", &Vec::from_iter(install.split(' ').chain(["--set=bindAddress=$(POD_IP)"]))).unwrap();
+    let release = Release { name: "statline".to_owned() };
+    assert_eq!(release.deployment(&plane)["spec"]["template"]["spec"]["containers"][0]["image"], image);
+    let _pod = release.pod(&plane).synced();
+    until_eq(SAMPLE_ROWS, || rows(&plane));
+    plane.kubectl(&format!("apply --server-side --force-conflicts -f {dist}/crds.yaml"));
+}
+
+#[test]
+fn the_crate_the_chart_the_image_and_the_examples_have_one_version() {
+    assert_eq!(run(&mut Command::new(repository("scripts/version"))).trim(), VERSION);
+    let chart = yaml(&read(&repository("charts/statline/Chart.yaml")));
+    assert_eq!([&chart["version"], &chart["appVersion"]], [VERSION; 2]);
+    for folder in ["default", "with-admission"] {
+        assert!(
+            read(&repository(&format!("config/{folder}/statline.yaml"))).contains(&format!("\"statline:{VERSION}\""))
+        );
+    }
+    assert_eq!(documents(&repository("config/examples/flux.yaml"))[0]["spec"]["ref"]["tag"], VERSION);
+    let k0rdent = documents(&repository("config/examples/k0rdent.yaml"));
+    assert_eq!(k0rdent[1]["spec"]["helm"]["chartSpec"]["version"], VERSION);
+    assert_eq!(k0rdent[1]["metadata"]["name"], format!("statline-{}", VERSION.replace('.', "-")));
+    assert_eq!(k0rdent[1]["metadata"]["name"], k0rdent[2]["spec"]["serviceSpec"]["services"][0]["template"]);
+    assert!(read(&repository("docs/install.md")).contains(&format!("statline:{VERSION}")));
+}
+
+#[test]
+fn the_workflows_and_the_scripts_pass_their_linters() {
+    let mut shellcheck = Command::new(tool("shellcheck"));
+    shellcheck.arg(repository(".ci/run"));
+    shellcheck.args(std::fs::read_dir(repository("scripts")).unwrap().map(|file| file.unwrap().path()));
+    let mut actionlint = Command::new(tool("actionlint"));
+    actionlint.args(["-shellcheck", &tool("shellcheck")]).current_dir(repository(""));
+    actionlint.args([".github/workflows/ci.yaml", ".github/workflows/release.yaml"]);
+    for mut linter in [shellcheck, actionlint] {
+        let result = linter.output().unwrap();
+        assert!(result.status.success(), "{}", String::from_utf8_lossy(&[result.stdout, result.stderr].concat()));
+    }
+}
+
+#[test]
+#[ignore = "needs STATLINE_UPSTREAM"]
+fn the_examples_are_valid_for_the_real_crds_and_for_the_chart() {
+    let plane = Plane::start(BINARY);
+    for crd in [
+        "catalog/ocirepositories.source.toolkit.fluxcd.io.json",
+        "catalog/helmrepositories.source.toolkit.fluxcd.io.json",
+        "others/helmreleases.yaml",
+        "k0rdent-others/servicetemplates.yaml",
+        "k0rdent-v1.11.4/multiclusterservices.yaml",
+    ] {
+        plane.apply_crds(&upstream(crd));
+    }
+    plane.kubectl("create namespace flux-system");
+    plane.kubectl("create namespace kcm-system");
+    let applied = plane.kubectl(&format!("apply --validate=strict -f {}", repository("config/examples")));
+    assert_eq!(applied.lines().count(), 5);
+
+    let flux = documents(&repository("config/examples/flux.yaml"));
+    let k0rdent = documents(&repository("config/examples/k0rdent.yaml"));
+    let service = &k0rdent[2]["spec"]["serviceSpec"]["services"][0];
+    for values in [&flux[1]["spec"]["values"].to_string(), service["values"].as_str().unwrap()] {
+        let values = plane.write("values.yaml", values);
+        plane.helm("helm", &["template", &repository("charts/statline"), "-f", &values]).unwrap();
+    }
+}
