@@ -1,133 +1,143 @@
-//! Gathers what a status says about health: its conditions, and fields such as `phase` and `ready`.
+//! Gathers what a status, and each part of it, says about health.
 
 use serde_json::Value;
 
-use super::vocabulary::{Name, Tone};
+use super::{
+    condition::Condition,
+    fields,
+    vocabulary::{Name, Tone},
+};
 
-/// Bounds on the work for one object, which a CEL expression pays a flat price for.
-const MOST_CONDITIONS: usize = 48;
+/// Bounds on the work for one object, which a CEL expression pays a flat price for beside its size.
+const MOST_CONDITIONS: usize = 96;
 const MOST_FIELDS: usize = 64;
-const MOST_PARTS: usize = 8;
+const MOST_PARTS: usize = 32;
 
+/// The signs on one level of a status.
 #[derive(Default)]
 pub struct Signs<'a> {
-    conditions: Vec<Condition<'a>>,
+    pub conditions: Vec<Condition<'a>>,
     tones: Vec<Tone>,
-}
-
-pub struct Condition<'a> {
-    r#type: Name,
-    /// `None` is Unknown.
-    pub status: Option<bool>,
-    pub source: &'a Value,
+    /// It is a job, and not a server.
+    pub is_running_a_job: bool,
+    pub is_finished: bool,
 }
 
 impl<'a> Signs<'a> {
-    /// A status that says nothing at its top may report by part: by parent, by replica, by last operation.
-    pub fn of(status: &'a Value) -> Self {
-        let mut signs = Self::default();
+    /// The signs at the top, and those of the parts below. A status that says nothing at its top may report by
+    /// part alone: by parent, by replica, by last operation. Then those parts are its top.
+    pub fn levels(status: &'a Value) -> (Self, Self) {
+        let (mut top, mut parts) = (Self::default(), Self::default());
         let mut level = vec![status];
         for _ in 0..3 {
+            let signs = if top.is_silent() { &mut top } else { &mut parts };
             level.iter().for_each(|part| signs.gather(part));
-            if !signs.conditions.is_empty() || !signs.tones.is_empty() {
-                break;
-            }
-            let members = level.iter().filter_map(|part| part.as_object()).flat_map(|part| part.values());
-            let items =
-                members.flat_map(|member| member.as_array().map_or(std::slice::from_ref(member), Vec::as_slice));
-            level = items.filter(|item| item.is_object()).take(MOST_PARTS).collect();
+            level = parts_of(&level, top.is_silent());
         }
+        (top, parts)
+    }
+
+    /// Only the conditions that were written for `generation`.
+    pub fn at_generation(self, generation: i64) -> Self {
+        let is_current = |condition: &Condition| condition.observed_generation() >= Some(generation);
+        let mut signs = Self::default();
+        signs.add(self.conditions.into_iter().filter(is_current).collect());
         signs
     }
 
+    fn is_silent(&self) -> bool {
+        self.conditions.is_empty() && self.tones.is_empty()
+    }
+
     fn gather(&mut self, status: &'a Value) {
-        let earlier = self.conditions.len();
-        // Some controllers append to the list as to a log, so the last of a type is the current one.
-        for source in
-            status["conditions"].as_array().into_iter().flatten().rev().take(MOST_CONDITIONS.saturating_sub(earlier))
-        {
-            let holds = source["status"].as_bool().or_else(|| source["status"].as_str()?.to_lowercase().parse().ok());
-            let condition = Condition { r#type: name(&source["type"]), status: holds, source };
-            if self.conditions[earlier..].iter().all(|later| later.r#type != condition.r#type) {
-                self.tones.extend(condition.tone());
-                self.conditions.push(condition);
+        let mut conditions = current_conditions(status, MOST_CONDITIONS - self.conditions.len());
+        let has_started = ["startTime", "startedAt"].iter().any(|key| status.get(key).is_some());
+        let is_a_job = has_started && summary(&conditions).is_none_or(|summary| summary.r#type.is("succeeded"));
+        let mut is_finished = conditions.iter().any(|c| c.status == Some(true) && c.r#type.says_finished());
+
+        let mut plain = Vec::new();
+        for (name, value) in status.as_object().into_iter().flatten().take(MOST_FIELDS) {
+            let key = Name::new(name);
+            if fields::is_short(status, name) {
+                plain.push(Tone::Busy);
+            }
+            if key.has(fields::OTHER_TIMES) {
+                continue;
+            }
+            plain.extend(fields::tone(&key, value));
+            let Some(state) = fields::state(&key, value) else { continue };
+            is_finished |= key.is_one_word() && state.says_finished();
+            // Running is the goal of a server, and only the way there for a job.
+            if is_a_job && state.is("running") {
+                self.is_running_a_job = true;
+                self.tones.push(Tone::Busy);
+            } else {
+                self.tones.extend(fields::state_tone(&key, &state));
             }
         }
-        let is_a_run = ["startTime", "startedAt"].iter().any(|key| status.get(key).is_some());
-        let fields = status.as_object().into_iter().flatten().take(MOST_FIELDS);
-        self.tones.extend(fields.filter_map(|(key, value)| field_tone(key, value, is_a_run)));
-        self.tones.extend(name(status).tone());
+        if has_started && is_finished {
+            // What has run to its end is no longer ready, and may have skipped or retried some steps.
+            self.is_finished = true;
+            conditions.retain(|condition| !condition.is_unmet() || condition.tone(false) == Some(Tone::Bad));
+            plain.retain(|tone| *tone == Tone::Bad);
+        }
+        self.tones.extend(plain);
+        self.tones.extend(Name::of(status).tone());
+        self.add(conditions);
+    }
+
+    fn add(&mut self, conditions: Vec<Condition<'a>>) {
+        let summary_holds = summary(&conditions).is_some_and(|summary| summary.status == Some(true));
+        self.tones.extend(conditions.iter().filter_map(|condition| condition.tone(summary_holds)));
+        self.conditions.extend(conditions);
     }
 
     pub fn has(&self, tone: Tone) -> bool {
         self.tones.contains(&tone)
     }
 
-    /// The condition that sums the others up; of several parts', the worst.
+    pub fn has_condition(&self, polarity: Tone, status: bool) -> bool {
+        self.conditions.iter().any(|c| c.polarity == Some(polarity) && c.status == Some(status))
+    }
+
     pub fn summary(&self) -> Option<&Condition<'a>> {
-        let named = |name: &str| self.conditions.iter().filter(|c| c.r#type.is(name)).min_by_key(|c| c.status);
-        ["Ready", "Available", "Healthy", "Succeeded"].into_iter().find_map(named)
-    }
-
-    /// A condition that should be True and is not.
-    pub fn unmet(&self) -> Option<&Condition<'a>> {
-        self.conditions
-            .iter()
-            .find(|condition| condition.r#type.tone() == Some(Tone::Good) && condition.status != Some(true))
+        summary(&self.conditions)
     }
 }
 
-fn name(text: &Value) -> Name {
-    Name::new(text.as_str().unwrap_or_default())
+/// The condition that sums the others up; of several parts', the worst.
+fn summary<'c, 'a>(conditions: &'c [Condition<'a>]) -> Option<&'c Condition<'a>> {
+    let named = |name: &str| conditions.iter().filter(|c| c.r#type.is(name)).min_by_key(|c| c.status);
+    ["ready", "available", "healthy", "succeeded"].into_iter().find_map(named)
 }
 
-impl Condition<'_> {
-    /// What the condition says, given the polarity that its type suggests.
-    fn tone(&self) -> Option<Tone> {
-        use Tone::*;
-        let reason = name(&self.source["reason"]);
-        match (self.r#type.tone(), self.status, reason.tone()) {
-            (Some(Good), Some(true), _) if self.r#type.is("Running") && reason.is("Running") => Some(Busy),
-            (Some(Good) | None, Some(true), Some(Bad)) => Some(Bad),
-            // A Deployment and its imitators leave Progressing True when they are done, and say so in the reason.
-            (Some(Busy), _, Some(Good)) => None,
-            (polarity, Some(true), _) => polarity,
-            (Some(Bad | Paused), ..) => None,
-            (Some(Busy), _, tone @ Some(Bad | Paused)) => tone,
-            (Some(Busy), status, _) => status.is_none().then_some(Busy),
-            (polarity, _, reason) => {
-                let severity = self.source["severity"].as_str().and_then(|severity| match severity {
-                    "Error" => Some(Bad),
-                    "Info" => Some(Busy),
-                    _ => None,
-                });
-                let message = || name(&self.source["message"]).tone().filter(|tone| matches!(tone, Bad | Busy));
-                let tone = severity.or(reason.filter(|tone| *tone != Good)).or_else(message);
-                // Of a condition with no known polarity, only an outright failure means something.
-                tone.filter(|tone| *tone == Bad || polarity.is_some())
-            }
+/// Some controllers append to the list as to a log, so the last of a type is the current one.
+fn current_conditions(status: &Value, most: usize) -> Vec<Condition<'_>> {
+    let mut conditions: Vec<Condition> = Vec::new();
+    for source in status["conditions"].as_array().into_iter().flatten().rev().take(most) {
+        let condition = Condition::new(source);
+        if conditions.iter().all(|later| later.r#type != condition.r#type) {
+            conditions.push(condition);
         }
     }
+    conditions
 }
 
-fn field_tone(key: &str, value: &Value, is_a_run: bool) -> Option<Tone> {
-    let has_text = || value.as_str().or(value["message"].as_str()).is_some_and(|text| !text.is_empty());
-    match (key, value.as_bool()) {
-        ("ready" | "available" | "healthy", Some(true)) => Some(Tone::Good),
-        ("ready" | "available", Some(false)) => Some(Tone::Busy),
-        ("healthy", Some(false)) => Some(Tone::Bad),
-        _ if key.starts_with("error") || key.starts_with("failure") => has_text().then_some(Tone::Bad),
-        _ if Name::new(key).names_a_state() => {
-            let state =
-                name([value, &value["state"], &value["status"], &value["phase"]].into_iter().find(|v| v.is_string())?);
-            match state.tone()? {
-                // Running is the goal of a server, and only the way there for a job.
-                Tone::Good if is_a_run && state.is("Running") => Some(Tone::Busy),
-                // A controller that writes a sentence has something to complain of.
-                Tone::Good if state.is_a_sentence() => None,
-                tone => Some(tone),
-            }
+/// The objects one level down. The last operation counts only `as_a_last_resort`, because it may be long over.
+fn parts_of<'a>(level: &[&'a Value], as_a_last_resort: bool) -> Vec<&'a Value> {
+    let mut parts = Vec::new();
+    for (name, member) in
+        level.iter().filter_map(|part| part.as_object()).flat_map(|part| part.iter().take(MOST_FIELDS))
+    {
+        if !(member.is_object() || member.is_array()) || name == "conditions" {
+            continue;
         }
-        _ => None,
+        let key = Name::new(name);
+        if key.has(fields::OTHER_TIMES) || (key.starts_with(&["last"]) && !as_a_last_resort) {
+            continue;
+        }
+        let items = member.as_array().map_or(std::slice::from_ref(member), Vec::as_slice);
+        parts.extend(items.iter().filter(|item| item.is_object()).take(MOST_PARTS - parts.len()));
     }
+    parts
 }

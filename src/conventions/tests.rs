@@ -1,3 +1,5 @@
+use serde_json::json;
+
 use super::{Word::*, *};
 use crate::testing::yaml;
 
@@ -40,6 +42,111 @@ fn each_convention_gives_its_word() {
     }
 }
 
+/// Conditions are written `Type=Status/Reason`, and then come any other members of the status.
+fn word(conditions: &str, more: &str) -> Word {
+    let mut status = yaml(&format!("{{{more}}}"));
+    let condition = |text: &str| {
+        let parts: Vec<_> = text.split(['=', '/']).collect();
+        json!({"type": parts[0], "status": parts[1], "reason": parts.get(2)})
+    };
+    status["conditions"] = conditions.split_whitespace().map(condition).collect();
+    short_status(&json!({ "status": status }))
+}
+
+#[test]
+fn a_negation_turns_a_reason_or_a_type() {
+    for (conditions, expected) in [
+        ("Ready=True Active=True Fallback=False/NoFallbackFound", Ready),
+        ("Ready=True Active=False/NotActive Fallback=False/NoFallbackFound", Ready),
+        ("Ready=True Active=True Fallback=True/FallbackExists", Failed),
+        ("Ready=True Spare=False/NoSpareFound", Ready),
+        ("Ready=True/CertificateNotExpired", Ready),
+        ("Ready=True/SyncedWithoutErrors", Ready),
+        ("Ready=True/FailureNotDetected", Ready),
+        ("Ready=False/NotReadyTimeout", Failed),
+        ("Ready=False/SecretNotFound", Failed),
+        ("Ready=False/DoesNotExist Issuing=True", Pending),
+        ("NotReady=True/InvalidResourceException", Failed),
+        ("NotReady=True/Creating", Pending),
+        ("Ready=True NotReady=False", Ready),
+        ("Ready=True NetworkUnavailable=False DiskPressure=False/KubeletHasNoDiskPressure", Ready),
+        ("Ready=True DiskPressure=True", Failed),
+        ("QuotaReserved=False/Pending", Pending),
+        ("Seated=False/Pending", Pending),
+        ("Scheduled=True", Unknown),
+        ("Available=False Degraded=False", Pending),
+    ] {
+        assert_eq!(word(conditions, ""), expected, "{conditions}");
+    }
+}
+
+#[test]
+fn a_good_sign_at_the_top_does_not_hide_the_others() {
+    for (conditions, more, expected) in [
+        ("Ready=True", "clusters: 2/3", Pending),
+        ("Ready=True", "clusters: 3/3, used: 1/8", Ready),
+        ("", "ready: 3/3", Ready),
+        ("Ready=True", "instances: 3, readyInstances: 2", Pending),
+        ("Ready=True", "members: [{state: Running}, {state: Failed}]", Failed),
+        ("Ready=True", "listeners: [{conditions: [{type: Conflicted, status: 'True'}]}]", Failed),
+        ("Ready=True", "members: [{ready: true}, {ready: false}]", Unknown),
+        ("Ready=True", "failedNamespaces: [a]", Failed),
+        ("Ready=True", "failedNodes: 2", Unknown),
+        ("Ready=True", "history: [{status: failed}], lastRun: {phase: Failed}", Ready),
+        ("Ready=True/PartiallyApplied", "", Unknown),
+        ("Ready=True Synced=False", "", Unknown),
+        ("InstallSucceeded=True Ready=False", "startTime: now", Failed),
+        ("", "phase: PartiallyFailed", Failed),
+        ("", "phase: Running, startedAt: now, nodes: [{phase: Failed}]", Pending),
+        ("", "phase: Succeeded, startedAt: now, progress: 2/3, nodes: [{phase: Failed}]", Ready),
+        ("", "valid: true", Ready),
+        ("", "valid: false, validationError: no such chart", Failed),
+    ] {
+        assert_eq!(word(conditions, more), expected, "{conditions} {more}");
+    }
+}
+
+#[test]
+fn a_pod_gets_the_word_that_kubectl_suggests() {
+    let container = |state: &str| {
+        format!("startTime: now, containerStatuses: [{{state: {state}, lastState: {{terminated: {{reason: Error}}}}}}]")
+    };
+    for (conditions, phase, state, expected) in [
+        ("PodScheduled=True Ready=True", "Running", "{running: {startedAt: now}}", Ready),
+        ("Ready=False/ContainersNotReady", "Pending", "{waiting: {reason: ContainerCreating}}", Pending),
+        ("Ready=False/ContainersNotReady", "Running", "{waiting: {reason: CrashLoopBackOff}}", Failed),
+        (
+            "Initialized=True/PodCompleted Ready=False/PodCompleted",
+            "Succeeded",
+            "{terminated: {reason: Completed}}",
+            Ready,
+        ),
+        ("Ready=False/PodFailed", "Failed", "{terminated: {reason: OOMKilled}}", Failed),
+    ] {
+        assert_eq!(word(conditions, &format!("phase: {phase}, {}", container(state))), expected, "{state}");
+    }
+}
+
+#[test]
+fn a_current_failure_shows_through_a_stale_observed_generation() {
+    for (generation, status, seen, expected) in [
+        (json!(2), "False", 2, Failed),
+        (json!(2), "False", 1, Pending),
+        (json!(2), "True", 2, Pending),
+        // Where our own writes raise the generation, the object comes without it.
+        (Value::Null, "True", 1, Ready),
+    ] {
+        let reason = if status == "True" { "Applied" } else { "BuildFailed" };
+        let mut conditions =
+            vec![json!({"type": "Ready", "status": status, "reason": reason, "observedGeneration": seen})];
+        if status == "False" {
+            conditions.push(json!({"type": "Reconciling", "status": "True", "reason": "ProgressingWithRetry", "observedGeneration": 2}));
+        }
+        let object = json!({"metadata": {"generation": generation}, "status": {"observedGeneration": 1, "conditions": conditions}});
+        assert_eq!(short_status(&object), expected, "{object}");
+    }
+}
+
 #[test]
 #[ignore = "needs STATLINE_UPSTREAM"]
 fn the_word_mostly_agrees_with_argo_cd_and_rarely_calls_the_unhealthy_ready() {
@@ -57,5 +164,5 @@ fn the_word_mostly_agrees_with_argo_cd_and_rarely_calls_the_unhealthy_ready() {
         called_ready += u32::from(health != "Healthy" && word == Ready);
     }
     println!("agrees on {agreed} of {total}; calls {called_ready} of {unhealthy} unhealthy objects Ready");
-    assert!(total > 0 && agreed * 100 >= total * 70 && called_ready * 100 <= unhealthy * 5);
+    assert!(total > 0 && agreed * 100 >= total * 80 && called_ready * 100 <= unhealthy * 3);
 }
