@@ -1,4 +1,4 @@
-//! Turns a JSON Schema or an OpenAPI document into a policy's descriptions.
+//! Turns a JSON Schema, an OpenAPI document or a CRD into a policy's descriptions.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -26,10 +26,16 @@ pub enum Error {
     AmbiguousRoot(String, String),
     #[error("the definition {0} has no properties")]
     NoProperties(String),
+    #[error("the file has no CustomResourceDefinition of {0}; it has {1}")]
+    NoCrd(String, String),
+    #[error("the CustomResourceDefinition of {0} has no schema")]
+    NoSchema(String),
 }
 
 #[derive(Debug, Default)]
 pub struct Import {
+    /// The text of the kind itself.
+    pub description: Option<String>,
     pub descriptions: BTreeMap<String, String>,
     /// The paths that were left out, each with all that is below it, by reason.
     pub left_out: BTreeMap<&'static str, Vec<String>>,
@@ -60,6 +66,27 @@ struct Resolved<'a> {
     dangling: bool,
 }
 
+/// The schema of the CRD that has `name` as its name or its kind: of `version` if it has that, else of the one stored.
+pub fn schema_of_crd<'a>(crds: &[&'a Value], name: &str, version: Option<&str>) -> Result<&'a Value, Error> {
+    let names = |crds: Vec<&Value>| {
+        let names: Vec<_> = crds.iter().filter_map(|crd| crd["metadata"]["name"].as_str()).collect();
+        text::one_line(&names.join(", "), 300)
+    };
+    let is_named = |crd: &&Value| crd["metadata"]["name"] == name || crd["spec"]["names"]["kind"] == name;
+    let found: Vec<_> = crds.iter().copied().filter(is_named).collect();
+    let spec = match found.as_slice() {
+        [crd] => &crd["spec"],
+        [] => return Err(Error::NoCrd(name.to_owned(), names(crds.to_vec()))),
+        _ => return Err(Error::AmbiguousRoot(name.to_owned(), names(found))),
+    };
+    let mut versions: Vec<_> = spec["versions"].as_array().into_iter().flatten().collect();
+    versions.sort_by_key(|candidate| (candidate["name"].as_str() != version, candidate["storage"] != true));
+    // In apiextensions.k8s.io/v1beta1 the versions may share one schema.
+    let holders = versions.into_iter().map(|version| &version["schema"]).chain([&spec["validation"]]);
+    let mut schemas = holders.filter_map(|holder| holder.get("openAPIV3Schema"));
+    schemas.find(|schema| schema["properties"].is_object()).ok_or_else(|| Error::NoSchema(name.to_owned()))
+}
+
 /// With `crd`, spends nothing on fields that the owner describes or that the CRD has no place for.
 pub fn import(document: &Value, root: &str, mut crd: Option<Crd>, budget: usize) -> Result<Import, Error> {
     let (root_reference, root_schema) = find_root(document, root)?;
@@ -78,7 +105,14 @@ pub fn import(document: &Value, root: &str, mut crd: Option<Crd>, budget: usize)
         if rank.depth == 0 && field.properties.is_empty() {
             return Err(Error::NoProperties(root.to_owned()));
         }
-        if rank.depth > 0 {
+        if rank.depth == 0 {
+            let is_wanted = crd.as_mut().is_none_or(|crd| overlay::fit(crd, "") == Fit::Added);
+            let text = text::one_line(schema["description"].as_str().unwrap_or_default(), LONGEST_TEXT);
+            if is_wanted && !text.is_empty() && text.len() + OVERHEAD <= budget {
+                spent += text.len() + OVERHEAD;
+                import.description = Some(text);
+            }
+        } else {
             let text = field.text();
             let cost = text.len() + rank.path.len().max(OVERHEAD + rank.path.rsplit('.').next().map_or(0, str::len));
             if spent + cost > budget || visits > MOST_VISITS {
@@ -182,6 +216,9 @@ impl<'a> Resolved<'a> {
         }
         let named = schema["type"].as_array().map_or(std::slice::from_ref(&schema["type"]), Vec::as_slice);
         types.extend(named.iter().filter_map(Value::as_str).map(str::to_owned));
+        if schema["x-kubernetes-int-or-string"] == true {
+            types.extend(["integer", "string"].map(str::to_owned));
+        }
         types.insert(std::mem::take(&mut self.r#type));
         types.retain(|r#type| !matches!(r#type.as_str(), "" | "null"));
         self.r#type = Vec::from_iter(types).join(" or ");
@@ -249,6 +286,34 @@ mod tests {
         );
         assert_eq!(json!(imported.descriptions), expected);
         assert_eq!(imported.left_out.into_values().collect::<Vec<_>>(), [["spec.outside"], ["spec.children"]]);
+    }
+
+    #[test]
+    fn a_crd_gives_the_schema_of_the_version_asked_for_or_else_of_the_stored_one() {
+        let crds = [
+            yaml(
+                "{metadata: {name: notes.a.io}, spec: {names: {kind: Note}, versions: [
+                {name: v1, schema: {openAPIV3Schema: {description: One., properties: {spec: {}}}}},
+                {name: v2, storage: true, schema: {openAPIV3Schema: {description: Two., properties: {spec: {}}}}}]}}",
+            ),
+            yaml(
+                "{metadata: {name: notes.b.io}, spec: {names: {kind: Note}, validation: {openAPIV3Schema: {description: Old., properties: {spec: {}}}}}}",
+            ),
+            yaml("{metadata: {name: walls.b.io}, spec: {names: {kind: Wall}}}"),
+        ];
+        for (name, version, expected) in [
+            ("notes.a.io", Some("v1"), "One."),
+            ("notes.a.io", Some("v3"), "Two."),
+            ("notes.a.io", None, "Two."),
+            ("notes.b.io", None, "Old."),
+            ("Note", None, "Note could be any of notes.a.io, notes.b.io"),
+            ("Wall", None, "the CustomResourceDefinition of Wall has no schema"),
+            ("Pin", None, "the file has no CustomResourceDefinition of Pin; it has notes.a.io, notes.b.io, walls.b.io"),
+        ] {
+            let imported =
+                schema_of_crd(&crds.each_ref(), name, version).and_then(|schema| import(schema, "#", None, 1000));
+            assert_eq!(imported.map_or_else(|error| error.to_string(), |import| import.description.unwrap()), expected);
+        }
     }
 
     #[test]

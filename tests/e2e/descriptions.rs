@@ -46,6 +46,38 @@ fn argo_s_full_crd_gets_its_status_described_and_still_fits() {
     }
 }
 
+#[test]
+fn another_release_s_crd_describes_the_kind_and_its_fields() {
+    const NOTES: &str = "notes.example.com";
+    let release = |schema: Value| {
+        json!({
+            "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": {"name": NOTES},
+            "spec": {
+                "group": "example.com", "scope": "Namespaced", "names": {"kind": "Note", "plural": "notes"},
+                "versions": [{"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": schema}}],
+            },
+        })
+    };
+    let bare = release(yaml("{type: object, properties: {spec: {type: object}}}"));
+    let described = release(yaml(
+        "{type: object, description: A note on the wall., properties: {spec: {type: object, description: What it says.}}}",
+    ));
+    let bundle =
+        format!("kind: Namespace\n---\n{described}\n---\n{}", read(&repository("tests/formats/v1/owner.yaml")));
+    let policy = offline(&["import-descriptions", NOTES, "--schema", "-"], &bundle).unwrap();
+    for (root, file) in [("Note", bundle), ("#/spec/versions/0/schema/openAPIV3Schema", described.to_string())] {
+        assert_eq!(offline(&["import-descriptions", NOTES, "--schema", "-", "--root", root], &file).unwrap(), policy);
+    }
+
+    let plane = Plane::start(BINARY);
+    plane.apply(&bare.to_string());
+    plane.await_crds();
+    let _running = running(&plane, json!({"k0rdent": {"enabled": false}, "policies": [{"name": NOTES}]}));
+    plane.apply(&policy);
+    explains(&plane, "note", "A note on the wall.");
+    explains(&plane, "note.spec", "What it says.");
+}
+
 const NAMES: [&str; 6] = ["free", "note", "size", "parts", "name", "checked"];
 
 fn any_value(rng: &mut Rng, depth: u8) -> Value {
