@@ -136,11 +136,15 @@ impl Tracer {
             }
             ("condition", [object, r#type]) => {
                 self.consume(r#type);
-                self.consume_parts(object, &["status.conditions"]);
-                Origins::new()
+                let conditions = items(field(field(self.visit(object), "status"), "conditions"));
+                self.record(&field(conditions.clone(), "type"), &Reads::Whole);
+                conditions
             }
             ("shortStatus", [object]) => {
-                self.consume_parts(object, conventions::READS);
+                let object = self.visit(object);
+                for part in conventions::READS {
+                    self.record(&part.split('.').fold(object.clone(), field), &Reads::Whole);
+                }
                 Origins::new()
             }
             (_, operands) => {
@@ -160,13 +164,6 @@ impl Tracer {
             self.record_keys(&operand);
         }
         items(operand)
-    }
-
-    fn consume_parts(&mut self, object: &mut IdedExpr, parts: &[&str]) {
-        let object = self.visit(object);
-        for part in parts {
-            self.record(&part.split('.').fold(object.clone(), field), &Reads::Whole);
-        }
     }
 
     /// Any of `origins` that turns out to be a map is needed with all of its keys.

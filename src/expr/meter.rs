@@ -103,6 +103,8 @@ impl Meter {
         let meter = self.clone();
         define(context, "@value", move |call| meter.value(call));
         let meter = self.clone();
+        define(context, "@glance", move |call| meter.glance(call));
+        let meter = self.clone();
         define(context, "@element", move |call| meter.element(call));
         let meter = self.clone();
         define(context, "@addend", move |call| meter.addend(call));
@@ -115,6 +117,14 @@ impl Meter {
     fn value<'c, 'v>(&self, call: &mut FunctionContext<'c, 'v>) -> Outcome<'c, 'v> {
         let value = call.args.pop().ok_or(ExecutionError::MissingArgumentOrTarget)?;
         self.spend_on(value.as_ref()).map(|_| value)
+    }
+
+    /// To count a string is to read it, and a field of an optional is a copy after all.
+    fn glance<'c, 'v>(&self, call: &mut FunctionContext<'c, 'v>) -> Outcome<'c, 'v> {
+        match call.args.pop_if(|value| value.is_borrowed() && native::text(value.as_ref()).is_none()) {
+            Some(value) => self.spend(1).map(|()| value),
+            None => self.value(call),
+        }
     }
 
     /// The crate copies what `map` and `filter` keep twice: into a list of one, and from there into the result.
@@ -205,10 +215,15 @@ fn instrument_children(node: &mut IdedExpr) {
             [&mut c.accu_init, &mut c.loop_step, &mut c.result].into_iter().for_each(instrument);
         }
         Expr::Call(call) => {
-            call.target.as_deref_mut().map(instrument);
+            match call.target.as_deref_mut() {
+                Some(target) if call.func_name == "size" => glance_at(target),
+                Some(target) => instrument(target),
+                None => {}
+            }
             for (at, argument) in call.args.iter_mut().enumerate() {
                 match (call.func_name.as_str(), at) {
                     (operators::INDEX | operators::OPT_INDEX | operators::OPT_SELECT, 0) => look_into(argument),
+                    ("size" | "condition", 0) => glance_at(argument),
                     (operators::ADD, 1) => wrap(argument, "@addend"),
                     _ => instrument(argument),
                 }
@@ -224,13 +239,25 @@ fn instrument_children(node: &mut IdedExpr) {
 
 /// A variable and its fields are borrowed and not copied, so to take one field from them costs only that field.
 fn look_into(operand: &mut IdedExpr) {
-    let mut root = &*operand;
-    while let Expr::Select(select) = &root.expr {
-        root = &select.operand;
-    }
-    if tree::ident(root).is_none() {
+    if !is_borrowed(operand) {
         instrument(operand);
     }
+}
+
+/// Nor does it cost a copy to count them.
+fn glance_at(operand: &mut IdedExpr) {
+    if is_borrowed(operand) {
+        tree::wrap(operand, "@glance");
+    } else {
+        instrument(operand);
+    }
+}
+
+fn is_borrowed(mut node: &IdedExpr) -> bool {
+    while let Expr::Select(select) = &node.expr {
+        node = &select.operand;
+    }
+    tree::ident(node).is_some()
 }
 
 /// What was written, without the call that pays for it.

@@ -1,4 +1,4 @@
-//! Syntax of Kubernetes' CEL that the crate lacks, rewritten to syntax that it has.
+//! Rewrites to syntax that the crate has: of Kubernetes' CEL that it lacks, and of what it does wastefully.
 
 use std::mem::take;
 
@@ -17,6 +17,7 @@ pub fn expand(node: &mut IdedExpr) -> Result<(), CompileError> {
         *node = expanded;
     }
     unescape_field(node);
+    count_without_copying(node);
     Ok(())
 }
 
@@ -66,6 +67,24 @@ fn fill(template: &mut IdedExpr, parts: &mut [(&str, IdedExpr)]) {
     match parts.iter_mut().find(|(name, _)| tree::ident(template) == Some(name)) {
         Some((_, part)) => *template = take(part),
         None => tree::children(template).into_iter().for_each(|child| fill(child, parts)),
+    }
+}
+
+/// In `size(list.filter(x, test))` the items that are kept need not be copied: `true` can stand for each.
+fn count_without_copying(node: &mut IdedExpr) {
+    if !matches!(&node.expr, Expr::Call(call) if call.func_name == "size") {
+        return;
+    }
+    let Some(Expr::Comprehension(filter)) = tree::children(node).pop().map(|counted| &mut counted.expr) else { return };
+    // The step of a filter is `test ? result + [x] : result`.
+    if let Expr::Call(choice) = &mut filter.loop_step.expr
+        && choice.func_name == operators::CONDITIONAL
+        && let Expr::Call(addition) = &mut choice.args[1].expr
+        && let [_, IdedExpr { expr: Expr::List(kept), .. }] = addition.args.as_mut_slice()
+        && let [item] = kept.elements.as_mut_slice()
+        && tree::ident(item) == Some(&filter.iter_var)
+    {
+        *item = tree::boolean(true);
     }
 }
 

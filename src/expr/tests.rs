@@ -112,7 +112,7 @@ fn reads_follow_loop_variables() {
         ("pods[?0].optMap(p, has(p.spec) ? p.status : {}).orValue({}).phase", "{spec: {}, status: {phase: Running}}"),
         ("pods.map(p, p.spec.containers.map(c, c.image))", "spec: {containers: [{image: i}]}"),
         ("pods.map(p, p.spec.containers).flatten().map(c, size(c.env))", "spec: {containers: [{env: [{}]}]}"),
-        ("pods.all(p, condition(p, 'Ready').hasValue())", "status: {conditions: [{type: Ready, status: 'True'}]}"),
+        ("pods.all(p, condition(p, 'Ready').hasValue())", "status: {conditions: [{type: Ready}]}"),
         ("size(pods[0].metadata.labels)", "metadata: {labels: {app: web, tier: front}}"),
     ] {
         let reads = compile(source).unwrap().reads("pods").unwrap().clone();
@@ -232,6 +232,36 @@ fn ordinary_work_on_a_large_object_is_within_the_budget() {
 }
 
 #[test]
+fn two_thousand_related_objects_can_be_counted_by_a_condition() {
+    let condition =
+        |n| json!({"type": format!("Step{n}"), "status": "True", "reason": "Fine", "message": "m".repeat(80)});
+    let pod = json!({"status": {"conditions": Vec::from_iter((0..7).map(condition))}});
+    let source = "ratio(size(pods.filter(p, condition(p, 'Step6').?status.orValue('') == 'True')), size(pods))";
+    let program = compile(source).unwrap();
+    let trimmed = program.reads("pods").unwrap().project(&pod.to_string()).unwrap();
+    let bindings = bindings(object(), vec![trimmed; 2000].into());
+    assert_eq!(program.evaluate(&bindings, &mut Budget::new(Budget::EXPRESSION)), Ok(json!("2000/2000")));
+}
+
+#[test]
+fn two_hundred_pods_can_be_counted_by_their_word() {
+    let time = "2026-01-01T00:00:00Z";
+    let conditions = ["PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled"]
+        .map(|name| json!({"type": name, "status": "True", "lastTransitionTime": time}));
+    let container = json!({
+        "name": "web", "ready": true, "started": true, "restartCount": 0, "state": {"running": {"startedAt": time}},
+        "image": "i".repeat(40), "imageID": "i".repeat(110), "containerID": "c".repeat(77), "lastState": {},
+    });
+    let pod = json!({"status": {
+        "phase": "Running", "startTime": time, "podIP": "10.0.0.1", "hostIP": "10.0.1.1", "qosClass": "Burstable",
+        "conditions": conditions, "containerStatuses": [container, container],
+    }});
+    let program = compile("size(pods.filter(p, shortStatus(p) == 'Ready'))").unwrap();
+    let bindings = bindings(object(), vec![pod; 200].into());
+    assert_eq!(program.evaluate(&bindings, &mut Budget::new(Budget::EXPRESSION)), Ok(json!(200)));
+}
+
+#[test]
 fn a_slip_is_an_error_with_its_remedy_and_never_a_wrong_result() {
     for (source, expected) in [
         ("condition(self, 'Ready').status == 'True'", "== does not apply to an optional; add .orValue("),
@@ -307,7 +337,7 @@ fn chain() -> impl Strategy<Value = String> {
         (A+A) (A+pods) A.map(x,x) A.map(x,size(x)) A.map(x,x.?name) A.map(x,x.map(y,y)) A.filter(x,has(x.name)) \
         A.map(pods,pods.?port) A.exists(x,x=='x') A.sortBy(x,size(x)) A.flatten() A.reverse() A.slice(0,1) dyn(A) \
         A.orValue(pods[0]) A.optMap(x,size(x)) A.value() A.hasValue() optional.of(A) optional.ofNonZeroValue(A) \
-        (true?A:self) {'x':A} [?A] ('x'in(A)) A.distinct() condition(A,'Ready') shortStatus(A) \
+        (true?A:self) {'x':A} [?A] ('x'in(A)) A.distinct() condition(A,'Ready') condition(A,'Ready').?status size(A.filter(x,has(x.spec))) shortStatus(A) \
         A.transformList(i,x,x.?name) A.transformMap(i,x,size(x)) A.?a__dot__b";
     let choose = |words: &'static str| proptest::sample::select(words.split_whitespace().collect::<Vec<_>>());
     (choose(starts), proptest::collection::vec(choose(steps), 1..5))

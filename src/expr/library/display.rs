@@ -1,8 +1,8 @@
 //! The functions that make a cell's text.
 
-use cel::{
-    ExecutionError,
-    common::types::{CelDuration, CelInt, CelOptional},
+use cel::common::{
+    types::{CelDuration, CelInt, CelList, CelMap, CelMapKey, CelOptional},
+    value::Val,
 };
 use jiff::SignedDuration;
 use serde_json::Value;
@@ -18,8 +18,9 @@ use crate::{
     text,
 };
 
-/// Its word lists cost far more than a copy, but it looks at a bounded part of the object.
-const SHORT_STATUS_COST: usize = 4000;
+/// To read an object's words costs several copies of it, up to the bounded part that `shortStatus` looks at.
+const SHORT_STATUS_COPIES: usize = 3;
+const SHORT_STATUS_MOST: usize = 24_000;
 
 pub fn ratio<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
     string(text::ratio(call.get::<CelInt>(0)?.inner(), call.get::<CelInt>(1)?.inner()))
@@ -54,18 +55,31 @@ pub fn human_duration<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
     string(text::age(SignedDuration::from_secs(duration.num_seconds())))
 }
 
+/// Looks into the object where it lies, so that to test one condition of many objects costs little.
 pub fn condition<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
-    let (object, r#type) = (object(call)?, call.text(1)?);
-    let mut conditions = object["status"]["conditions"].as_array().into_iter().flatten();
-    let found = conditions.find(|condition| condition["type"] == r#type);
-    Ok(Box::new(CelOptional::from(found.cloned().map(value::from_json))))
+    let object = call.args[0].downcast_ref::<CelOptional>().and_then(CelOptional::option).unwrap_or(call.args[0]);
+    if object.downcast_ref::<CelMap>().is_none() {
+        return Err(call.misapplied());
+    }
+    let r#type = call.text(1)?;
+    let conditions = member(object, "status").and_then(|status| member(status, "conditions"));
+    for condition in conditions.and_then(|all| all.downcast_ref::<CelList>()).map_or(&[][..], CelList::inner) {
+        call.spend(1 + r#type.len() / 256)?;
+        if member(condition.as_ref(), "type").and_then(native::text) == Some(r#type) {
+            return Ok(Box::new(CelOptional::of(condition.clone())));
+        }
+    }
+    Ok(Box::new(CelOptional::none()))
+}
+
+fn member<'a, 'v>(map: &'a (dyn Val + 'v), name: &'static str) -> Option<&'a (dyn Val + 'v)> {
+    let key = CelMapKey::String(name.into());
+    map.downcast_ref::<CelMap>()?.inner().get(&key).map(AsRef::as_ref)
 }
 
 pub fn short_status<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
-    call.spend(SHORT_STATUS_COST)?;
-    string(format!("{:?}", conventions::short_status(&object(call)?)))
-}
-
-fn object(call: &Call) -> Result<Value, ExecutionError> {
-    value::to_json(call.args[0]).ok().filter(Value::is_object).ok_or_else(|| call.misapplied())
+    let copy = call.shared.meter.spend_on(call.args[0])?;
+    call.spend((copy * SHORT_STATUS_COPIES).min(SHORT_STATUS_MOST))?;
+    let object = value::to_json(call.args[0]).ok().filter(Value::is_object).ok_or_else(|| call.misapplied())?;
+    string(format!("{:?}", conventions::short_status(&object)))
 }
