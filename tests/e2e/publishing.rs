@@ -131,3 +131,37 @@ fn the_examples_are_valid_for_the_real_crds_and_for_the_chart() {
         plane.helm("helm", &["template", &repository("charts/statline"), "-f", &values]).unwrap();
     }
 }
+
+#[test]
+fn what_0_1_0_stored_is_taken_over_and_comes_off_again() {
+    let frozen = |name: &str| documents(&repository(&format!("tests/formats/0.1.0/{name}.yaml")));
+    let as_new = |mut object: Value| {
+        // Helm would not own the label here, and so could not change it.
+        let labels = json!({"app.kubernetes.io/version": null});
+        json_patch::merge(&mut object, &json!({"metadata": {"uid": null, "resourceVersion": null, "labels": labels}}));
+        object
+    };
+    let plane = standalone();
+    plane.api.delete(&format!("{CRDS}/{TARGET}"));
+    until("the CRD has gone", || plane.crd(TARGET).is_null());
+    for definition in frozen("overlaid-crds") {
+        plane.api.must("POST", CRDS, &as_new(definition));
+    }
+    plane.apply_crds(&repository("crds/displaypolicies.yaml"));
+    for object in frozen("objects") {
+        plane.api.create(&as_new(object));
+    }
+    plane.kubectl("patch widget w --type=merge -p {\"spec\":{\"replicas\":4}}");
+    plane.kubectl("patch gadget g --type=merge -p {\"spec\":{\"replicas\":4}}");
+    plane.api.set_status(&cluster("cluster3", 2, 3));
+
+    let (release, _pod) = running(&plane, frozen("values").remove(0));
+    until_eq(["2/4 Ready 4 lid"], || plane.get("widgets -o wide").select("READY STATUS WANTED PART"));
+    until_eq(["8"], || plane.get("gadgets").select("SIZE"));
+    until_eq(["2/2 2/3"], || plane.get("clusterdeployment cluster3").select("SERVICES NODES"));
+    until_eq(["True"; 2], || plane.get("displaypolicy widgets.example.com gadgets.example.com").select("READY"));
+    release.uninstall(&plane);
+    for owners in frozen("owners-crds") {
+        assert_eq!(plane.crd(owners["metadata"]["name"].as_str().unwrap())["spec"], owners["spec"]);
+    }
+}
