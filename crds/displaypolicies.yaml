@@ -20,7 +20,7 @@ spec:
       jsonPath: .status.conditions[?(@.type=="Ready")].reason
       name: Reason
       type: string
-    - description: Objects on which an expression fails.
+    - description: Objects that lack a cell.
       jsonPath: .status.failingObjects
       name: Failing
       type: integer
@@ -100,9 +100,7 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
               fields:
-                description: >-
-                  Values to compute into the status of each object. The CRD needs a status
-                  subresource for these.
+                description: Values to compute into the status of each object.
                 items:
                   description: A value computed into the status of each object.
                   properties:
@@ -136,6 +134,63 @@ spec:
                   type: object
                 maxItems: 32
                 type: array
+              related:
+                description: >-
+                  Other kinds that the expressions read. Each is a list, sorted by namespace and
+                  name.
+                items:
+                  description: >-
+                    A kind that the expressions read besides the target. Give one of owned,
+                    selector and match.
+                  properties:
+                    allNamespaces:
+                      description: Look in every namespace, and not only in the object's own.
+                      type: boolean
+                    match:
+                      description: The objects that have a key in common with this one.
+                      nullable: true
+                      properties:
+                        other:
+                          description: The keys of a related object, which is other.
+                          type: string
+                        self:
+                          description: The keys of the target's object, which is self.
+                          type: string
+                      required:
+                      - other
+                      - self
+                      type: object
+                    name:
+                      description: "The list's name in expressions: a letter, then letters and digits."
+                      type: string
+                    owned:
+                      description: The objects that have an owner reference to this one.
+                      type: boolean
+                    resource:
+                      description: >-
+                        The kind's plural and group, such as pods or nodeclaims.karpenter.sh. Never
+                        secrets.
+                      type: string
+                    selector:
+                      description: >-
+                        The objects whose labels match. A CEL expression on self that gives a map of
+                        labels or a LabelSelector.
+                      nullable: true
+                      type: string
+                  required:
+                  - name
+                  - resource
+                  type: object
+                maxItems: 8
+                type: array
+              writeTo:
+                description: "Where the fields are written: Status (the default) is the status subresource. Object is for a kind that has none, and needs the right to patch the objects themselves."
+                enum:
+                - Status
+                - Object
+                - null
+                nullable: true
+                type: string
             type: object
           status:
             description: What statline made of the policy.
@@ -202,9 +257,7 @@ spec:
                     type: object
                     x-kubernetes-map-type: atomic
                   fields:
-                    description: >-
-                      Values to compute into the status of each object. The CRD needs a status
-                      subresource for these.
+                    description: Values to compute into the status of each object.
                     items:
                       description: A value computed into the status of each object.
                       properties:
@@ -238,10 +291,67 @@ spec:
                       type: object
                     maxItems: 32
                     type: array
+                  related:
+                    description: >-
+                      Other kinds that the expressions read. Each is a list, sorted by namespace and
+                      name.
+                    items:
+                      description: >-
+                        A kind that the expressions read besides the target. Give one of owned,
+                        selector and match.
+                      properties:
+                        allNamespaces:
+                          description: Look in every namespace, and not only in the object's own.
+                          type: boolean
+                        match:
+                          description: The objects that have a key in common with this one.
+                          nullable: true
+                          properties:
+                            other:
+                              description: The keys of a related object, which is other.
+                              type: string
+                            self:
+                              description: The keys of the target's object, which is self.
+                              type: string
+                          required:
+                          - other
+                          - self
+                          type: object
+                        name:
+                          description: "The list's name in expressions: a letter, then letters and digits."
+                          type: string
+                        owned:
+                          description: The objects that have an owner reference to this one.
+                          type: boolean
+                        resource:
+                          description: >-
+                            The kind's plural and group, such as pods or nodeclaims.karpenter.sh. Never
+                            secrets.
+                          type: string
+                        selector:
+                          description: >-
+                            The objects whose labels match. A CEL expression on self that gives a map of
+                            labels or a LabelSelector.
+                          nullable: true
+                          type: string
+                      required:
+                      - name
+                      - resource
+                      type: object
+                    maxItems: 8
+                    type: array
+                  writeTo:
+                    description: "Where the fields are written: Status (the default) is the status subresource. Object is for a kind that has none, and needs the right to patch the objects themselves."
+                    enum:
+                    - Status
+                    - Object
+                    - null
+                    nullable: true
+                    type: string
                 type: object
               conditions:
                 default: []
-                description: "Accepted: the spec is valid. Applied: all of it is on the CRD. Evaluated: no expression fails on an object. Ready: all three."
+                description: "Accepted: the spec is valid. Applied: all of it is on the CRD. Evaluated: every object has its cells. Ready: all three."
                 items:
                   description: One aspect of the policy's state.
                   properties:
@@ -274,7 +384,9 @@ spec:
                   type: object
                 type: array
               failingObjects:
-                description: How many objects at least one expression fails on.
+                description: >-
+                  How many objects lack a cell, because an expression fails or the value cannot
+                  be written.
                 format: int64
                 nullable: true
                 type: integer

@@ -4,13 +4,9 @@ use kube::{CustomResourceExt, core::schema::StructuralSchemaRewriter};
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde_json::{Value, json};
 
-use crate::{
-    api::{cluster_api, k0rdent as kinds, policy::DisplayPolicy},
-    overlay::{self, Crd, PrinterColumn},
-    source::k0rdent::{self, Kind},
-};
+use crate::api::policy::DisplayPolicy;
 
-pub const WARNING: &str = "A small stand-in for demos, tests and clusters without k0rdent. \
+pub const WARNING: &str = "A small stand-in for demos and tests. \
     Never apply it over the real CRD: it would replace the real schema, and data would be lost.";
 
 pub fn display_policy() -> Value {
@@ -19,57 +15,17 @@ pub fn display_policy() -> Value {
     crd
 }
 
-/// Stand-ins for the kinds that the k0rdent view reads. The ClusterDeployment comes with its overlay on.
-pub fn standalone() -> Result<Vec<Value>, overlay::Error> {
-    let mut deployments = cluster_deployments();
-    let text = deployments.to_string();
-    let (overlaid, _) = Crd::parse(&text)?.with(&k0rdent::overlay())?;
-    deployments["spec"]["versions"] = serde_json::from_str(&overlaid.versions_json())?;
-    deployments["metadata"]["annotations"] = json!(overlaid.metadata.annotations);
-
-    let others = Kind::ALL.map(|kind| {
-        let schema = match kind {
-            Kind::ServiceSet => schema::<kinds::ServiceSet>(),
-            Kind::MultiClusterService => schema::<kinds::MultiClusterService>(),
-            Kind::Cluster => schema::<cluster_api::Cluster>(),
-            Kind::MachinePool | Kind::MachineDeployment => schema::<cluster_api::MachineGroup>(),
-        };
-        let api_version = format!("{}/{}", kind.group(), kind.versions()[0]);
-        let mut crd = definition(&kind.crd(), &api_version, kind.name(), schema);
-        if kind == Kind::MultiClusterService {
-            crd["spec"]["scope"] = json!("Cluster");
-        }
-        crd
-    });
-    Ok(std::iter::once(deployments).chain(others).collect())
-}
-
-/// A ClusterDeployment CRD with the columns that k0rdent gives it.
-pub fn cluster_deployments() -> Value {
-    let mut schema = schema::<kinds::ClusterDeployment>();
-    // A closed status, as in k0rdent, is what gives the display fields their types.
-    json_patch::merge(&mut schema["properties"]["status"], &json!({ "x-kubernetes-preserve-unknown-fields": null }));
-    let mut crd = definition(k0rdent::TARGET, "k0rdent.mirantis.com/v1beta1", "ClusterDeployment", schema);
-
-    let condition = |r#type: &str, part: &str| format!(r#".status.conditions[?(@.type=="{type}")].{part}"#);
-    crd["spec"]["names"]["shortNames"] = json!(["clusterd", "cld"]);
-    crd["spec"]["versions"][0]["additionalPrinterColumns"] = json!([
-        PrinterColumn::new("Ready", "string", &condition("Ready", "status")),
-        PrinterColumn::new("Services", "string", &condition("ServicesInReadyState", "message")),
-        PrinterColumn::new("Template", "string", ".spec.template"),
-        PrinterColumn::new("Messages", "string", &condition("Ready", "message")),
-        PrinterColumn::age(),
-        PrinterColumn { priority: 1, ..PrinterColumn::new("DryRun", "string", ".spec.dryRun") },
-    ]);
+/// What a command assumes of a CRD that it cannot read.
+pub fn assumed(name: &str, api_version: &str, kind: &str, namespaced: bool) -> Value {
+    let schema = json!({ "type": "object", "properties": { "status": { "type": "object" } } });
+    let mut crd = definition(name, api_version, kind, schema);
+    if !namespaced {
+        crd["spec"]["scope"] = json!("Cluster");
+    }
     crd
 }
 
-/// What `preview` assumes of a CRD that is not among its files.
-pub fn assumed(name: &str, api_version: &str, kind: &str) -> Value {
-    definition(name, api_version, kind, json!({ "type": "object", "properties": { "status": { "type": "object" } } }))
-}
-
-fn definition(name: &str, api_version: &str, kind: &str, mut schema: Value) -> Value {
+pub fn definition(name: &str, api_version: &str, kind: &str, mut schema: Value) -> Value {
     let (plural, group) = name.split_once('.').unwrap_or_default();
     schema["description"] = json!(format!("{kind}. {WARNING}"));
     json!({
@@ -91,7 +47,7 @@ fn definition(name: &str, api_version: &str, kind: &str, mut schema: Value) -> V
     })
 }
 
-fn schema<T: JsonSchema>() -> Value {
+pub fn schema<T: JsonSchema>() -> Value {
     let settings = SchemaSettings::openapi3().with(|settings| {
         settings.inline_subschemas = true;
         settings.meta_schema = None;

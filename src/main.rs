@@ -2,11 +2,12 @@
 //! the schema and columns that show them to those projects' CRDs.
 //!
 //! ```text
-//! ServiceSet, MultiClusterService,                            +-> controller: a status patch, when they differ
-//! Cluster API -> k0rdent -+                                   |
-//!                         +-> view -> display fields ---------+-> admission: folded into the owner's own write
-//! DisplayPolicy -> policy +-> plan -> overlay on the CRD -----+
-//!                                                             +-> cli: printed
+//! sources --declare--> needs --> one watch per kind --> trimmed, indexed related objects
+//!    |                                                        | which rows a change touches
+//!    +--> compute(object, related, now) <---------------------+
+//!              |--> rows --> writer: a status patch, when they differ
+//!              |--> admission: folded into the owner's own write
+//!              +--> preview, why, wait
 //! ```
 //!
 //! The first group of modules is pure: no client, no async, and the time is passed in. It never imports the second.
@@ -16,21 +17,34 @@ mod conventions;
 mod definitions;
 mod expr;
 mod overlay;
-mod plan;
+mod reconcile;
+mod related;
 mod render;
 mod source;
 #[cfg(test)]
 mod testing;
 mod text;
-mod view;
 
 mod admission;
 mod cli;
 mod client;
 mod controller;
+mod tasks;
 mod telemetry;
 mod watch;
 
 fn main() -> std::process::ExitCode {
+    tune_the_allocator();
     cli::main()
+}
+
+/// Work moves between threads, and glibc would keep a heap for each, so that what a relist frees is not used again.
+/// It would also come to keep freed pages of large lists.
+fn tune_the_allocator() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: both only set a parameter of the allocator, and no other thread exists yet.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
+    }
 }

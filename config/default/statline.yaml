@@ -26,7 +26,7 @@ spec:
       jsonPath: .status.conditions[?(@.type=="Ready")].reason
       name: Reason
       type: string
-    - description: Objects on which an expression fails.
+    - description: Objects that lack a cell.
       jsonPath: .status.failingObjects
       name: Failing
       type: integer
@@ -106,9 +106,7 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
               fields:
-                description: >-
-                  Values to compute into the status of each object. The CRD needs a status
-                  subresource for these.
+                description: Values to compute into the status of each object.
                 items:
                   description: A value computed into the status of each object.
                   properties:
@@ -142,6 +140,63 @@ spec:
                   type: object
                 maxItems: 32
                 type: array
+              related:
+                description: >-
+                  Other kinds that the expressions read. Each is a list, sorted by namespace and
+                  name.
+                items:
+                  description: >-
+                    A kind that the expressions read besides the target. Give one of owned,
+                    selector and match.
+                  properties:
+                    allNamespaces:
+                      description: Look in every namespace, and not only in the object's own.
+                      type: boolean
+                    match:
+                      description: The objects that have a key in common with this one.
+                      nullable: true
+                      properties:
+                        other:
+                          description: The keys of a related object, which is other.
+                          type: string
+                        self:
+                          description: The keys of the target's object, which is self.
+                          type: string
+                      required:
+                      - other
+                      - self
+                      type: object
+                    name:
+                      description: "The list's name in expressions: a letter, then letters and digits."
+                      type: string
+                    owned:
+                      description: The objects that have an owner reference to this one.
+                      type: boolean
+                    resource:
+                      description: >-
+                        The kind's plural and group, such as pods or nodeclaims.karpenter.sh. Never
+                        secrets.
+                      type: string
+                    selector:
+                      description: >-
+                        The objects whose labels match. A CEL expression on self that gives a map of
+                        labels or a LabelSelector.
+                      nullable: true
+                      type: string
+                  required:
+                  - name
+                  - resource
+                  type: object
+                maxItems: 8
+                type: array
+              writeTo:
+                description: "Where the fields are written: Status (the default) is the status subresource. Object is for a kind that has none, and needs the right to patch the objects themselves."
+                enum:
+                - Status
+                - Object
+                - null
+                nullable: true
+                type: string
             type: object
           status:
             description: What statline made of the policy.
@@ -208,9 +263,7 @@ spec:
                     type: object
                     x-kubernetes-map-type: atomic
                   fields:
-                    description: >-
-                      Values to compute into the status of each object. The CRD needs a status
-                      subresource for these.
+                    description: Values to compute into the status of each object.
                     items:
                       description: A value computed into the status of each object.
                       properties:
@@ -244,10 +297,67 @@ spec:
                       type: object
                     maxItems: 32
                     type: array
+                  related:
+                    description: >-
+                      Other kinds that the expressions read. Each is a list, sorted by namespace and
+                      name.
+                    items:
+                      description: >-
+                        A kind that the expressions read besides the target. Give one of owned,
+                        selector and match.
+                      properties:
+                        allNamespaces:
+                          description: Look in every namespace, and not only in the object's own.
+                          type: boolean
+                        match:
+                          description: The objects that have a key in common with this one.
+                          nullable: true
+                          properties:
+                            other:
+                              description: The keys of a related object, which is other.
+                              type: string
+                            self:
+                              description: The keys of the target's object, which is self.
+                              type: string
+                          required:
+                          - other
+                          - self
+                          type: object
+                        name:
+                          description: "The list's name in expressions: a letter, then letters and digits."
+                          type: string
+                        owned:
+                          description: The objects that have an owner reference to this one.
+                          type: boolean
+                        resource:
+                          description: >-
+                            The kind's plural and group, such as pods or nodeclaims.karpenter.sh. Never
+                            secrets.
+                          type: string
+                        selector:
+                          description: >-
+                            The objects whose labels match. A CEL expression on self that gives a map of
+                            labels or a LabelSelector.
+                          nullable: true
+                          type: string
+                      required:
+                      - name
+                      - resource
+                      type: object
+                    maxItems: 8
+                    type: array
+                  writeTo:
+                    description: "Where the fields are written: Status (the default) is the status subresource. Object is for a kind that has none, and needs the right to patch the objects themselves."
+                    enum:
+                    - Status
+                    - Object
+                    - null
+                    nullable: true
+                    type: string
                 type: object
               conditions:
                 default: []
-                description: "Accepted: the spec is valid. Applied: all of it is on the CRD. Evaluated: no expression fails on an object. Ready: all three."
+                description: "Accepted: the spec is valid. Applied: all of it is on the CRD. Evaluated: every object has its cells. Ready: all three."
                 items:
                   description: One aspect of the policy's state.
                   properties:
@@ -280,7 +390,9 @@ spec:
                   type: object
                 type: array
               failingObjects:
-                description: How many objects at least one expression fails on.
+                description: >-
+                  How many objects lack a cell, because an expression fails or the value cannot
+                  be written.
                 format: int64
                 nullable: true
                 type: integer
@@ -305,18 +417,18 @@ metadata:
   name: statline
   namespace: "statline"
   labels:
+    app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: statline
   labels:
+    app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 rules:
   # To notice kinds coming and going, read a target's schema, and find an overlay whose policy is gone.
   - apiGroups: [apiextensions.k8s.io]
@@ -362,9 +474,9 @@ kind: ClusterRoleBinding
 metadata:
   name: statline
   labels:
+    app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: statline}
 subjects:
   - {kind: ServiceAccount, name: statline, namespace: "statline"}
@@ -375,9 +487,9 @@ metadata:
   name: statline
   namespace: "statline"
   labels:
+    app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 rules:
   # To elect the replica that writes.
   - apiGroups: [coordination.k8s.io]
@@ -395,9 +507,9 @@ metadata:
   name: statline
   namespace: "statline"
   labels:
+    app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: statline}
 subjects:
   - {kind: ServiceAccount, name: statline, namespace: "statline"}
@@ -408,9 +520,9 @@ metadata:
   name: statline
   namespace: "statline"
   labels:
+    app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 spec:
   selector:
     app.kubernetes.io/name: statline
@@ -427,9 +539,9 @@ metadata:
   name: statline
   namespace: "statline"
   labels:
+    app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/instance: "statline"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 2
   selector:
@@ -440,15 +552,15 @@ spec:
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: statline
-        app.kubernetes.io/instance: "statline"
         app.kubernetes.io/component: controller
+        app.kubernetes.io/instance: statline
+        app.kubernetes.io/name: statline
     spec:
       serviceAccountName: statline
       securityContext:
+        runAsGroup: 65532
         runAsNonRoot: true
         runAsUser: 65532
-        runAsGroup: 65532
         seccompProfile:
           type: RuntimeDefault
       topologySpreadConstraints:
@@ -466,9 +578,19 @@ spec:
           imagePullPolicy: IfNotPresent
           securityContext:
             allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
             capabilities:
-              drop: [ALL]
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
+          env:
+            - name: POD_IP
+              valueFrom: {fieldRef: {fieldPath: status.podIP}}
+            - name: POD_NAME
+              valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            - name: POD_NAMESPACE
+              valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
+            - name: RUST_LOG
+              value: statline=info
           terminationMessagePolicy: FallbackToLogsOnError
           resources:
             limits:
@@ -485,15 +607,6 @@ spec:
             - --log-format=text
             - "--bind-address=0.0.0.0"
             - --http-port=8080
-          env:
-            - name: POD_NAME
-              valueFrom: {fieldRef: {fieldPath: metadata.name}}
-            - name: POD_NAMESPACE
-              valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
-            - name: POD_IP
-              valueFrom: {fieldRef: {fieldPath: status.podIP}}
-            - name: RUST_LOG
-              value: statline=info
           ports:
             - name: http
               containerPort: 8080

@@ -1,9 +1,5 @@
-//! The mutating webhook. It always allows, and when in doubt it adds nothing.
-//!
-//! Validation comes after it and `failurePolicy` does not cover that, so a bad patch would fail the owner's write.
+//! The mutating webhook. It always allows, and [`crate::reconcile::admit`] decides what it adds.
 
-mod crd;
-mod status;
 pub mod tls;
 
 use std::sync::Arc;
@@ -12,7 +8,11 @@ use axum::{
     Router,
     body::Bytes,
     extract::{DefaultBodyLimit, State},
-    http::{StatusCode, header::CONTENT_TYPE},
+    http::{
+        HeaderValue, StatusCode,
+        header::{CONNECTION, CONTENT_TYPE},
+    },
+    middleware::map_response,
     response::{IntoResponse, Response},
     routing::post,
 };
@@ -20,7 +20,21 @@ use k8s_openapi::ByteString;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{controller::Context, overlay::ownership::MANAGER, telemetry::Written};
+use jiff::Timestamp;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    api::meta::Key,
+    controller::Context,
+    overlay::ownership::MANAGER,
+    reconcile::{
+        Written,
+        admit::{self, Admitted, Write},
+        plan::Plan,
+    },
+    tasks::aside,
+    telemetry::Admission,
+};
 
 /// A review holds the object twice, and the server takes objects of up to 3 MiB.
 const BODY_LIMIT: usize = 8 << 20;
@@ -33,6 +47,7 @@ struct Request<'a> {
     name: String,
     namespace: String,
     resource: GroupVersionResource,
+    sub_resource: String,
     options: Option<Options>,
     #[serde(borrow)]
     object: Option<&'a RawValue>,
@@ -73,13 +88,8 @@ struct Answer<'a> {
     patch: Option<ByteString>,
 }
 
-/// What became of a write to a target.
-struct Admitted {
-    target: String,
-    /// Whether the values were carried over from the stored object, and not computed.
-    carried: bool,
-    patch: Option<String>,
-}
+/// The target's name, and what is added to the write. `None` if the write is none of our business.
+type Admit = fn(&Context, &Request) -> Option<(String, Admitted)>;
 
 impl Request<'_> {
     fn manager(&self) -> &str {
@@ -87,16 +97,60 @@ impl Request<'_> {
     }
 }
 
-pub fn routes(context: Arc<Context>) -> Router {
-    type Cx = State<Arc<Context>>;
+/// `stopping` is cancelled when the process begins to drain.
+pub fn routes(context: Arc<Context>, stopping: CancellationToken) -> Router {
+    let handler = |of: Written, admit: Admit| {
+        post(async move |State(context): State<Arc<Context>>, body: Bytes| aside(|| review(&context, &body, of, admit)))
+    };
+    // The server keeps using a pooled connection after the Pod's endpoint has gone, unless it is told not to.
+    let close_when_stopping = move |mut response: Response| {
+        if stopping.is_cancelled() {
+            response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+        }
+        std::future::ready(response)
+    };
     Router::new()
-        .route("/status", post(async |State(cx): Cx, body: Bytes| review(&cx, &body, Written::Status, status::admit)))
-        .route("/crd", post(async |State(cx): Cx, body: Bytes| review(&cx, &body, Written::Crd, crd::admit)))
+        .route("/status", handler(Written::Status, admit_object))
+        .route("/crd", handler(Written::Crd, admit_crd))
         .layer(DefaultBodyLimit::max(BODY_LIMIT))
+        .layer(map_response(close_when_stopping))
         .with_state(context)
 }
 
-fn review(context: &Context, body: &[u8], of: Written, admit: fn(&Context, &Request) -> Option<Admitted>) -> Response {
+fn admit_object(context: &Context, request: &Request) -> Option<(String, Admitted)> {
+    let target = format!("{}.{}", request.resource.resource, request.resource.group);
+    let published = context.published(&target)?;
+    let shape = &published.view.shape;
+    let is_elsewhere = context.settings.namespace.as_ref().is_some_and(|ours| *ours != request.namespace);
+    let holds_the_status = shape.status_subresource == (request.sub_resource == "status");
+    if !shape.versions.contains(&request.resource.version) || (shape.namespaced && is_elsewhere) || !holds_the_status {
+        return None;
+    }
+    let write =
+        Write { key: Key::new(&request.namespace, &request.name), old: request.old_object?, new: request.object? };
+    let may_compute = published.may_compute(context, &target, &write.key);
+    Some((target, admit::object(&published.view, &write, may_compute, Timestamp::now())?))
+}
+
+fn admit_crd(context: &Context, request: &Request) -> Option<(String, Admitted)> {
+    let target = &request.name;
+    let policy = {
+        // While a watch is down these are the policies as last known, which is what is on the CRD.
+        let policies = &context.catalog.borrow().policies;
+        if !policies.ever_synced {
+            return None;
+        }
+        policies.items.get(target).cloned()
+    };
+    let built_in = context.built_in.source(target);
+    // A name from a request is no metric label unless it is a target's.
+    let label = if policy.is_some() || built_in.is_some() { target.clone() } else { String::new() };
+    let plan = Plan::new(target, built_in, policy.as_deref());
+    let (old, new) = (request.old_object.map(RawValue::get), request.object?.get());
+    Some((label, admit::crd(plan, old, new, request.manager(), context.settings.drops_selectable)?))
+}
+
+fn review(context: &Context, body: &[u8], of: Written, admit: Admit) -> Response {
     #[derive(Deserialize)]
     struct Incoming<'a> {
         #[serde(borrow)]
@@ -107,14 +161,15 @@ fn review(context: &Context, body: &[u8], of: Written, admit: fn(&Context, &Requ
         return (StatusCode::BAD_REQUEST, "not an AdmissionReview").into_response();
     };
     let admitted = if request.manager() == MANAGER { None } else { admit(context, &request) };
-    match &admitted {
-        Some(Admitted { target, carried: true, .. }) => context.metrics.admission(target, of, "carried"),
-        Some(Admitted { target, patch: Some(_), .. }) => context.metrics.admission(target, of, "patched"),
-        Some(Admitted { target, .. }) => context.metrics.admission(target, of, "unchanged"),
-        None => context.metrics.admission("", of, "skipped"),
-    }
+    let (target, outcome) = match &admitted {
+        Some((target, Admitted { carried: true, .. })) => (target.as_str(), Admission::Carried),
+        Some((target, Admitted { patch: Some(_), .. })) => (target.as_str(), Admission::Patched),
+        Some((target, _)) => (target.as_str(), Admission::Unchanged),
+        None => ("", Admission::Skipped),
+    };
+    context.metrics.admissions(target, of, outcome).inc();
 
-    let patch = admitted.and_then(|admitted| admitted.patch).map(|patch| ByteString(patch.into_bytes()));
+    let patch = admitted.and_then(|(_, admitted)| admitted.patch).map(|patch| ByteString(patch.into_bytes()));
     let response = Answer { uid: &request.uid, allowed: true, patch_type: patch.as_ref().map(|_| "JSONPatch"), patch };
     let review = serde_json::to_vec(&Review { api_version: "admission.k8s.io/v1", kind: "AdmissionReview", response });
     ([(CONTENT_TYPE, "application/json")], review.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)).into_response()

@@ -3,8 +3,10 @@
 //! Doc comments on these types are the text of `kubectl explain`.
 
 pub mod cluster_api;
+pub mod error;
 pub mod k0rdent;
 pub mod meta;
+pub mod names;
 pub mod policy;
 
 use serde::de::DeserializeOwned;

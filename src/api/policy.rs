@@ -16,12 +16,21 @@ use serde::{Deserialize, Serialize};
     doc = "Adds computed status fields, kubectl get columns and kubectl explain text to the CRD that it is named after.",
     printcolumn = r#"{"name":"Ready","type":"string","description":"Whether the whole policy is in effect.","jsonPath":".status.conditions[?(@.type==\"Ready\")].status"}"#,
     printcolumn = r#"{"name":"Reason","type":"string","description":"Why, in one word.","jsonPath":".status.conditions[?(@.type==\"Ready\")].reason"}"#,
-    printcolumn = r#"{"name":"Failing","type":"integer","description":"Objects on which an expression fails.","jsonPath":".status.failingObjects"}"#,
+    printcolumn = r#"{"name":"Failing","type":"integer","description":"Objects that lack a cell.","jsonPath":".status.failingObjects"}"#,
     printcolumn = r#"{"name":"Age","type":"date","description":"Time since the policy was created.","jsonPath":".metadata.creationTimestamp"}"#,
     printcolumn = r#"{"name":"Message","type":"string","priority":1,"description":"Why, in a sentence.","jsonPath":".status.conditions[?(@.type==\"Ready\")].message"}"#
 )]
+#[serde(rename_all = "camelCase")]
 pub struct DisplayPolicySpec {
-    /// Values to compute into the status of each object. The CRD needs a status subresource for these.
+    /// Other kinds that the expressions read. Each is a list, sorted by namespace and name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 8))]
+    pub related: Vec<RelatedKind>,
+    /// Where the fields are written: Status (the default) is the status subresource. Object is for a kind that has
+    /// none, and needs the right to patch the objects themselves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub write_to: Option<WriteTo>,
+    /// Values to compute into the status of each object.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 32))]
     pub fields: Vec<Field>,
@@ -37,6 +46,44 @@ pub struct DisplayPolicySpec {
     /// What the kind is for. kubectl explain shows it where the owner gives no such text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
+}
+
+/// A kind that the expressions read besides the target. Give one of owned, selector and match.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RelatedKind {
+    /// The list's name in expressions: a letter, then letters and digits.
+    pub name: String,
+    /// The kind's plural and group, such as pods or nodeclaims.karpenter.sh. Never secrets.
+    pub resource: String,
+    /// The objects that have an owner reference to this one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub owned: bool,
+    /// The objects whose labels match. A CEL expression on self that gives a map of labels or a LabelSelector.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub selector: Option<String>,
+    /// The objects that have a key in common with this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub r#match: Option<MatchingKeys>,
+    /// Look in every namespace, and not only in the object's own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all_namespaces: bool,
+}
+
+/// Two CEL expressions, each of which gives a string or a list of strings. An empty string links nothing.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+pub struct MatchingKeys {
+    /// The keys of the target's object, which is self.
+    #[serde(rename = "self")]
+    pub own: String,
+    /// The keys of a related object, which is other.
+    pub other: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+pub enum WriteTo {
+    Status,
+    Object,
 }
 
 /// A value computed into the status of each object.
@@ -115,14 +162,14 @@ pub enum ColumnType {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DisplayPolicyStatus {
-    /// Accepted: the spec is valid. Applied: all of it is on the CRD. Evaluated: no expression fails on an object.
+    /// Accepted: the spec is valid. Applied: all of it is on the CRD. Evaluated: every object has its cells.
     /// Ready: all three.
     #[serde(default)]
     pub conditions: Vec<PolicyCondition>,
     /// The generation of the spec that this status is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub observed_generation: Option<i64>,
-    /// How many objects at least one expression fails on.
+    /// How many objects lack a cell, because an expression fails or the value cannot be written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failing_objects: Option<i64>,
     /// The spec that is in effect. After a broken edit, this is the last one that worked.

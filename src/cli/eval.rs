@@ -1,45 +1,88 @@
 //! `statline eval`.
 
-use std::path::PathBuf;
-
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use jiff::Timestamp;
+use serde_json::Value;
 
 use super::{
     files::{self, Document},
+    flags::Rules,
     note, print,
+    world::{self, World},
 };
 use crate::{
     expr::{Bindings, Budget, Program},
-    view,
+    overlay::Crd,
+    related::Ours,
+    source::policy::Probe,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A CEL expression, in which `self` is the object
+    /// A CEL expression, in which `self` is the object. With a policy, its related kinds are there too
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
     expression: String,
-    /// A YAML or JSON file or folder of objects; - is standard input
-    #[arg(short, long = "filename", value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    #[command(flatten)]
+    world: world::Args,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let program = Program::compile(&args.expression, &["self"])?;
-    let documents = files::objects(&args.files)?;
-    let (total, mut failed) = (documents.len(), 0);
-    for Document { origin, object } in documents {
-        let mut subject = program.reads("self").cloned().unwrap_or_default().project(&object.to_string())?;
-        view::hide(&mut subject, std::iter::empty());
-        let mut bindings = Bindings::new(jiff::Timestamp::now());
-        bindings.set("self", subject);
-        let value = program.evaluate(&bindings, &mut Budget::new(Budget::EXPRESSION)).unwrap_or_else(|error| {
+/// Each object's place, for messages, and the expression's value for it.
+type Results = Vec<(String, Result<Value, String>)>;
+
+pub async fn run(args: Args) -> Result<()> {
+    ensure!(!args.world.files.is_empty() || !args.world.policy.is_empty(), "give objects with -f, or a --policy");
+    let documents = files::objects(&args.world.files)?;
+    let has_related = documents.iter().any(|document| document.object["spec"]["related"].is_array());
+    let results = match Program::compile(&args.expression, &["self"]) {
+        Ok(program) if args.world.policy.is_empty() => {
+            on_every_document(&program, documents, args.world.now.unwrap_or_else(Timestamp::now))?
+        }
+        Err(error) if args.world.policy.is_empty() && !has_related => return Err(error.into()),
+        _ => on_a_policy_s_target(&args, documents).await?,
+    };
+
+    let (total, mut failed) = (results.len(), 0);
+    for (origin, result) in results {
+        let value = result.unwrap_or_else(|error| {
             note(format_args!("{origin}: {error}"));
             failed += 1;
             // Still a line, so that line N is about object N.
-            serde_json::Value::Null
+            Value::Null
         });
         print(format_args!("{value}\n"))?;
     }
     ensure!(failed == 0, "the expression failed on {failed} of {total} object(s)");
     Ok(())
+}
+
+fn on_every_document(program: &Program, documents: Vec<Document>, now: Timestamp) -> Result<Results> {
+    let reads = program.reads("self").cloned().unwrap_or_default();
+    let mut results = Vec::new();
+    for Document { origin, object } in documents {
+        let mut object = reads.project(&object.to_string())?;
+        Ours::default().hide(&mut object);
+        let mut bindings = Bindings::new(now);
+        bindings.set("self", object);
+        let result = program.evaluate(&bindings, &mut Budget::new(Budget::EXPRESSION));
+        results.push((origin, result.map_err(|error| error.to_string())));
+    }
+    Ok(results)
+}
+
+async fn on_a_policy_s_target(args: &Args, documents: Vec<Document>) -> Result<Results> {
+    let world = World::with(documents, &args.world, &Rules::default()).await?;
+    let mut policies = Vec::new();
+    for target in world.default_targets() {
+        if let Some(spec) = world.policy(&target).await?.and_then(|policy| policy.spec) {
+            policies.push((target, spec));
+        }
+    }
+    let [(target, spec)] = policies.as_slice() else { bail!("eval takes one policy, and found {}", policies.len()) };
+
+    let probe = Probe::compile(target, spec, &args.expression)?;
+    let definition = world.definition(target).await?;
+    let shape = Crd::parse(&definition.text)?.shape().context("the CRD does not serve its storage version")?;
+    let objects = world.objects(target, &shape, None).await?;
+    world.feed(&probe.related(), world.namespace.as_deref().filter(|_| shape.namespaced), &objects).await?;
+    Ok(objects.iter().map(|(key, json)| (key.to_string(), probe.evaluate(key, json, world.now))).collect())
 }

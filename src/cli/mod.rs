@@ -4,12 +4,14 @@ mod connect;
 mod crds;
 mod eval;
 mod files;
+mod flags;
 mod import;
+mod listen;
 mod preview;
 mod restore;
 mod run;
-mod snapshot;
 mod why;
+mod world;
 
 use std::{
     io::{self, Write},
@@ -18,9 +20,8 @@ use std::{
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
-use jiff::SignedDuration;
 
-use crate::{text, view::BuiltIn};
+use crate::text;
 
 /// Makes plain `kubectl get` on custom resources read as it does for Pods.
 #[derive(Parser)]
@@ -56,7 +57,13 @@ pub fn main() -> ExitCode {
     // Two threads whatever the node has, since each costs memory. The stack is for the CEL parser.
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(2).thread_stack_size(8 << 20).enable_all().build();
-    match runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(execute(command))) {
+    let result = runtime.map_err(Into::into).and_then(|runtime| {
+        let result = runtime.block_on(execute(command));
+        // A costly expression may still be running.
+        runtime.shutdown_background();
+        result
+    });
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         // The reader, such as `head`, has all it wants.
         Err(error) if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) => {
@@ -74,7 +81,7 @@ async fn execute(command: Command) -> Result<()> {
         Command::Run(args) => run::run(args).await,
         Command::Preview(args) => preview::run(args).await,
         Command::Why(args) => why::run(args).await,
-        Command::Eval(args) => eval::run(&args),
+        Command::Eval(args) => eval::run(args).await,
         Command::ImportDescriptions(args) => import::run(&args),
         Command::Restore(args) => restore::run(args).await,
         Command::Crds(args) => crds::run(&args),
@@ -84,28 +91,6 @@ async fn execute(command: Command) -> Result<()> {
             print(String::from_utf8_lossy(&script))
         }
     }
-}
-
-/// The settings that decide what a cell says, so `run`, `preview` and `why` all take them.
-#[derive(clap::Args)]
-struct Rules {
-    /// How long a cluster may take to come up, roll out or scale before that counts as a failure
-    #[arg(long, value_name = "DURATION", default_value = "30m", value_parser = duration)]
-    provisioning_timeout: SignedDuration,
-}
-
-impl Rules {
-    fn built_in(&self) -> BuiltIn {
-        BuiltIn { timeout: self.provisioning_timeout }
-    }
-}
-
-fn duration(text: &str) -> Result<SignedDuration, &'static str> {
-    let parsed = if text == "0" { Some(SignedDuration::ZERO) } else { text.parse::<SignedDuration>().ok() };
-    let sensible = SignedDuration::ZERO..=SignedDuration::from_hours(24 * 365);
-    parsed
-        .filter(|duration| sensible.contains(duration))
-        .ok_or("expected a duration such as 500ms, 2s or 1h30m, up to a year")
 }
 
 /// `println!` would panic on a closed pipe.

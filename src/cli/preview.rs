@@ -1,36 +1,27 @@
 //! `statline preview`.
 
-use std::path::PathBuf;
-
-use anyhow::{Context, Result, bail};
-use jiff::Timestamp;
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{
+    flags::Rules,
     note, print,
-    snapshot::{Source, Target},
+    world::{self, Target, World},
 };
-use crate::{
-    overlay::{Crd, Omission, PrinterColumn},
-    plan::Plan,
-    render::table::{self, Layout},
-    source::k0rdent::Fleet,
-    view::{BuiltIn, View},
-};
+use crate::render::table::{self, Layout};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The full name of the CRD to show [default: ClusterDeployments, and the targets of the policies in the files]
-    #[arg(value_name = "CRD")]
+    /// The kind to show [default: ClusterDeployments, and the targets of the policies given]
+    #[arg(value_name = "KIND")]
     target: Option<String>,
-    /// Try the DisplayPolicy in this file in place of the installed one
-    #[arg(long, value_name = "FILE")]
-    policy: Vec<PathBuf>,
     /// The wide table, or the objects with their display fields
     #[arg(short, long, value_name = "FORMAT")]
     output: Option<Output>,
     #[command(flatten)]
-    source: Source,
+    rules: Rules,
+    #[command(flatten)]
+    world: world::Args,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -39,85 +30,55 @@ enum Output {
     Json,
 }
 
-struct Shown {
-    columns: Vec<PrinterColumn>,
-    namespaced: bool,
-    objects: Vec<Value>,
-}
-
 pub async fn run(args: Args) -> Result<()> {
-    let snapshot = args.source.snapshot(args.target.as_deref(), &args.policy).await?;
-    let (built_in, now) = (args.source.rules.built_in(), Timestamp::now());
-    let mut all = Vec::new();
-    for (name, target) in snapshot.targets {
-        all.push(show(&name, target, &snapshot.fleet, built_in, now).context(name)?);
+    let mut world = World::open(&args.world, &args.rules).await?;
+    let names = match &args.target {
+        Some(given) => vec![world.resolve(given).await?],
+        None => world.default_targets(),
+    };
+    let mut items = Vec::new();
+    let mut tables = Vec::new();
+    for name in names {
+        let target = world.target(&name, None).await?;
+        let objects = objects(&world, &target)?;
+        if args.output == Some(Output::Json) {
+            items.extend(objects);
+        } else if !objects.is_empty() {
+            let namespace = |object: &Value| object["metadata"]["namespace"].clone();
+            let spans_namespaces = objects.windows(2).any(|pair| namespace(&pair[0]) != namespace(&pair[1]));
+            let layout = Layout {
+                wide: args.output == Some(Output::Wide),
+                with_namespace: (args.world.all_namespaces || spans_namespaces) && target.view.shape.namespaced,
+            };
+            tables.push(table::objects(&target.columns, &objects, &layout, world.now));
+        }
     }
-    all.retain(|shown| !shown.objects.is_empty());
 
     if args.output == Some(Output::Json) {
-        let items: Vec<Value> = all.into_iter().flat_map(|shown| shown.objects).collect();
         return print(format_args!("{:#}\n", json!({ "apiVersion": "v1", "kind": "List", "items": items })));
     }
-    if all.is_empty() {
-        note(
-            snapshot
-                .namespace
-                .map_or("No resources found".to_owned(), |ns| format!("No resources found in {ns} namespace.")),
-        );
+    match &world.namespace {
+        _ if !tables.is_empty() => {}
+        Some(namespace) => note(format_args!("No resources found in {namespace} namespace.")),
+        None => note("No resources found"),
     }
-    let tables = all.iter().map(|shown| {
-        let spans_namespaces =
-            shown.objects.windows(2).any(|pair| pair[0]["metadata"]["namespace"] != pair[1]["metadata"]["namespace"]);
-        let layout = Layout {
-            wide: args.output == Some(Output::Wide),
-            with_namespace: (args.source.all_namespaces || spans_namespaces) && shown.namespaced,
-        };
-        table::objects(&shown.columns, &shown.objects, &layout, now)
-    });
-    print(tables.collect::<Vec<_>>().join("\n"))
+    print(tables.join("\n"))
 }
 
-/// Does to a copy what the controller does to the cluster.
-fn show(name: &str, target: Target, fleet: &Fleet, built_in: BuiltIn, now: Timestamp) -> Result<Shown> {
-    let plan = Plan::new(name, Some(built_in), target.policy.as_ref());
-    match &plan.invalid {
-        Some(problem) if plan.applied.is_none() => bail!("the DisplayPolicy is not valid: {}", problem.message),
-        Some(problem) => {
-            note(format_args!("warning: {name}: showing status.applied, as the spec is not valid: {}", problem.message))
-        }
-        None => {}
-    }
-    let sources = &plan.best().sources;
-    let (mut crd, omissions) = Crd::parse(&target.crd)?.with(&sources.overlay())?;
-    for omission in omissions {
-        match omission {
-            Omission::PathNotFound { .. } | Omission::NotSelectable(_) if target.assumed => {}
-            Omission::ColumnNotFound(column) if target.assumed => {
-                note(format_args!("The owner's column {column} is left out, because the CRD is not among the files."));
-            }
-            _ => note(format_args!("warning: {name}: {omission}")),
-        }
-    }
-    if target.assumed && target.objects.is_empty() {
-        note(format_args!("The files have no objects of {name}. If its plural is irregular, add its CRD to them."));
-    }
-    let shape = crd.shape().context("the CRD does not serve its storage version")?;
-    let view = View::new(sources.clone(), &shape);
-
+/// The objects with their display fields, in kubectl's order.
+fn objects(world: &World, target: &Target) -> Result<Vec<Value>> {
     let mut objects = Vec::new();
-    for (key, mut object) in target.objects {
-        let input = view.trim(&object.to_string());
-        let mut computed = view.compute(&input, fleet, now).context("related objects are missing")?;
-        computed.failures.iter().for_each(|failure| note(format_args!("warning: {key}: {failure}")));
-        for field in view.fields(&input) {
-            json_patch::merge(&mut object, &json!({ "status": { &field.name: computed.fields.remove(&field.name) } }));
+    for (key, json) in &target.objects {
+        let row = target.row(key, json, world.now)?;
+        for failure in &row.computed.failures {
+            note(format_args!("warning: {key}: {failure}"));
         }
-        // kubectl hides these too.
-        json_patch::merge(&mut object, &json!({ "metadata": { "managedFields": null } }));
-        objects.push((key.to_string(), object));
+        for name in &row.computed.foreign {
+            note(format_args!("warning: {key}: another manager writes status.{name}"));
+        }
+        objects.push((key.to_string(), target.object(json, &row)?));
     }
     // The server's order is that of its storage keys, in which `a-b/x` comes before `a/x`.
     objects.sort_by(|(a, _), (b, _)| a.cmp(b));
-    let objects = objects.into_iter().map(|(_, object)| object).collect();
-    Ok(Shown { columns: crd.columns(&shape.resource.version), namespaced: shape.namespaced, objects })
+    Ok(objects.into_iter().map(|(_, object)| object).collect())
 }

@@ -1,13 +1,21 @@
 //! `statline restore`.
 
-use anyhow::{Result, ensure};
-use kube::{Api, Client, ResourceExt};
+use std::time::Duration;
 
-use super::{
-    connect::{Connection, list},
-    note, print,
+use anyhow::{Result, ensure};
+use kube::{Client, ResourceExt};
+
+use super::{connect::Connection, note, print};
+use crate::{
+    api,
+    client::{self, Class, Error, crds, objects},
+    overlay::Crd,
+    reconcile::claims::Sweep,
 };
-use crate::client::{Error, crds};
+
+const TRIES: u32 = 6;
+/// An owner that has just read a value of ours should get to write before that field's schema goes.
+const LINGER: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,24 +26,22 @@ pub struct Args {
 pub async fn run(args: Args) -> Result<()> {
     let (client, _) = args.connection.open().await?;
     let mut marked = Vec::new();
-    let pick = |crd: crds::Metadata| {
-        marked.extend(crds::is_marked(&crd).then(|| crd.name_any()));
-        Ok(())
-    };
-    list(&Api::all(client.clone()), pick).await?;
+    client::list(&client, &crds::listing(), |crd| {
+        if api::decode(crd.json()).is_ok_and(|metadata| crds::is_marked(&metadata)) {
+            marked.push(crd.name_any());
+        }
+    })
+    .await?;
     if marked.is_empty() {
         return print("No CRD has an overlay.\n");
     }
 
     let mut failed = 0;
     for name in marked {
-        let mut result = restore(&client, &name).await;
-        for _ in 0..5 {
-            if result.as_ref().is_err_and(|error| error.is(409)) {
-                result = restore(&client, &name).await;
-            }
+        if let Err(error) = remove_values(&client, &name).await {
+            note(format_args!("warning: {name}: some values of display fields stay in storage: {error}"));
         }
-        match result {
+        match restore(&client, &name).await {
             Ok(()) => print(format_args!("{name} restored\n"))?,
             Err(error) => {
                 note(format_args!("{name}: {error}"));
@@ -47,10 +53,33 @@ pub async fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-async fn restore(client: &Client, name: &str) -> Result<(), Error> {
-    crds::hand_back(client, name).await?;
+/// Without their schema they would only be hidden, and would come back if the owner ever took one of their names.
+async fn remove_values(client: &Client, name: &str) -> Result<(), Error> {
     let Some(text) = crds::get(client, name).await? else { return Ok(()) };
-    let live = crds::parse(&text)?;
-    let owners = live.strip().map_err(Error::other)?;
-    if live.is(&owners, false) { Ok(()) } else { crds::rewrite(client, &live, &owners).await.map(drop) }
+    let Some(shape) = crds::parse(&text)?.shape().filter(|shape| !shape.fields.is_empty()) else { return Ok(()) };
+    let sweep = Sweep { retiring: shape.fields.clone(), taken: Vec::new() };
+    for _ in 0..TRIES {
+        if objects::sweep(client, &shape, &sweep).await? == 0 {
+            return Ok(());
+        }
+        tokio::time::sleep(LINGER).await;
+    }
+    Err(Error::unavailable("something keeps writing them"))
+}
+
+async fn restore(client: &Client, name: &str) -> Result<(), Error> {
+    let mut tries = 1;
+    loop {
+        crds::hand_back(client, name).await?;
+        let Some(text) = crds::get(client, name).await? else { return Ok(()) };
+        match strip(client, &crds::parse(&text)?).await {
+            Err(error) if error.class == Class::Conflict && tries < TRIES => tries += 1,
+            result => return result,
+        }
+    }
+}
+
+async fn strip(client: &Client, live: &Crd<'_>) -> Result<(), Error> {
+    let owners = live.strip().map_err(Error::unavailable)?;
+    if live.is(&owners, false) { Ok(()) } else { crds::rewrite(client, live, &owners).await.map(drop) }
 }

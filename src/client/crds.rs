@@ -4,21 +4,22 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomRe
 use kube::{
     Api, Client, Resource, ResourceExt,
     api::{GetParams, Patch, PatchParams},
-    core::{PartialObjectMeta, Request},
+    core::{ApiResource, PartialObjectMeta, Request},
 };
 use serde_json::json;
 
-use super::{Error, found, timed, unchanged_since};
+use super::{Class, Error, Listing, found, read, timed, unchanged_since};
 use crate::overlay::{
     ANNOTATION, Crd,
     ownership::{self, MANAGER, NOTE},
 };
 
-/// The field manager of the empty patch that asks our own webhook for the overlay.
-pub const NUDGE: &str = "statline-nudge";
-
 /// CRDs are listed and watched without their schemas, which can take tens of megabytes.
 pub type Metadata = PartialObjectMeta<CustomResourceDefinition>;
+
+pub fn listing() -> Listing {
+    Listing { metadata_only: true, ..Listing::all(ApiResource::erase::<CustomResourceDefinition>(&())) }
+}
 
 /// Whether a CRD has an overlay, or an unfinished hand-back.
 pub fn is_marked(crd: &Metadata) -> bool {
@@ -30,18 +31,19 @@ fn requests() -> Request {
 }
 
 pub fn parse(text: &str) -> Result<Crd<'_>, Error> {
-    Crd::parse(text).map_err(Error::other)
+    Crd::parse(text).map_err(Error::unavailable)
 }
 
 pub async fn get(client: &Client, name: &str) -> Result<Option<String>, Error> {
-    let request = requests().get(name, &GetParams::default()).map_err(Error::other)?;
-    found(timed(client.request_text(request)).await)
+    let request = requests().get(name, &GetParams::default()).map_err(Error::unavailable)?;
+    found(read::text(client, &request).await)
 }
 
 /// Writes nothing itself. What the webhook adds on the way is not recorded as ours.
-pub async fn nudge(client: &Client, name: &str) -> Result<String, Error> {
-    let request = requests().patch(name, &PatchParams::apply(NUDGE), &Patch::Merge(json!({}))).map_err(Error::other)?;
-    timed(client.request_text(request)).await
+pub async fn nudge(client: &Client, live: &Crd<'_>, manager: &str) -> Result<String, Error> {
+    let unchanged = Patch::Merge(json!({ "metadata": { "resourceVersion": live.metadata.resource_version } }));
+    let request = requests().patch(&live.metadata.name, &PatchParams::apply(manager), &unchanged);
+    timed(client.request_text(request.map_err(Error::unavailable)?)).await
 }
 
 /// Changes `live` into `desired`, and returns the result.
@@ -52,7 +54,8 @@ pub async fn rewrite(client: &Client, live: &Crd<'_>, desired: &Crd<'_>) -> Resu
     annotations.insert(NOTE.to_owned(), ownership::note(&metadata.managed_fields));
 
     let empty = Patch::<()>::Json(json_patch::Patch::default());
-    let mut request = requests().patch(&metadata.name, &PatchParams::apply(MANAGER), &empty).map_err(Error::other)?;
+    let mut request =
+        requests().patch(&metadata.name, &PatchParams::apply(MANAGER), &empty).map_err(Error::unavailable)?;
     *request.body_mut() = live.patch_to(&desired, &[unchanged_since(&metadata.resource_version)]).into_bytes();
     let result = timed(client.request_text(request)).await?;
     hand_back(client, &metadata.name).await.map(|()| result)
@@ -73,7 +76,7 @@ pub async fn hand_back(client: &Client, name: &str) -> Result<(), Error> {
             "annotations": { NOTE: null },
         }}));
         match timed(api.patch(name, &PatchParams::apply(MANAGER), &patch)).await {
-            Err(error) if error.is(409) && tries > 0 => tries -= 1,
+            Err(error) if error.class == Class::Conflict && tries > 0 => tries -= 1,
             result => return result.map(drop),
         }
     }

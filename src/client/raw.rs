@@ -33,8 +33,17 @@ impl Raw {
         Key::new(namespace.as_deref().unwrap_or_default(), name.as_deref().unwrap_or_default())
     }
 
-    pub fn version(&self) -> &str {
+    pub fn resource_version(&self) -> &str {
         self.metadata.resource_version.as_deref().unwrap_or_default()
+    }
+
+    /// For a custom resource, which is stored in etcd, a later version is a larger number.
+    pub fn version(&self) -> u64 {
+        self.resource_version().parse().unwrap_or_default()
+    }
+
+    pub fn into_json(self) -> Box<str> {
+        self.json.into()
     }
 
     pub fn json(&self) -> &str {

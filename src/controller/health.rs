@@ -14,53 +14,79 @@ use axum::{
     response::IntoResponse,
     routing::get,
 };
+use tokio_util::sync::CancellationToken;
 
 use super::Context;
-use crate::source::k0rdent::{self, Word};
+use crate::{
+    related::{Need, Presence},
+    tasks::aside,
+    telemetry::objects::ObjectMetrics,
+};
 
-/// A rolling upgrade should wait for the fleet to sync. But only a ready Pod gets webhook calls, and if the fleet
-/// cannot be listed, to carry the old values over beats blank cells.
+/// A rolling upgrade should wait for the related kinds. But only a ready Pod gets webhook calls, and if one cannot be
+/// listed, to carry the old values over beats blank cells.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-pub fn routes(context: Arc<Context>) -> Router {
-    // Once ready, always ready: while a watch is down, admission still carries the old values over.
-    let was_ready = Arc::new(AtomicBool::new(false));
+/// `stopping` is cancelled when the process begins to drain.
+pub fn routes(context: Arc<Context>, stopping: CancellationToken) -> Router {
+    // A watch that is down later does not end readiness, since admission still carries the old values over.
+    let has_started = Arc::new(AtomicBool::new(false));
     let (cx, started) = (context.clone(), Instant::now());
     let ready = async move || {
-        was_ready.fetch_or(can_admit(&cx, started.elapsed() > PATIENCE), Relaxed);
-        match was_ready.load(Relaxed) {
-            true => (StatusCode::OK, "ok\n"),
-            false => (StatusCode::SERVICE_UNAVAILABLE, "the caches have not synced; the log says why\n"),
+        if knows_every_target(&cx) && (started.elapsed() > PATIENCE || has_every_related_kind(&cx)) {
+            has_started.store(true, Relaxed);
         }
+        let problem = if stopping.is_cancelled() {
+            "this replica is stopping\n"
+        } else if cx.link.is_down() {
+            "the API server does not answer\n"
+        } else if !has_started.load(Relaxed) {
+            "the caches have not synced; the log says why\n"
+        } else {
+            return (StatusCode::OK, "ok\n");
+        };
+        (StatusCode::SERVICE_UNAVAILABLE, problem)
     };
     Router::new()
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
-        .route("/metrics", get(async move || metrics(&context)))
+        .route("/metrics", get(async move || aside(|| metrics(&context))))
 }
 
 /// A target's own objects need not be listed: admission is handed the one that it computes for.
-fn can_admit(context: &Context, may_carry_over: bool) -> bool {
+fn knows_every_target(context: &Context) -> bool {
     let Some(targets) = context.targets() else { return false };
-    let fleet_will_do = may_carry_over || context.related.fleet.read().is_synced();
-    let writers = context.writers.read();
-    targets
-        .iter()
-        .all(|name| writers.get(name).is_some_and(|w| fleet_will_do || w.as_ref().is_none_or(|w| !w.view.joins())))
+    let views = context.views.read();
+    targets.iter().all(|name| views.contains_key(name))
+}
+
+fn has_every_related_kind(context: &Context) -> bool {
+    let is_settled = |need: &Need, presence: Presence| match presence {
+        Presence::Listed | Presence::Missing => true,
+        Presence::Forbidden => need.optional,
+        Presence::Loading | Presence::Unreachable(_) => false,
+    };
+    let feeds: Vec<_> = context.feeds.lock().iter().filter_map(|feed| feed.upgrade()).collect();
+    feeds.iter().all(|feed| {
+        let mut needs = feed.related.needs().iter().enumerate();
+        needs.all(|(index, need)| is_settled(need, feed.related.presence(index)))
+    })
 }
 
 fn metrics(context: &Context) -> impl IntoResponse + use<> {
-    let metrics = &context.metrics;
-    let listed = context.writers.read().values().flatten().all(|writer| writer.is_synced());
-    metrics.synced.set((listed && can_admit(context, false)).into());
-    metrics.leader.set((*context.leading.borrow()).into());
-    match context.writer(k0rdent::TARGET).and_then(|writer| writer.words()) {
-        Some(words) => Word::ALL.into_iter().for_each(|word| {
-            let count = words.iter().filter(|counted| **counted == word).count();
-            metrics.clusters.get_or_create(&[("status", word.to_string())]).set(count as i64);
-        }),
-        None => metrics.clusters.clear(),
+    let mut is_synced = knows_every_target(context) && has_every_related_kind(context) && !context.link.is_down();
+    let mut objects = ObjectMetrics::new(context.settings.object_metrics);
+    let writers = context.writers.read().clone();
+    for (target, writer) in &writers {
+        let rows = writer.rows();
+        is_synced &= rows.is_listed();
+        if rows.is_listed() {
+            let census = context.built_in.get(target).and_then(|built_in| built_in.census.as_ref());
+            objects.add(target, census, &rows);
+        }
     }
-    let text = metrics.encode().map_err(|_| StatusCode::INTERNAL_SERVER_ERROR);
+    context.metrics.synced.set(is_synced.into());
+    context.metrics.leader.set((*context.leading.borrow()).into());
+    let text = context.metrics.encode(objects).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR);
     ([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
 }

@@ -19,7 +19,7 @@ use tokio::time::{Instant, sleep, timeout};
 use tracing::{info, warn};
 
 use super::Context;
-use crate::client::Error;
+use crate::client::{Class, Error};
 
 const LEASE_SECONDS: i32 = 12;
 const RENEW: Duration = Duration::from_secs(4);
@@ -44,18 +44,28 @@ impl Election {
 
     pub async fn campaign(&mut self, context: &Context) -> Infallible {
         let mut renewed: Option<Instant> = None;
-        let mut failing = false;
+        let mut failures = 0;
         loop {
             let started = Instant::now();
-            let attempt = timeout(CALL_TIMEOUT, self.claim()).await.unwrap_or_else(|_| Err(Error::other("no answer")));
+            let attempt =
+                timeout(CALL_TIMEOUT, self.claim()).await.unwrap_or_else(|_| Err(Error::unavailable("no answer")));
             match &attempt {
-                Ok(held) => renewed = held.then_some(started),
-                Err(error) if !failing && !error.is(409) => warn!("cannot claim the Lease {}: {error}", self.name),
-                Err(_) => {}
+                Ok(held) => {
+                    renewed = if *held { Some(started) } else { None };
+                    failures = 0;
+                }
+                Err(error) if error.class == Class::Conflict => {}
+                Err(error) => {
+                    failures += 1;
+                    // The first may be only a right that is not in force yet.
+                    if failures == 2 {
+                        warn!("cannot claim the Lease {}: {error}", self.name);
+                    }
+                }
             }
-            failing = attempt.is_err();
             let leading = renewed.is_some_and(|at| at.elapsed() < STEP_DOWN);
-            if context.leading.send_if_modified(|was| std::mem::replace(was, leading) != leading) {
+            if leading != *context.leading.borrow() {
+                context.leading.send_replace(leading);
                 info!("this replica is now {}", if leading { "the leader" } else { "a follower" });
             }
             sleep(if attempt == Ok(true) { RENEW } else { POLL }).await;
@@ -81,7 +91,8 @@ impl Election {
             spec.lease_transitions = Some(spec.lease_transitions.map_or(0, |count| count.saturating_add(1)));
             spec.acquire_time.clone_from(&now);
         }
-        (spec.renew_time, spec.lease_duration_seconds) = (now, Some(LEASE_SECONDS));
+        spec.renew_time = now;
+        spec.lease_duration_seconds = Some(LEASE_SECONDS);
         match lease.metadata.resource_version {
             Some(_) => self.api.replace(&self.name, &PostParams::default(), &lease).await?,
             None => self.api.create(&PostParams::default(), &lease).await?,

@@ -1,42 +1,42 @@
-//! The running controller: one task for each watch, and one for each target.
+//! The running controller: thin drivers around the decisions in [`crate::reconcile`].
 //!
-//! A [`target`] task keeps the overlay on its CRD and the status of its policy, and runs a [`writer`] that keeps the
-//! display fields of its objects. Followers do all the same work but the writes, so they can admit and take over.
+//! A [`target`] task keeps the overlay on its CRD and the status of its policy, publishes a view for admission, and
+//! runs a [`writer`] for its objects. Followers do all the same work but the writes, so they can admit and take over.
 
-mod fight;
+mod events;
 mod health;
 mod keeper;
 pub mod leader;
+mod link;
+mod published;
 mod reporter;
 mod rights;
-mod row;
+mod sweeper;
 mod target;
 mod writer;
 
 use std::{
     collections::{BTreeSet, HashMap},
-    sync::Arc,
+    convert::Infallible,
+    sync::{Arc, Weak},
     time::Duration,
 };
 
 use kube::Client;
-use parking_lot::RwLock;
-use tokio::{
-    sync::watch::Sender,
-    task::{AbortHandle, JoinError, JoinSet},
-};
+use parking_lot::{Mutex, RwLock};
+use tokio::sync::watch::Sender;
 
-pub use self::{health::routes, writer::Writer};
+use self::{events::Events, link::Link, writer::Writer};
+pub use self::{health::routes, published::Published};
 use crate::{
-    source::k0rdent::{self, Kind},
+    related::{Related, Touch},
+    source::registry::Registry,
+    tasks::{Task, Tasks},
     telemetry::Metrics,
-    view::BuiltIn,
-    watch::{self, Catalog, FleetCache},
+    watch::{Catalog, Feed, Feeder, Watches},
 };
 
 pub struct Settings {
-    /// `None` turns the k0rdent view off.
-    pub built_in: Option<BuiltIn>,
     pub namespace: Option<String>,
     pub selector: Option<String>,
     /// Of several instances, one writes the CRDs and the policies' status.
@@ -47,34 +47,49 @@ pub struct Settings {
     pub identity: String,
     /// The server may be too old for `selectableFields`.
     pub drops_selectable: bool,
+    /// Whether there are series for each object.
+    pub object_metrics: bool,
 }
 
 pub struct Context {
     pub client: Client,
     pub settings: Settings,
+    pub built_in: Registry,
     pub metrics: Metrics,
     pub catalog: Sender<Catalog>,
-    pub related: FleetCache,
     pub leading: Sender<bool>,
-    /// Has an entry for each target that has been looked at; a writer if it has display fields.
-    writers: RwLock<HashMap<String, Option<Arc<Writer>>>>,
+    pub tasks: Tasks,
+    pub link: Link,
+    watches: Watches,
+    events: Events,
+    /// Has an entry for each target that has been looked at; a view if it has display fields.
+    views: RwLock<HashMap<String, Option<Arc<Published>>>>,
+    writers: RwLock<HashMap<String, Arc<Writer>>>,
+    feeds: Mutex<Vec<Weak<Feed>>>,
 }
 
 impl Context {
-    pub fn new(client: Client, settings: Settings) -> Arc<Self> {
+    pub fn new(client: Client, settings: Settings, built_in: Registry) -> Arc<Self> {
+        let tasks = Tasks::default();
         Arc::new(Self {
-            client,
-            settings,
+            watches: Watches::new(client.clone(), tasks.clone()),
+            events: Events::new(client.clone(), &settings.identity),
             metrics: Metrics::default(),
             catalog: Sender::default(),
-            related: FleetCache::default(),
             leading: Sender::new(false),
+            link: Link::default(),
+            views: RwLock::default(),
             writers: RwLock::default(),
+            feeds: Mutex::default(),
+            client,
+            settings,
+            built_in,
+            tasks,
         })
     }
 
-    pub fn writer(&self, target: &str) -> Option<Arc<Writer>> {
-        self.writers.read().get(target)?.clone()
+    pub fn published(&self, target: &str) -> Option<Arc<Published>> {
+        self.views.read().get(target)?.clone()
     }
 
     fn may_write(&self) -> bool {
@@ -84,42 +99,74 @@ impl Context {
     /// The CRDs that have an overlay or should have one. `None` while that is not known.
     fn targets(&self) -> Option<BTreeSet<String>> {
         let catalog = self.catalog.borrow();
-        let marked = catalog.crds.items.iter().filter(|(_, stamp)| stamp.marked).map(|(name, _)| name);
-        let built_in = self.settings.built_in.map(|_| k0rdent::TARGET.to_owned());
-        catalog.is_synced().then(|| catalog.policies.items.keys().chain(marked).cloned().chain(built_in).collect())
+        if !catalog.is_synced() {
+            return None;
+        }
+        let mut targets: BTreeSet<String> = catalog.policies.items.keys().cloned().collect();
+        targets.extend(self.built_in.all().iter().map(|built_in| built_in.target.to_owned()));
+        for (name, stamp) in &catalog.crds.items {
+            if stamp.marked {
+                targets.insert(name.clone());
+            }
+        }
+        Some(targets)
+    }
+
+    /// The feed of `related`, which runs for as long as any view holds it.
+    fn feed(self: &Arc<Self>, related: Arc<dyn Related>, namespaced: bool) -> Arc<Feed> {
+        let mut feeds = self.feeds.lock();
+        feeds.retain(|feed| feed.strong_count() > 0);
+        if let Some(feed) = feeds.iter().filter_map(Weak::upgrade).find(|feed| Arc::ptr_eq(&feed.related, &related)) {
+            return feed;
+        }
+        let context = self.clone();
+        let feeder = Feeder {
+            client: self.client.clone(),
+            watches: self.watches.clone(),
+            catalog: self.catalog.subscribe(),
+            namespace: self.settings.namespace.clone().filter(|_| namespaced),
+            on_touch: Arc::new(move |touches| context.touch(touches)),
+        };
+        let feed = Arc::new(feeder.start(related));
+        feeds.push(Arc::downgrade(&feed));
+        feed
+    }
+
+    fn touch(&self, touches: Vec<Touch>) {
+        for Touch { target, rows } in touches {
+            let writer = self.writers.read().get(&*target).cloned();
+            if let Some(writer) = writer {
+                writer.touch(&rows);
+            }
+        }
     }
 }
 
 /// Runs until a task dies.
-pub async fn run(context: Arc<Context>) -> JoinError {
-    let mut tasks: JoinSet<Result<(), JoinError>> = JoinSet::new();
-    let cx = context.clone();
-    tasks.spawn(async move { match watch::follow_crds(cx.client.clone(), &cx.catalog).await {} });
-    let cx = context.clone();
-    tasks.spawn(async move { match watch::follow_policies(cx.client.clone(), &cx.catalog).await {} });
-    for kind in Kind::ALL.into_iter().filter(|_| context.settings.built_in.is_some()) {
-        let cx = context.clone();
-        tasks.spawn(async move {
-            let namespace = cx.settings.namespace.as_deref();
-            match watch::follow_kind(cx.client.clone(), &cx.catalog, &cx.related, kind, namespace).await {}
-        });
+pub async fn run(context: Arc<Context>) {
+    tokio::select! {
+        _ = Catalog::follow(&context.catalog, &context.watches) => {}
+        _ = context.link.probe(&context.client, &context.watches), if context.settings.admission => {}
+        _ = run_targets(&context) => {}
+        () = context.tasks.until_one_dies() => {}
     }
+}
 
+async fn run_targets(context: &Arc<Context>) -> Infallible {
     let mut updates = context.catalog.subscribe();
-    let mut running: HashMap<String, AbortHandle> = HashMap::new();
+    let mut running: HashMap<String, Task> = HashMap::new();
     loop {
         if let Some(targets) = context.targets() {
-            running.extract_if(|name, _| !targets.contains(name)).for_each(|(_, task)| task.abort());
-            context.writers.write().retain(|name, _| targets.contains(name));
+            let gone: Vec<Task> = running.extract_if(|name, _| !targets.contains(name)).map(|(_, task)| task).collect();
+            for task in gone {
+                // It takes back what it has published, which must not undo a successor's work.
+                task.abort();
+                task.await.ok();
+            }
             for name in targets {
-                running.entry(name.clone()).or_insert_with(|| tasks.spawn(target::run(context.clone(), name)));
+                running.entry(name.clone()).or_insert_with(|| context.tasks.spawn(target::run(context.clone(), name)));
             }
         }
-        tokio::select! {
-            _ = updates.changed() => {}
-            Some(Err(error) | Ok(Err(error))) = tasks.join_next() => if !error.is_cancelled() {
-                return error;
-            }
-        }
+        updates.changed().await.ok();
     }
 }

@@ -1,26 +1,27 @@
 //! Writes a DisplayPolicy's status, when it differs.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use kube::{
-    Api, Resource, ResourceExt,
+    Resource,
     api::{Patch, PatchParams},
+    core::ApiResource,
 };
 use serde_json::json;
-use tokio::time::Instant;
 use tracing::warn;
 
-use super::{
-    Context,
-    fight::{self, Fight},
-};
+use super::{Context, events};
 use crate::{
     api::policy::{DisplayPolicy, DisplayPolicyStatus},
-    client,
+    client::{self, Class, Error, Raw},
     overlay::ownership::MANAGER,
-    source::policy::report::Report,
-    telemetry::Written,
+    reconcile::{
+        Written,
+        fight::Fight,
+        plan::StoredPolicy,
+        report::{Objects, Report},
+    },
 };
 
 const RETRY: Duration = Duration::from_secs(5);
@@ -43,46 +44,53 @@ impl Reporter {
     pub async fn publish(
         &mut self,
         context: &Context,
-        policy: &DisplayPolicy,
+        name: &str,
+        policy: &StoredPolicy,
         report: &Report,
-        now: Timestamp,
+        objects: Option<Objects>,
     ) -> Option<Instant> {
-        let (name, version) = (policy.name_any(), policy.resource_version()?);
+        let awaits_watch = self.sent.as_ref().is_some_and(|(sent_on, _)| *sent_on == policy.version);
+        // A status that cannot be read may be a later release's, and holds the spec that works.
+        let is_unreadable = policy.unreadable.is_some() && policy.status.is_none();
+        if awaits_watch || is_unreadable || report.generation != policy.generation {
+            return None;
+        }
         let stored = policy.status.clone().unwrap_or_default();
-        let status = report.status(&stored, now);
-        let awaits_watch = self.sent.as_ref().is_some_and(|(sent_on, _)| *sent_on == version);
-        if status == stored || awaits_watch || report.generation != policy.metadata.generation {
+        let status = report.clone().with(objects, &stored)?.status(&stored, Timestamp::now());
+        if status == stored {
             return None;
         }
         if policy.status.is_some() && self.sent.as_ref().is_some_and(|(_, sent)| *sent != stored) {
             if self.fight.undone(Instant::now()) {
-                fight::report(context, &name, Written::Policy, Some(policy.object_ref(&()))).await;
+                let (api_version, kind) = (DisplayPolicy::api_version(&()), DisplayPolicy::kind(&()));
+                let example = events::reference(&api_version, &kind, name, &policy.uid);
+                events::report_fight(context, name, Written::Policy, Some(example)).await;
             }
-            if let Some(end) = self.fight.truce(Instant::now()) {
+            if let Some(end) = self.fight.holds_until(Instant::now()) {
                 return Some(end);
             }
         }
 
-        // A merge patch would merge the old descriptions into the new.
-        let operations =
-            json!([client::unchanged_since(&version), { "op": "add", "path": "/status", "value": status }]);
-        let patch = Patch::<()>::Json(serde_json::from_value(operations).ok()?);
-        let api: Api<DisplayPolicy> = Api::all(context.client.clone());
-        let result = client::timed(api.patch_status(&name, &PatchParams::apply(MANAGER), &patch)).await;
-        context.metrics.write(&name, Written::Policy, &result);
-        match result {
-            Ok(_) => {
-                self.fight.wrote(Instant::now());
-                (self.sent, self.failing) = (Some((version, status)), false);
-                None
-            }
-            Err(error) if error.is(409) || error.is(404) => None,
-            Err(error) => {
-                if !std::mem::replace(&mut self.failing, true) {
-                    warn!(policy = name, "cannot write the policy's status: {error}");
-                }
-                Some(Instant::now() + RETRY)
-            }
+        let result = write(context, name, &policy.version, &status).await;
+        context.metrics.write(name, Written::Policy, &result);
+        let Err(error) = result else {
+            self.fight.wrote(Instant::now());
+            self.sent = Some((policy.version.clone(), status));
+            self.failing = false;
+            return None;
+        };
+        if !self.failing && !matches!(error.class, Class::Conflict | Class::NotFound) {
+            warn!(policy = name, "cannot write the policy's status: {error}");
+            self.failing = true;
         }
+        Some(Instant::now() + RETRY)
     }
+}
+
+async fn write(context: &Context, name: &str, version: &str, status: &DisplayPolicyStatus) -> Result<Raw, Error> {
+    // A merge patch would merge the old descriptions into the new.
+    let operations = json!([client::unchanged_since(version), { "op": "add", "path": "/status", "value": status }]);
+    let patch = Patch::<()>::Json(serde_json::from_value(operations).map_err(Error::unavailable)?);
+    let api = Raw::api(&context.client, &ApiResource::erase::<DisplayPolicy>(&()), None);
+    client::timed(api.patch_status(name, &PatchParams::apply(MANAGER), &patch)).await
 }

@@ -6,16 +6,18 @@ use kube::{Api, api::PostParams};
 use super::Context;
 use crate::{
     client::{self, Error},
-    source::policy::report::Problem,
+    overlay::Crd,
+    reconcile::{
+        plan::Choice,
+        report::{Problem, Reason},
+    },
 };
 
-/// `None` if we may do all that `target` takes. Columns whose fields we could not write would only be blank.
-pub async fn missing(
-    context: &Context,
-    target: &str,
-    has_fields: bool,
-    namespaced: bool,
-) -> Result<Option<Problem>, Error> {
+/// `None` if we may do all that `choice` takes. Columns whose fields we could not write would only be blank.
+pub async fn missing(context: &Context, live: &Crd<'_>, choice: Option<&Choice>) -> Result<Option<Problem>, Error> {
+    let target = live.metadata.name.as_str();
+    let namespaced = live.is_namespaced();
+    let overlay = choice.map(Choice::overlay).unwrap_or_default();
     let (plural, group) = target.split_once('.').unwrap_or_default();
     let on = |group: &str, resource: &str| ResourceAttributes {
         group: Some(group.to_owned()),
@@ -28,15 +30,20 @@ pub async fn missing(
         namespace: context.settings.namespace.clone().filter(|_| namespaced),
         ..on(group, plural)
     };
-    let status = ResourceAttributes { subresource: Some("status".into()), ..objects.clone() };
+    let mut written = objects.clone();
+    if !overlay.writes_to_object || live.clone().shape().is_some_and(|shape| shape.status_subresource) {
+        written.subresource = Some("status".into());
+    }
 
     let mut checks = vec![rule(context, crd, &["patch"])];
-    if has_fields {
-        checks.extend([rule(context, objects, &["list", "watch"]), rule(context, status, &["patch"])]);
+    if !overlay.fields.is_empty() {
+        checks.extend([rule(context, objects, &["list", "watch"]), rule(context, written, &["patch"])]);
     }
     let rules: Vec<String> = futures::future::try_join_all(checks).await?.into_iter().flatten().collect();
-    let message = format!("statline's role lacks these RBAC rules: {}", rules.join(", "));
-    Ok((!rules.is_empty()).then(|| Problem::new("Forbidden", message)))
+    if rules.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(Problem::new(Reason::Forbidden, format!("statline's role lacks these RBAC rules: {}", rules.join(", ")))))
 }
 
 /// The rule, in YAML, for those of `verbs` that are denied.
@@ -48,11 +55,16 @@ async fn rule(context: &Context, on: ResourceAttributes, verbs: &[&str]) -> Resu
         let spec = SelfSubjectAccessReviewSpec { resource_attributes, non_resource_attributes: None };
         let review = SelfSubjectAccessReview { spec, ..SelfSubjectAccessReview::default() };
         let answer = client::timed(reviews.create(&PostParams::default(), &review)).await?;
-        denied.extend(answer.status.is_none_or(|status| !status.allowed).then_some(*verb));
+        if answer.status.is_none_or(|status| !status.allowed) {
+            denied.push(*verb);
+        }
+    }
+    if denied.is_empty() {
+        return Ok(None);
     }
     let resource: Vec<String> = on.resource.into_iter().chain(on.subresource).collect();
     let names = on.name.map(|name| format!("resourceNames: [{name}], ")).unwrap_or_default();
     let (group, resource) = (on.group.unwrap_or_default(), resource.join("/"));
     let rule = format!("{{apiGroups: [{group}], resources: [{resource}], {names}verbs: [{}]}}", denied.join(", "));
-    Ok((!denied.is_empty()).then_some(rule))
+    Ok(Some(rule))
 }

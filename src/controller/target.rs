@@ -1,48 +1,57 @@
-//! One target: plan, keep the overlay, run the writer, report.
+//! One target: plan, keep the overlay, publish the view, run the writer, report.
 
-use std::{sync::Arc, time::Duration};
-
-use jiff::Timestamp;
-use tokio::{
-    task::JoinError,
-    time::{Instant, sleep, sleep_until},
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
 };
-use tokio_util::task::AbortOnDropHandle;
+
+use tokio::time::{sleep, sleep_until};
 use tracing::{info, warn};
 
 use super::{
-    Context, Writer,
+    Context, Published, Writer,
     keeper::{Keeper, Kept},
     reporter::Reporter,
+    sweeper::Progress,
 };
 use crate::{
-    api::policy::{DisplayPolicy, DisplayPolicySpec},
-    client::{self, Error, crds},
-    plan::{Choice, Plan},
-    source::policy::report::{Failures, Problem, Report},
-    view::View,
-    watch::Stamp,
+    api::policy::DisplayPolicySpec,
+    client::{Class, Error, crds},
+    reconcile::{
+        backoff,
+        plan::{Choice, Plan, StoredPolicy},
+        report::{Objects, Problem, Reason, Report},
+        view::View,
+    },
+    tasks::{Task, aside},
+    watch::{Feed, Stamp},
 };
 
 /// Gathers a burst of changes to objects into one change to the policy's status.
 const REPORT_DELAY: Duration = Duration::from_millis(500);
+/// So many failed passes are not news. A right that was granted a moment ago is in force by then.
+const HICCUPS: u32 = 5;
 
 /// All that a pass depends on. While this stays the same, the CRD is not even read.
 #[derive(PartialEq)]
 struct Inputs {
     crd: Option<Stamp>,
     /// The policy's UID, its generation, and the spec that its status calls applied.
-    policy: Option<(Option<String>, Option<i64>, Option<DisplayPolicySpec>)>,
+    policy: Option<(String, Option<i64>, Option<DisplayPolicySpec>)>,
     keeps: bool,
-    /// When the writer runs into trouble, the rights are checked again.
-    trouble: bool,
+    /// When the objects are out of reach, the rights are checked again.
+    is_blocked: bool,
+    was_forbidden: bool,
+    sweep: Option<Progress>,
 }
 
+/// The work on the objects, for one CRD and one spec.
 struct Running {
-    /// The CRD's UID and generation and the policy's spec. A change to any of them means a new list.
-    made_for: (String, i64, Option<DisplayPolicySpec>),
-    writer: Arc<Writer>,
-    task: AbortOnDropHandle<()>,
+    choice: Choice,
+    published: Arc<Published>,
+    /// There is none while every field is retiring.
+    writer: Option<(Arc<Writer>, Task)>,
+    feeds: Vec<Arc<Feed>>,
 }
 
 struct Target {
@@ -51,182 +60,215 @@ struct Target {
     keeper: Keeper,
     running: Option<Running>,
     report: Report,
-    retry_at: Option<Instant>,
+    pass_at: Option<Instant>,
     failed_passes: u32,
 }
 
-/// Returns only if the writer dies.
-pub async fn run(context: Arc<Context>, name: String) -> Result<(), JoinError> {
+pub async fn run(context: Arc<Context>, name: String) {
     let (mut catalog, mut leading) = (context.catalog.subscribe(), context.leading.subscribe());
     let mut reporter = Reporter::default();
     let mut passed = None;
+    context.metrics.start_from_zero(&name, context.settings.admission);
     let mut target = Target {
         context: context.clone(),
         name,
         keeper: Keeper::default(),
         running: None,
         report: Report::default(),
-        retry_at: None,
+        pass_at: None,
         failed_passes: 0,
     };
     loop {
-        let mut report_at = None;
+        let mut wake_at = None;
         if let Some((inputs, policy)) = target.inputs() {
-            if passed.as_ref() != Some(&inputs) || target.retry_at.is_some_and(|at| at <= Instant::now()) {
+            if passed.as_ref() != Some(&inputs) || target.pass_at.is_some_and(|at| at <= Instant::now()) {
                 target.pass(&inputs, policy.as_deref()).await;
             }
-            if let Some(policy) = policy.filter(|_| inputs.keeps)
-                && let Some(report) = target.full_report(&policy)
-            {
-                report_at = reporter.publish(&context, &policy, &report, Timestamp::now()).await;
+            if let Some(policy) = policy.filter(|_| inputs.keeps) {
+                wake_at = reporter.publish(&context, &target.name, &policy, &target.report, target.objects()).await;
             }
             passed = Some(inputs);
-            report_at = report_at.into_iter().chain(target.retry_at).min();
+            wake_at = wake_at.into_iter().chain(target.pass_at).min();
         }
+        let writer = target.writer().cloned();
         tokio::select! {
             _ = catalog.changed() => {}
             _ = leading.changed() => {}
-            () = sleep_until(report_at.unwrap_or_else(Instant::now)), if report_at.is_some() => {}
-            Some(result) = async { Some(target.running.as_mut()?.news().await) } => result?,
+            () = target.keeper.progressed() => {}
+            () = sleep_until(wake_at.unwrap_or_else(Instant::now).into()), if wake_at.is_some() => {}
+            () = news_from(writer) => {}
         }
     }
 }
 
-impl Running {
-    async fn news(&mut self) -> Result<(), JoinError> {
-        tokio::select! {
-            result = &mut self.task => result?,
-            () = self.writer.news.notified() => sleep(REPORT_DELAY).await,
-        }
-        Ok(())
-    }
+async fn news_from(writer: Option<Arc<Writer>>) {
+    let Some(writer) = writer else { return std::future::pending().await };
+    writer.news.notified().await;
+    sleep(REPORT_DELAY).await;
 }
 
 impl Target {
-    /// `None` while the catalog is out of step.
-    fn inputs(&self) -> Option<(Inputs, Option<Arc<DisplayPolicy>>)> {
-        let keeps = *self.context.leading.borrow() && self.context.settings.keeps_overlays;
-        let trouble = self.running.as_ref().is_some_and(|running| running.writer.trouble().is_some());
-        let catalog = self.context.catalog.borrow();
-        let policy = catalog.policies.items.get(&self.name).cloned();
-        let identify = |policy: &Arc<DisplayPolicy>| {
-            let applied = policy.status.as_ref().and_then(|status| status.applied.clone());
-            (policy.metadata.uid.clone(), policy.metadata.generation, applied)
-        };
-        let crd = catalog.crds.items.get(&self.name).cloned();
-        catalog.is_synced().then(|| (Inputs { crd, policy: policy.as_ref().map(identify), keeps, trouble }, policy))
+    fn writer(&self) -> Option<&Arc<Writer>> {
+        self.running.as_ref()?.writer.as_ref().map(|(writer, _)| writer)
     }
 
-    async fn pass(&mut self, inputs: &Inputs, policy: Option<&DisplayPolicy>) {
-        let plan = Plan::new(&self.name, self.context.settings.built_in, policy);
-        let mut report = Report {
-            generation: policy.and_then(|policy| policy.metadata.generation),
-            rejected: plan.invalid.clone(),
-            applied: policy.and_then(|policy| policy.status.as_ref()?.applied.clone()),
-            ..Report::default()
-        };
-        self.retry_at = None;
-        let result = self.converge(inputs, &plan, &mut report).await;
+    /// `None` if no field is computed.
+    fn objects(&self) -> Option<Objects> {
+        let mut objects = self.writer()?.rows().summary();
+        for feed in self.running.iter().flat_map(|running| &running.feeds) {
+            for (index, need) in feed.related.needs().iter().enumerate() {
+                objects.obstacle = objects.obstacle.or_else(|| Problem::of_need(need, &feed.related.presence(index)));
+            }
+        }
+        Some(objects)
+    }
 
-        let lacks_rights = report.incomplete.as_ref().is_some_and(|problem| problem.reason == "Forbidden");
+    /// `None` while the catalog is out of step.
+    fn inputs(&self) -> Option<(Inputs, Option<Arc<StoredPolicy>>)> {
+        let keeps = *self.context.leading.borrow() && self.context.settings.keeps_overlays;
+        let is_blocked = self.writer().is_some_and(|writer| writer.rows().summary().obstacle.is_some());
+        let catalog = self.context.catalog.borrow();
+        if !catalog.is_synced() {
+            return None;
+        }
+        let policy = catalog.policies.items.get(&self.name).cloned();
+        let inputs = Inputs {
+            crd: catalog.crds.items.get(&self.name).cloned(),
+            policy: policy.as_ref().map(|policy| (policy.uid.clone(), policy.generation, policy.applied().cloned())),
+            keeps,
+            is_blocked,
+            was_forbidden: self.writer().is_some_and(|writer| writer.rows().was_forbidden),
+            sweep: self.keeper.progress(),
+        };
+        Some((inputs, policy))
+    }
+
+    async fn pass(&mut self, inputs: &Inputs, policy: Option<&StoredPolicy>) {
+        let mut plan = aside(|| Plan::new(&self.name, self.context.built_in.source(&self.name), policy));
+        self.pass_at = None;
+        let result = self.converge(inputs, &mut plan).await;
+
+        let lacks_rights = plan.incomplete.as_ref().is_some_and(|problem| problem.reason == Reason::Forbidden);
         if result.is_err() || lacks_rights {
-            let delay = client::backoff(Duration::from_millis(50), self.failed_passes, Duration::from_secs(8));
-            self.retry_at = Some(Instant::now() + delay);
+            let delay = backoff(Duration::from_millis(50), self.failed_passes, Duration::from_secs(8));
+            self.pass_at = Some(Instant::now() + delay);
             self.failed_passes += 1;
+            if self.failed_passes <= HICCUPS {
+                return;
+            }
         } else {
             self.failed_passes = 0;
         }
+        let mut report = Report {
+            generation: policy.and_then(|policy| policy.generation),
+            rejected: plan.rejected,
+            incomplete: plan.incomplete,
+            failures: None,
+            applied: policy.and_then(StoredPolicy::applied).cloned(),
+        };
         match result {
-            // A conflict or a hiccup is not news.
-            Err(error) if error.is(409) || self.failed_passes < 3 => return,
+            Ok(choice) => report.applied = choice.and_then(|choice| choice.spec).or(report.applied),
+            Err(error) if error.class == Class::Conflict => return,
             Err(error) => {
-                report.incomplete = Some(Problem::new("OverlayFailed", format!("cannot keep the overlay: {error}")))
+                let message = format!("cannot keep the overlay: {error}");
+                report.incomplete = Some(Problem::new(Reason::OverlayFailed, message));
             }
-            Ok(()) => {}
         }
         self.log_news(&report);
         self.report = report;
     }
 
-    async fn converge(&mut self, inputs: &Inputs, plan: &Plan, report: &mut Report) -> Result<(), Error> {
+    /// Returns the choice that is on the CRD, if this replica has seen to that.
+    async fn converge(&mut self, inputs: &Inputs, plan: &mut Plan) -> Result<Option<Choice>, Error> {
         let text = if inputs.crd.is_some() { crds::get(&self.context.client, &self.name).await? } else { None };
+        if text.is_none() || !inputs.keeps {
+            self.keeper.rest();
+        }
         let Some(text) = text else {
-            report.incomplete = Some(Problem::new("TargetNotFound", format!("there is no CRD named {}", self.name)));
-            self.run_writer(None);
-            return Ok(());
+            plan.incomplete =
+                Some(Problem::new(Reason::TargetNotFound, format!("there is no CRD named {}", self.name)));
+            self.replace(None);
+            return Ok(None);
         };
-        let kept = match inputs.keeps {
-            true => self.keeper.keep(&self.context, &crds::parse(&text)?, plan).await,
-            false => Ok(Kept::default()),
-        };
-        // Whatever became of the overlay, the fields that the CRD has are kept true.
-        let choice = kept.as_ref().ok().and_then(|kept| kept.choice);
-        let text = kept.as_ref().ok().and_then(|kept| kept.rewritten.as_ref()).unwrap_or(&text);
-        let served = self.follow_schema(text, choice.unwrap_or(plan.proven()))?;
+        let mut kept = Ok(Kept::default());
+        if inputs.keeps {
+            kept = self.keeper.keep(&self.context, &crds::parse(&text)?, plan).await;
+        }
 
+        // Whatever became of the overlay, the fields that the CRD has are kept true.
+        let succeeded = kept.as_ref().ok();
+        let choice = succeeded.and_then(|kept| kept.choice.clone()).unwrap_or_else(|| plan.proven());
+        let text = succeeded.and_then(|kept| kept.rewritten.as_ref()).unwrap_or(&text);
+        if !aside(|| self.follow_schema(text, choice))? {
+            let message = "the CRD does not serve its storage version";
+            plan.incomplete.get_or_insert(Problem::new(Reason::TargetNotServed, message));
+        }
         let kept = kept?;
-        self.retry_at = kept.truce;
-        report.rejected = report.rejected.take().or(kept.rejected);
-        report.incomplete = kept
-            .incomplete
-            .or((!served).then(|| Problem::new("TargetNotServed", "the CRD does not serve its storage version")));
-        report.applied = choice.and_then(|choice| choice.spec.clone()).or(report.applied.take());
-        Ok(())
+        self.pass_at = kept.again_at;
+        Ok(kept.choice)
     }
 
-    /// Makes sure that the writer is the one for this CRD and this choice. False if its objects are out of reach.
-    fn follow_schema(&mut self, text: &str, choice: &Choice) -> Result<bool, Error> {
+    /// Makes sure that what runs is for this CRD and this choice. False if its objects are out of reach.
+    fn follow_schema(&mut self, text: &str, mut choice: Choice) -> Result<bool, Error> {
         let mut crd = crds::parse(text)?;
-        let made_for = (crd.metadata.uid.clone(), crd.metadata.generation, choice.spec.clone());
-        if self.running.as_ref().is_some_and(|running| running.made_for == made_for) {
-            return Ok(true);
+        let (uid, generation) = (crd.metadata.uid.clone(), crd.metadata.generation);
+        if let Some(running) = self.running.as_ref().filter(|running| running.choice.spec == choice.spec) {
+            if running.published.is_made_from(&uid, generation) {
+                return Ok(true);
+            }
+            // Its related objects need not be listed again.
+            choice = running.choice.clone();
         }
         let shape = crd.shape();
-        let served = shape.is_some();
-        let view = shape.map(|shape| (View::new(choice.sources.clone(), &shape), shape));
-        self.run_writer(view.filter(|(view, _)| view.has_fields()).map(|(view, shape)| {
-            let (writer, work) = Writer::new(self.context.clone(), &self.name, view, shape);
-            Running { made_for, writer, task: AbortOnDropHandle::new(tokio::spawn(work)) }
-        }));
-        Ok(served)
+        let is_served = shape.is_some();
+        let running = shape.filter(|shape| !shape.fields.is_empty()).map(|shape| {
+            let before = self.running.as_ref().map(|running| &running.published.view.shape);
+            let published = Published::new(View::new(&choice, shape), (uid, generation), before);
+            self.start(choice, Arc::new(published))
+        });
+        self.replace(running);
+        Ok(is_served)
     }
 
-    fn run_writer(&mut self, running: Option<Running>) {
-        self.context.writers.write().insert(self.name.clone(), running.as_ref().map(|running| running.writer.clone()));
+    fn start(&self, choice: Choice, published: Arc<Published>) -> Running {
+        let (context, view) = (&self.context, &published.view);
+        if view.fields().is_empty() {
+            return Running { choice, published, writer: None, feeds: Vec::new() };
+        }
+        let writer = Writer::new(context.clone(), &self.name, published.clone());
+        // From before it computes anything, touches must reach it.
+        context.writers.write().insert(self.name.clone(), writer.clone());
+        let feeds = view.related().into_iter().map(|related| context.feed(related, view.shape.namespaced)).collect();
+        let task = context.tasks.spawn(writer.clone().run());
+        Running { choice, published, writer: Some((writer, task)), feeds }
+    }
+
+    fn replace(&mut self, running: Option<Running>) {
+        let published = running.as_ref().map(|running| running.published.clone());
+        self.context.views.write().insert(self.name.clone(), published);
         self.running = running;
+        if self.writer().is_none() {
+            self.context.writers.write().remove(&self.name);
+        }
     }
 
     fn log_news(&self, report: &Report) {
-        let news = [(&report.rejected, &self.report.rejected), (&report.incomplete, &self.report.incomplete)];
-        for Problem { reason, message } in
-            news.into_iter().filter(|(new, old)| new != old).filter_map(|(new, _)| new.as_ref())
-        {
-            match *reason {
-                "TargetNotFound" => info!("{message} yet"),
+        for (new, old) in [(&report.rejected, &self.report.rejected), (&report.incomplete, &self.report.incomplete)] {
+            let Some(Problem { reason, message }) = new.as_ref().filter(|_| new != old) else { continue };
+            match reason {
+                Reason::TargetNotFound => info!("{message} yet"),
+                Reason::ChangingType => info!(target = self.name, "{message}"),
                 // It has a report of its own, made once.
-                "WriteFight" => {}
-                _ => warn!(target = self.name, reason, "{message}"),
+                Reason::WriteFight => {}
+                _ => warn!(target = self.name, %reason, "{message}"),
             }
         }
     }
+}
 
-    /// `None` while the objects are still being gone through, so that a restart does not change the status.
-    fn full_report(&self, policy: &DisplayPolicy) -> Option<Report> {
-        let mut report = self.report.clone();
-        if let Some(Running { writer, .. }) = &self.running {
-            report.incomplete =
-                report.incomplete.or(writer.trouble().map(|error| Problem::new("TargetUnreachable", error)));
-            report.failures = writer.failures();
-        } else if report.applied.is_some() && report.incomplete.is_none() {
-            report.failures = Some(Failures::default());
-        }
-        let is_stuck = report
-            .incomplete
-            .as_ref()
-            .is_some_and(|problem| matches!(problem.reason, "Forbidden" | "TargetUnreachable"));
-        // Followers admit by `status.applied`, so a new one cannot wait for every object to be written.
-        let is_urgent = report.applied.as_ref() != policy.status.as_ref().and_then(|status| status.applied.as_ref())
-            && self.running.as_ref().is_some_and(|running| running.writer.is_synced());
-        (self.running.is_none() || report.failures.is_some() || is_stuck || is_urgent).then_some(report)
+impl Drop for Target {
+    fn drop(&mut self) {
+        self.context.views.write().remove(&self.name);
+        self.context.writers.write().remove(&self.name);
     }
 }

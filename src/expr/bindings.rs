@@ -27,7 +27,6 @@ impl Bindings {
     }
 
     /// The earliest moment at which a time function that was evaluated with these bindings gives another result.
-    #[allow(dead_code)]
     pub fn next_change(&self) -> Option<Timestamp> {
         *self.clock.next_change.lock()
     }

@@ -29,7 +29,6 @@ const KEYWORDS: &str = "as break const continue else false for function if impor
 const NAMESPACES: &str = "cel google lists math optional optional_type sets strings";
 
 /// Whether a list of related objects cannot have this name.
-#[allow(dead_code)]
 pub fn is_reserved(name: &str) -> bool {
     [KEYWORDS, TYPES, NAMESPACES, "dyn self other oldSelf"].iter().any(|names| lists(names, name))
 }

@@ -25,7 +25,6 @@ use std::{
 use cel::{Context, Env, IdedExpr};
 use serde_json::Value;
 
-#[allow(unused_imports)]
 pub use self::{
     bindings::Bindings,
     check::is_reserved,
@@ -102,7 +101,6 @@ impl Program {
 }
 
 /// What an owner's validation rule reads of `self` or `oldSelf`. `None` if it does not mention `variable`.
-#[allow(dead_code)]
 pub fn rule_reads(rule: &str, variable: &str) -> Option<Reads> {
     if rule.len() > RULE_LENGTH_LIMIT {
         return Some(Reads::Whole);

@@ -1,6 +1,6 @@
 //! Lays out printer columns, and finds the owner's again.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -46,40 +46,64 @@ impl PrinterColumn {
     }
 }
 
-/// Arranges `existing` by `layout`. `show_field` gives the column for a display field, if the schema has the field.
+/// Arranges `existing` by `layout`. `shown` has the column for each display field that the schema has.
 pub fn lay_out(
     mut existing: Vec<PrinterColumn>,
     layout: &[Column],
-    show_field: impl Fn(&str) -> Option<PrinterColumn>,
+    shown: &BTreeMap<&str, PrinterColumn>,
     omissions: &mut BTreeSet<Omission>,
 ) -> Vec<PrinterColumn> {
     if existing.is_empty() {
         existing.push(PrinterColumn::age());
     }
+    // A layout that lacks some of its fields must not push aside what those were to replace.
+    let is_whole = layout.iter().filter_map(|column| column.field.as_deref()).all(|field| shown.contains_key(field));
+
     let mut columns = Vec::new();
     for wanted in layout {
-        let namesake = existing.iter().position(|column| column.is_named(&wanted.name)).map(|at| existing.remove(at));
-        let ours = match (&wanted.field, &wanted.json_path) {
-            (Some(field), _) => show_field(field),
-            (None, Some(path)) => {
-                let r#type = json!(wanted.r#type.unwrap_or(ColumnType::String));
-                let description = format!("The value at {path}.");
-                Some(PrinterColumn { description, ..PrinterColumn::new("", r#type.as_str().unwrap_or_default(), path) })
+        let namesake = take(&mut existing, &wanted.name);
+        let was_in_view = namesake.as_ref().is_some_and(|column| column.priority == 0);
+        let wide = wanted.wide && (is_whole || !was_in_view);
+        let column = match (ours(wanted, shown), namesake) {
+            (Some(ours), _) => PrinterColumn { name: wanted.name.clone(), ..ours },
+            (None, Some(owners)) => owners,
+            (None, None) => {
+                if wanted.field.is_none() {
+                    omissions.insert(Omission::ColumnNotFound(wanted.name.clone()));
+                }
+                continue;
             }
-            (None, None) => None,
         };
-        let Some(column) = ours.map(|ours| PrinterColumn { name: wanted.name.clone(), ..ours }).or(namesake) else {
-            omissions.extend(wanted.field.is_none().then(|| Omission::ColumnNotFound(wanted.name.clone())));
-            continue;
-        };
-        columns.push(PrinterColumn { priority: wanted.wide.into(), ..column });
+        columns.push(PrinterColumn { priority: wide.into(), ..column });
     }
-    if let Some(age) = existing.iter().position(|column| column.is_named("Age")) {
+
+    let age = take(&mut existing, "Age");
+    for mut column in existing {
+        if is_whole {
+            column.priority = column.priority.max(1);
+        }
+        columns.push(column);
+    }
+    if let Some(age) = age {
         let end_of_default_view = columns.iter().rposition(|column| column.priority == 0).map_or(0, |last| last + 1);
-        columns.insert(end_of_default_view, existing.remove(age));
+        columns.insert(end_of_default_view, age);
     }
-    columns.extend(existing.into_iter().map(|column| PrinterColumn { priority: column.priority.max(1), ..column }));
     columns
+}
+
+fn take(columns: &mut Vec<PrinterColumn>, name: &str) -> Option<PrinterColumn> {
+    let at = columns.iter().position(|column| column.is_named(name))?;
+    Some(columns.remove(at))
+}
+
+fn ours(wanted: &Column, shown: &BTreeMap<&str, PrinterColumn>) -> Option<PrinterColumn> {
+    if let Some(field) = &wanted.field {
+        return shown.get(field.as_str()).cloned();
+    }
+    let path = wanted.json_path.as_ref()?;
+    let r#type = json!(wanted.r#type.unwrap_or(ColumnType::String));
+    let description = format!("The value at {path}.");
+    Some(PrinterColumn { description, ..PrinterColumn::new("", r#type.as_str()?, path) })
 }
 
 /// The owner's columns. One that somebody has since edited into our list counts as the owner's too.

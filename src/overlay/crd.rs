@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kube::core::ApiResource;
+use kube::core::{ApiResource, Version};
 use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 
 use super::{
     ANNOTATION, Error, FieldSchema, Omission, Overlay, PrinterColumn, SIZE_LIMIT, columns, descriptions,
-    fields::{self, ROOT, SELECTABLE, STATUS},
+    fields::{self, ROOT, SELECTABLE},
     json::Json,
-    mark::{self, Mark, Record},
+    mark::{self, Record},
+    shape,
 };
 
 const COLUMNS: &str = "additionalPrinterColumns";
@@ -52,25 +53,6 @@ struct Names {
     plural: String,
 }
 
-/// How to reach a CRD's objects, and which display fields its schema has right now.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Shape {
-    pub resource: ApiResource,
-    pub namespaced: bool,
-    /// The versions in which an object has the same content as in `resource`, and our fields.
-    pub versions: Vec<String>,
-    pub fields: Vec<LiveField>,
-    /// The owner may keep fields in the status that its schema does not name.
-    pub schemaless_status: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct LiveField {
-    pub name: String,
-    /// `None` takes any value.
-    pub r#type: Option<String>,
-}
-
 impl<'a> Crd<'a> {
     pub fn parse(text: &'a str) -> Result<Self, Error> {
         #[derive(Deserialize)]
@@ -93,7 +75,9 @@ impl<'a> Crd<'a> {
     /// The CRD as its owner gave it.
     pub fn strip(&self) -> Result<Self, Error> {
         let mut crd = self.clone();
-        crd.metadata.annotations.as_mut().map(|annotations| annotations.remove(ANNOTATION));
+        if let Some(annotations) = &mut crd.metadata.annotations {
+            annotations.remove(ANNOTATION);
+        }
         for version in crd.versions.items() {
             let Some(root) = version.at(&ROOT) else { continue };
             let record = Record::take(root)?.unwrap_or_default();
@@ -102,9 +86,7 @@ impl<'a> Crd<'a> {
                 let columns = columns::owners(version.read(COLUMNS).unwrap_or_default(), &record);
                 version.set_list(COLUMNS, columns.iter().map(|column| json!(column)).collect());
             }
-            let mut selectable: Vec<Value> = version.read(SELECTABLE).unwrap_or_default();
-            selectable.retain(|entry| record.selectable.iter().all(|path| entry["jsonPath"] != *path));
-            version.set_list(SELECTABLE, selectable);
+            remove_selectable(version, &record);
         }
         Ok(crd)
     }
@@ -117,16 +99,17 @@ impl<'a> Crd<'a> {
             return Ok((crd, omissions));
         }
 
-        let mut versions = crd.workable_versions();
-        let (owned, ours): (Vec<&FieldSchema>, Vec<&FieldSchema>) = (overlay.fields.iter())
-            .partition(|field| versions.iter_mut().any(|version| fields::property(version, &field.name).is_some()));
-        omissions.extend(owned.iter().map(|field| Omission::FieldOwned(field.name.clone())));
-        for (index, version) in versions.into_iter().enumerate() {
-            // Older versions may well lack a column or a path. Only the first, the storage version, is reported on.
-            let mut missed = BTreeSet::new();
-            decorate(version, overlay, &ours, &mut missed);
-            omissions.extend(missed.into_iter().filter(|_| index == 0));
+        let mut ours: Vec<&FieldSchema> = Vec::new();
+        for field in &overlay.fields {
+            let mut versions = crd.workable_versions();
+            if versions.iter_mut().any(|version| fields::property(version, &field.name).is_some()) {
+                omissions.insert(Omission::FieldOwned(field.name.clone()));
+            } else {
+                ours.push(field);
+            }
         }
+        crd.decorate(overlay, &ours, &mut omissions);
+        crd.keep_selectable_fields_apart();
 
         let annotations = crd.metadata.annotations.get_or_insert_default();
         annotations.insert(ANNOTATION.to_owned(), mark::FORMAT.to_owned());
@@ -139,10 +122,49 @@ impl<'a> Crd<'a> {
         }
     }
 
-    /// The size as the server writes it, which is with six bytes for each of `<`, `>` and `&`.
+    /// The storage version goes first, since the others can have only the fields that it has.
+    fn decorate(&mut self, overlay: &Overlay, ours: &[&FieldSchema], omissions: &mut BTreeSet<Omission>) {
+        let preferred = self.preferred_version();
+        let converts = self.converts();
+        let mut versions = self.used_versions().into_iter();
+        let Some(stored) = versions.next() else { return };
+        let has_fields = decorate(stored, overlay, ours, omissions);
+
+        // Conversion would drop the fields on the way to any other version.
+        let elsewhere = if has_fields && !converts { ours } else { &[] };
+        for version in versions {
+            // Other versions may well lack a column or a path, which is not worth a report.
+            let has_them_too = decorate(version, overlay, elsewhere, &mut BTreeSet::new());
+            let name = shape::name(version);
+            if has_fields && !has_them_too && preferred.as_ref() == Some(&name) {
+                omissions.insert(Omission::NotInPreferredVersion { preferred: name, stored: shape::name(stored) });
+            }
+        }
+    }
+
+    /// The server folds a list that all versions share into one, and then refuses it unless they share their schema
+    /// too. So the version that matters least goes without ours.
+    fn keep_selectable_fields_apart(&mut self) {
+        if !self.is_shared(SELECTABLE) || self.is_shared("schema") {
+            return;
+        }
+        let versions = self.versions.items();
+        let rank =
+            |version: &mut Json| (version.read::<bool>("served"), Version::parse(&shape::name(version)).priority());
+        let Some(least) = (0..versions.len()).min_by_key(|at| rank(&mut versions[*at])) else { return };
+        let record = versions[least].at(&ROOT).and_then(Record::read).unwrap_or_default();
+        remove_selectable(&mut versions[least], &record);
+    }
+
+    fn is_shared(&self, part: &str) -> bool {
+        let mut versions = self.versions.clone();
+        let Some((first, rest)) = versions.items().split_first_mut() else { return false };
+        let Some(first) = first.at(&[part]) else { return false };
+        rest.iter_mut().all(|other| other.at(&[part]).is_some_and(|other| other.same(first)))
+    }
+
     pub fn size(&self) -> usize {
-        let versions = self.versions_json();
-        self.rest + versions.len() + 5 * versions.bytes().filter(|byte| b"<>&".contains(byte)).count()
+        self.rest + super::stored_size(&self.versions_json())
     }
 
     pub fn versions_json(&self) -> String {
@@ -172,14 +194,8 @@ impl<'a> Crd<'a> {
     /// Whether `desired` differs between versions in a part that all versions of `self` share. The server folds such a
     /// part into one and fails to unfold it after a webhook, so it would refuse the write as invalid.
     pub fn is_split_by(&self, desired: &Self) -> bool {
-        let is_shared = |crd: &Self, part: &str| {
-            let mut versions = crd.versions.clone();
-            let Some((first, rest)) = versions.items().split_first_mut() else { return false };
-            let Some(first) = first.at(&[part]) else { return false };
-            rest.iter_mut().all(|other| other.at(&[part]).is_some_and(|other| other.same(first)))
-        };
         (["schema", COLUMNS, SELECTABLE].into_iter())
-            .any(|part| is_shared(self, part) && !is_shared(desired, part) && desired.any_version_has(part))
+            .any(|part| self.is_shared(part) && !desired.is_shared(part) && desired.any_version_has(part))
     }
 
     fn any_version_has(&self, part: &str) -> bool {
@@ -198,17 +214,29 @@ impl<'a> Crd<'a> {
         format!(r#"[{before}{{"op":"replace","path":"/spec/versions","value":{}}}]"#, desired.versions_json())
     }
 
-    /// The versions that get the overlay, the storage version first. A conversion webhook would drop our fields on
-    /// the way to any other.
-    fn workable_versions(&mut self) -> Vec<&mut Json<'a>> {
-        let converts = self.head.conversion["strategy"] == "Webhook";
+    fn converts(&self) -> bool {
+        self.head.conversion["strategy"] == "Webhook"
+    }
+
+    /// The storage version, and then the others that are served.
+    fn used_versions(&mut self) -> Vec<&mut Json<'a>> {
         let mut versions = Vec::new();
         for version in self.versions.items() {
             if version.read("storage") == Some(true) {
                 versions.insert(0, version);
-            } else if version.read("served") == Some(true) && !converts {
+            } else if version.read("served") == Some(true) {
                 versions.push(version);
             }
+        }
+        versions
+    }
+
+    /// The versions that can have display fields, the storage version first.
+    pub(super) fn workable_versions(&mut self) -> Vec<&mut Json<'a>> {
+        let converts = self.converts();
+        let mut versions = self.used_versions();
+        if converts {
+            versions.truncate(1);
         }
         versions
     }
@@ -237,26 +265,9 @@ impl<'a> Crd<'a> {
         self.head.scope == "Namespaced"
     }
 
-    /// `None` if no version that we can work in is served.
-    pub fn shape(&mut self) -> Option<Shape> {
-        let served = self.served_versions();
-        let mut described: Vec<(String, Vec<LiveField>, bool)> = (self.workable_versions().into_iter())
-            .map(|version| {
-                let schemaless = version.at(&STATUS).is_some_and(descriptions::is_schemaless);
-                (version.read("name").unwrap_or_default(), live_fields(version), schemaless)
-            })
-            .collect();
-        // What the storage version lacks would be pruned, whichever version it is written in.
-        let stored = described.first()?.1.clone();
-        described.retain(|(name, fields, _)| served.contains(name) && *fields == stored);
-        let (version, _, schemaless_status) = described.first()?.clone();
-        Some(Shape {
-            resource: self.resource(&version),
-            namespaced: self.is_namespaced(),
-            versions: described.into_iter().map(|(name, ..)| name).collect(),
-            fields: stored,
-            schemaless_status,
-        })
+    /// The version that plain kubectl asks for.
+    pub fn preferred_version(&mut self) -> Option<String> {
+        self.served_versions().into_iter().max_by_key(|name| Version::parse(name).priority())
     }
 
     /// The columns that kubectl shows after NAME.
@@ -267,17 +278,41 @@ impl<'a> Crd<'a> {
     }
 }
 
-fn decorate(version: &mut Json, overlay: &Overlay, ours: &[&FieldSchema], omissions: &mut BTreeSet<Omission>) {
-    let mut record = Record { selectable: fields::add(version, ours, omissions), ..Record::default() };
+fn remove_selectable(version: &mut Json, record: &Record) {
+    let mut selectable: Vec<Value> = version.read(SELECTABLE).unwrap_or_default();
+    selectable.retain(|entry| record.selectable.iter().all(|path| entry["jsonPath"] != *path));
+    version.set_list(SELECTABLE, selectable);
+}
+
+/// Returns whether the version got the fields.
+fn decorate(version: &mut Json, overlay: &Overlay, ours: &[&FieldSchema], omissions: &mut BTreeSet<Omission>) -> bool {
+    let mut record = Record::default();
+    let mut has_fields = false;
+    if !ours.is_empty() {
+        match fields::add(version, ours, overlay.writes_to_object || is_only_retiring(overlay)) {
+            Ok(()) => has_fields = true,
+            Err(omission) => {
+                omissions.insert(omission);
+            }
+        }
+    }
+    if has_fields {
+        record.selectable = fields::make_selectable(version, ours, omissions);
+        record.retiring.clone_from(&overlay.retiring);
+    }
 
     if !overlay.layouts.is_empty() {
-        let shown: BTreeMap<&str, PrinterColumn> = (overlay.fields.iter())
-            .filter_map(|field| Some((field.name.as_str(), fields::column(version, field)?)))
-            .collect();
+        let mut shown: BTreeMap<&str, PrinterColumn> = BTreeMap::new();
+        for field in &overlay.fields {
+            if let Some(column) = fields::column(version, field) {
+                shown.insert(&field.name, column);
+            }
+        }
         record.owner_columns = version.read(COLUMNS).unwrap_or_default();
-        let columns = overlay.layouts.iter().fold(record.owner_columns.clone(), |columns, layout| {
-            columns::lay_out(columns, layout, |field| shown.get(field).cloned(), omissions)
-        });
+        let mut columns = record.owner_columns.clone();
+        for layout in &overlay.layouts {
+            columns = columns::lay_out(columns, layout, &shown, omissions);
+        }
         record.columns = columns.iter().map(PrinterColumn::identity).collect();
         version.set_list(COLUMNS, columns.iter().map(|column| json!(column)).collect());
     }
@@ -286,25 +321,10 @@ fn decorate(version: &mut Json, overlay: &Overlay, ours: &[&FieldSchema], omissi
         omissions.extend(descriptions::add_all(root, &overlay.descriptions));
         record.put(root);
     }
+    has_fields
 }
 
-fn live_fields(version: &mut Json) -> Vec<LiveField> {
-    let properties = version.at(&STATUS).and_then(|status| status.at(&["properties"])?.object());
-    (properties.into_iter().flatten())
-        .filter_map(|(name, property)| {
-            (Mark::on(property)? == Mark::Field)
-                .then(|| LiveField { name: name.clone(), r#type: property.read("type") })
-        })
-        .collect()
-}
-
-impl LiveField {
-    pub fn accepts(&self, value: &Value) -> bool {
-        match self.r#type.as_deref() {
-            Some("string") => value.is_string(),
-            Some("integer") => value.is_i64(),
-            Some("boolean") => value.is_boolean(),
-            other => other.is_none(),
-        }
-    }
+/// Values that were written to the object must be removed from there too, after the policy that asked for it is gone.
+fn is_only_retiring(overlay: &Overlay) -> bool {
+    overlay.fields.len() == overlay.retiring.len()
 }

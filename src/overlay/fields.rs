@@ -9,6 +9,7 @@ use super::{
     descriptions::{VALIDATIONS, anything, is_schemaless},
     json::Json,
     mark::Mark,
+    rules,
 };
 
 pub const ROOT: [&str; 2] = ["schema", "openAPIV3Schema"];
@@ -20,12 +21,8 @@ pub fn property<'n, 'a>(version: &'n mut Json<'a>, name: &str) -> Option<&'n mut
     version.at(&STATUS)?.at(&["properties", name])
 }
 
-/// Adds `fields`, and returns the JSONPaths that it made selectable.
-pub fn add(version: &mut Json, fields: &[&FieldSchema], omissions: &mut BTreeSet<Omission>) -> Vec<String> {
-    if let Err(omission) = add_properties(version, fields) {
-        omissions.insert(omission);
-        return Vec::new();
-    }
+/// Returns the JSONPaths that it made selectable.
+pub fn make_selectable(version: &mut Json, fields: &[&FieldSchema], omissions: &mut BTreeSet<Omission>) -> Vec<String> {
     let mut selectable: Vec<Value> = version.read(SELECTABLE).unwrap_or_default();
     let mut added = Vec::new();
     for field in fields.iter().filter(|field| field.selectable) {
@@ -43,24 +40,25 @@ pub fn add(version: &mut Json, fields: &[&FieldSchema], omissions: &mut BTreeSet
     added
 }
 
-fn add_properties(version: &mut Json, fields: &[&FieldSchema]) -> Result<(), Omission> {
-    if fields.is_empty() {
-        return Ok(());
+pub fn add(version: &mut Json, fields: &[&FieldSchema], writes_to_object: bool) -> Result<(), Omission> {
+    if !writes_to_object && version.at(&["subresources", "status"]).is_none() {
+        return Err(Omission::NoStatusSubresource);
     }
-    version.at(&["subresources", "status"]).ok_or(Omission::NoStatusSubresource)?;
     let root = version.at(&ROOT).ok_or(Omission::StatusClosed)?;
     let validated = root.has(VALIDATIONS);
-    if root.at(&["properties", "status"]).is_none() && is_schemaless(root) && !validated {
-        let mut status = anything();
-        Mark::Added.put(&mut status);
-        root.child("properties").and_then(Json::object).map(|properties| properties.insert("status".into(), status));
+    if root.at(&["properties", "status"]).is_none() {
+        add_status(root)?;
     }
+    let is_guarded = rules::see_the_whole_status(root);
 
     let status = root.at(&["properties", "status"]).ok_or(Omission::StatusClosed)?;
     let schemaless = is_schemaless(status);
     let is_object = schemaless || status.read::<String>("type").is_some_and(|r#type| r#type == "object");
-    if !is_object || ["additionalProperties", "maxProperties", "enum"].iter().any(|limit| status.has(limit)) {
+    if !is_object || rules::limits_properties(status) {
         return Err(Omission::StatusClosed);
+    }
+    if is_guarded {
+        return Err(Omission::StatusGuarded);
     }
     // In a schemaless status the owner may use the name unannounced, and a type of ours could fail its write.
     // So could a property with no type, where the owner's CEL rules come upon it.
@@ -74,6 +72,22 @@ fn add_properties(version: &mut Json, fields: &[&FieldSchema]) -> Result<(), Omi
         Mark::Field.put(&mut property);
         properties.insert(field.name.clone(), property);
     }
+    Ok(())
+}
+
+/// A status that keeps what the root kept: anything if that has no schema, and else only our fields.
+fn add_status(root: &mut Json) -> Result<(), Omission> {
+    let schemaless = is_schemaless(root);
+    if rules::see_the_whole_status(root) {
+        return Err(Omission::StatusGuarded);
+    }
+    if rules::limits_properties(root) || (schemaless && root.has(VALIDATIONS)) {
+        return Err(Omission::StatusClosed);
+    }
+    let mut status = if schemaless { anything() } else { json!({ "type": "object" }).into() };
+    Mark::Added.put(&mut status);
+    let properties = root.child("properties").and_then(Json::object).ok_or(Omission::StatusClosed)?;
+    properties.insert("status".into(), status);
     Ok(())
 }
 

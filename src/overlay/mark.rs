@@ -63,6 +63,9 @@ pub struct Record {
     pub columns: Vec<(String, String)>,
     /// The JSONPaths that we made selectable.
     pub selectable: Vec<String>,
+    /// The display fields whose values are being removed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub retiring: Vec<String>,
     /// The owner's own link, which the record displaces.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub external_docs: Option<Value>,
@@ -74,14 +77,21 @@ impl Record {
         root.set(KEY, json!({ "url": RECORD, "description": json!(self).to_string() }));
     }
 
+    pub fn read(root: &mut Json) -> Option<Self> {
+        if url(root)? != RECORD {
+            return None;
+        }
+        let text: String = root.at(&[KEY])?.read("description")?;
+        serde_json::from_str(&text).ok()
+    }
+
     pub fn take(root: &mut Json) -> Result<Option<Self>, Error> {
         match url(root) {
             Some(url) if url == RECORD => {}
             Some(url) if url.starts_with(PREFIX) => return Err(Error::UnknownMark),
             _ => return Ok(None),
         }
-        let text: String = root.at(&[KEY]).and_then(|docs| docs.read("description")).unwrap_or_default();
-        let mut record: Self = serde_json::from_str(&text).map_err(|_| Error::UnknownMark)?;
+        let mut record = Self::read(root).ok_or(Error::UnknownMark)?;
         match record.external_docs.take() {
             Some(docs) => root.set(KEY, docs),
             None => root.remove(KEY),

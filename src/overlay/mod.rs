@@ -11,6 +11,9 @@ pub mod import;
 mod json;
 mod mark;
 pub mod ownership;
+mod retirement;
+mod rules;
+mod shape;
 #[cfg(test)]
 mod tests;
 
@@ -18,14 +21,20 @@ use std::collections::BTreeMap;
 
 pub use self::{
     columns::PrinterColumn,
-    crd::{Crd, LiveField, Shape},
+    crd::Crd,
     descriptions::{Fit, fit},
     mark::ANNOTATION,
+    shape::{LiveField, Shape},
 };
 use crate::api::policy::{Column, FieldType};
 
 /// The largest CRD that we help to make. etcd takes 1.5 MiB, and the server adds a status and managed fields.
 pub const SIZE_LIMIT: usize = 1_500_000;
+
+/// The size of JSON as the server writes it, which is with six bytes for each of `<`, `>` and `&`.
+pub fn stored_size(json: &str) -> usize {
+    json.len() + 5 * json.bytes().filter(|byte| b"<>&".contains(byte)).count()
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overlay {
@@ -34,6 +43,10 @@ pub struct Overlay {
     pub layouts: Vec<Vec<Column>>,
     /// By dotted path. The empty path is the kind itself.
     pub descriptions: BTreeMap<String, String>,
+    /// A kind with no status subresource takes the fields too.
+    pub writes_to_object: bool,
+    /// The names of the fields that are on their way out.
+    pub retiring: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +58,10 @@ pub struct FieldSchema {
 }
 
 impl Overlay {
+    /// Of two fields with one name, `other`'s stays.
     pub fn and(mut self, other: &Self) -> Self {
+        self.writes_to_object |= other.writes_to_object;
+        self.fields.retain(|field| other.fields.iter().all(|theirs| theirs.name != field.name));
         self.fields.extend_from_slice(&other.fields);
         self.layouts.extend_from_slice(&other.layouts);
         self.descriptions.extend(other.descriptions.clone());
@@ -56,10 +72,16 @@ impl Overlay {
 /// A part of an overlay that was left out. The rest is applied.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Omission {
-    #[error("the CRD has no status subresource, so fields and their columns are left out")]
+    #[error("the CRD has no status subresource, so fields and their columns are left out; set writeTo: Object")]
     NoStatusSubresource,
     #[error("the CRD's status schema cannot take more properties, so fields and their columns are left out")]
     StatusClosed,
+    #[error("a rule of the owner's reads the status as a whole and could refuse its writes, so fields are left out")]
+    StatusGuarded,
+    #[error(
+        "plain kubectl shows {preferred}, where fields and their columns cannot work; they are in {stored}, the storage version"
+    )]
+    NotInPreferredVersion { preferred: String, stored: String },
     #[error("status.{0} is in the owner's schema, so statline leaves it alone")]
     FieldOwned(String),
     #[error("status.{0} is not selectable, because the CRD already has 8 selectable fields")]
@@ -70,20 +92,6 @@ pub enum Omission {
     ColumnNotFound(String),
     #[error("the CRD has no place for {count} of the descriptions, such as that of {example}")]
     PathNotFound { count: usize, example: String },
-}
-
-impl Omission {
-    pub fn reason(&self) -> &'static str {
-        match self {
-            Self::NoStatusSubresource => "NoStatusSubresource",
-            Self::StatusClosed => "StatusClosed",
-            Self::FieldOwned(_) => "FieldOwned",
-            Self::TooManySelectable(_) => "TooManySelectable",
-            Self::NotSelectable(_) => "NotSelectable",
-            Self::ColumnNotFound(_) => "ColumnNotFound",
-            Self::PathNotFound { .. } => "PathNotFound",
-        }
-    }
 }
 
 #[derive(Debug, thiserror::Error)]

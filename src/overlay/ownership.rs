@@ -10,6 +10,10 @@ use serde_json::{Value, json};
 pub const NOTE: &str = "statline.dev/hand-back";
 /// Our field manager. Admission leaves writes under this name as they are.
 pub const MANAGER: &str = "statline";
+/// The field manager of the empty patch that asks our own webhook for the overlay of the latest spec.
+pub const NUDGE: &str = "statline-nudge";
+/// The same, once the retiring fields have no values left.
+pub const NUDGE_EMPTIED: &str = "statline-nudge-emptied";
 
 const VERSIONS: &str = "/fieldsV1/f:spec/f:versions";
 
@@ -36,7 +40,9 @@ pub fn hand_back(managed_fields: &[Value], note: &str) -> Vec<Value> {
             let is_same =
                 |entry: &Value| ["manager", "operation", "subresource"].iter().all(|key| entry[key] == owner[key]);
             let at = entries.iter().position(is_same).unwrap_or(entries.len());
-            entries.extend((at == entries.len()).then_some(owner));
+            if at == entries.len() {
+                entries.push(owner);
+            }
             json_patch::merge(&mut entries[at], &json!({ "fieldsV1": { "f:spec": { "f:versions": {} } } }));
         }
     }

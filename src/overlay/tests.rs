@@ -1,9 +1,13 @@
 use serde_json::{Value, json};
 
 use super::{ownership::*, *};
-use crate::{api::policy::DisplayPolicySpec, testing::yaml, view::Sources};
+use crate::{
+    reconcile::plan::Choice,
+    testing::{self, yaml},
+};
 
 const VERSION: &str = "/spec/versions/0";
+const ROOT: &str = "/spec/versions/0/schema/openAPIV3Schema";
 const STATUS: &str = "/spec/versions/0/schema/openAPIV3Schema/properties/status";
 
 fn owners() -> Value {
@@ -17,7 +21,7 @@ fn changed(pointer: &str, patch: &str) -> Value {
 }
 
 fn overlay(spec: &str) -> Overlay {
-    Sources::default().with(&serde_json::from_value::<DisplayPolicySpec>(yaml(spec)).unwrap()).unwrap().overlay()
+    Choice::default().with("a", &testing::spec(spec)).unwrap().overlay()
 }
 
 fn ratio() -> Overlay {
@@ -58,7 +62,7 @@ fn marks_and_policies_of_format_v1_open_whole() {
         serde_json::from_value(yaml(include_str!("../../tests/formats/v1/policy.yaml"))).unwrap();
     assert_eq!(json!(policy), yaml(include_str!("../../tests/formats/v1/policy.yaml")));
     assert_eq!(stripped(&stored), owners());
-    assert_eq!(patched(&stored, &Sources::default().with(&policy.spec).unwrap().overlay()), (stored, vec![]));
+    assert_eq!(patched(&stored, &Choice::default().with("a", &policy.spec).unwrap().overlay()), (stored, vec![]));
 }
 
 #[test]
@@ -117,6 +121,9 @@ fn fields_are_left_out_where_they_could_not_be_written_or_would_break_the_crd() 
         (changed(VERSION, "subresources: null"), Omission::NoStatusSubresource),
         (changed(STATUS, "{properties: null, additionalProperties: {type: string}}"), Omission::StatusClosed),
         (changed(STATUS, "maxProperties: 2"), Omission::StatusClosed),
+        (changed(STATUS, "anyOf: [{maxProperties: 2}]"), Omission::StatusClosed),
+        (changed(STATUS, "x-kubernetes-validations: [{rule: self == oldSelf}]"), Omission::StatusGuarded),
+        (changed(ROOT, "x-kubernetes-validations: [{rule: self.status == oldSelf.status}]"), Omission::StatusGuarded),
         (
             changed(STATUS, "{x-kubernetes-preserve-unknown-fields: true, x-kubernetes-validations: [{rule: 'true'}]}"),
             Omission::StatusClosed,
@@ -124,6 +131,7 @@ fn fields_are_left_out_where_they_could_not_be_written_or_would_break_the_crd() 
     ] {
         let (result, omissions) = patched(&crd, &ratio());
         assert_eq!((omissions, live_fields(&result)), (vec![omission], vec![]));
+        assert_eq!(headings(&result), "Ready Size Age [Note]", "the table is no worse than the owner's");
         assert_eq!(stripped(&result), crd);
     }
     let full = changed(VERSION, &format!("selectableFields: [{}]", "{jsonPath: .spec.x},".repeat(8)));
@@ -144,6 +152,38 @@ fn every_served_version_is_decorated_unless_a_webhook_converts() {
     assert_eq!(patched(&crd, &ratio()).0["spec"]["versions"][0], version("v1alpha1", false));
     crd["spec"]["conversion"] = json!({"strategy": "Webhook"});
     assert_eq!(versions(&crd), ["v1"]);
+    let expected = Omission::NotInPreferredVersion { preferred: "v2".into(), stored: "v1".into() };
+    assert_eq!(patched(&crd, &ratio()).1, [expected]);
+    let (result, omissions) = patched(&crd, &overlay("columns: [{name: New, jsonPath: .a}]"));
+    assert_eq!(
+        (&result["spec"]["versions"][1]["additionalPrinterColumns"][0]["name"], omissions),
+        (&json!("New"), vec![])
+    );
+}
+
+#[test]
+fn versions_whose_schemas_differ_never_share_their_selectable_fields() {
+    let mut crd = changed(VERSION, "selectableFields: null");
+    let mut older = crd["spec"]["versions"][0].clone();
+    json_patch::merge(&mut older, &yaml("{name: v1beta1, storage: false, schema: {openAPIV3Schema: {title: Old}}}"));
+    crd["spec"]["versions"].as_array_mut().unwrap().push(older);
+    let result = patched(&crd, &ratio()).0;
+    assert_eq!([0, 1].map(|at| result["spec"]["versions"][at]["selectableFields"].is_array()), [true, false]);
+    assert_eq!(stripped(&result), crd);
+}
+
+#[test]
+fn a_kind_takes_fields_with_no_status_schema_and_with_rules_on_other_fields() {
+    let on_a_field =
+        "x-kubernetes-validations: [{rule: '!has(oldSelf.status) || self.status.id == oldSelf.status.id'}]";
+    for (crd, owner_creates_status) in
+        [(changed(ROOT, "properties: {status: null}"), false), (changed(ROOT, on_a_field), true)]
+    {
+        let (result, omissions) = patched(&crd, &ratio());
+        let shape = Crd::parse(&result.to_string()).unwrap().shape().unwrap();
+        assert_eq!((omissions, shape.fields.len(), shape.owner_creates_status), (vec![], 1, owner_creates_status));
+        assert_eq!(stripped(&result), crd);
+    }
 }
 
 #[test]

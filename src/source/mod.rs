@@ -1,4 +1,112 @@
-//! The sources of display fields.
+//! A source gives one target its display fields and its overlay. It is a built-in view or a DisplayPolicy.
 
-pub mod k0rdent;
+pub mod explanation;
+mod k0rdent;
 pub mod policy;
+pub mod registry;
+
+use std::{sync::Arc, time::Duration};
+
+use jiff::Timestamp;
+use serde_json::{Map, Value};
+
+use self::explanation::Explanation;
+use crate::{
+    api::meta::Key,
+    expr::Budget,
+    overlay::Overlay,
+    related::{Ours, Query, Related},
+};
+
+pub type Fields = Map<String, Value>;
+
+/// Fields that mean the same in every source, so that metrics, Events and commands can read them.
+pub const WORD: &str = "shortStatus";
+pub const REASON: &str = "shortStatusReason";
+pub const SINCE: &str = "shortStatusSince";
+pub const ERRORS: &str = "errorSummary";
+
+pub trait Source: Send + Sync {
+    fn overlay(&self) -> &Overlay;
+
+    /// What it reads besides the target.
+    fn related(&self) -> Option<Arc<dyn Related>>;
+
+    /// Trims a target object to what this source reads of it.
+    fn read(self: Arc<Self>, key: &Key, json: &str, ours: &Ours) -> Box<dyn Subject>;
+
+    /// A row that was computed with [`Pass::follows`] is gone.
+    fn forget(&self, _row: &Key) {}
+
+    /// The least time between two computations of one row.
+    fn pace(&self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+/// One target object, as one source sees it.
+pub trait Subject: Send + Sync {
+    /// Adds its fields to `computed`, which has those of the sources before it.
+    fn compute(&self, pass: &mut Pass, computed: &mut Computed) -> Result<(), Postponed>;
+
+    /// Whether [`Touched::Selected`](crate::related::Touched::Selected) means this object.
+    fn is_selected(&self, _selector: &Query) -> bool {
+        true
+    }
+
+    /// Why the object does not have the shape that the source reads.
+    fn unreadable(&self) -> Option<&str> {
+        None
+    }
+
+    /// Adds what `why` says about its fields.
+    fn explain(&self, pass: &mut Pass, computed: &Computed, explanation: &mut Explanation);
+}
+
+/// One computation of one row.
+pub struct Pass<'a> {
+    pub now: Timestamp,
+    /// The display fields as they were before.
+    pub previous: &'a Fields,
+    /// For all of the row's expressions together.
+    pub budget: Budget,
+    /// Later changes to the related objects that it reads must touch the row. False for a write that may not happen.
+    pub follows: bool,
+}
+
+impl<'a> Pass<'a> {
+    /// With room for every expression that a policy can have.
+    pub fn new(now: Timestamp, previous: &'a Fields) -> Self {
+        Self { now, previous, budget: Budget::new(policy::BUDGET), follows: false }
+    }
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Computed {
+    pub fields: Fields,
+    /// The fields that keep their previous values, because a kind that they read cannot be listed.
+    pub held: Vec<String>,
+    /// Why each missing field is missing. An expression that gives no value is no failure.
+    pub failures: Vec<String>,
+    /// The names that the owner uses for itself on this object.
+    pub foreign: Vec<String>,
+    /// When the fields may change although no object does.
+    pub expires: Option<Timestamp>,
+    /// Another object that answers for this one's fault, so that one cause pages once.
+    pub caused_by: Option<String>,
+}
+
+impl Computed {
+    pub fn expire(&mut self, at: Option<Timestamp>) {
+        self.expires = self.expires.into_iter().chain(at).min();
+    }
+}
+
+/// Why a row cannot be computed in this pass.
+#[derive(Debug, PartialEq)]
+pub enum Postponed {
+    /// A related kind is being listed. The end of the list touches the row.
+    Loading,
+    /// The pass's budget is too small.
+    TooCostly,
+}

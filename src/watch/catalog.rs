@@ -1,66 +1,72 @@
 //! Which CRDs and DisplayPolicies the cluster has.
 
-use std::{collections::BTreeMap, convert::Infallible, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, convert::Infallible, sync::Arc};
 
-use kube::{Api, Client, CustomResourceExt, ResourceExt};
+use kube::{CustomResourceExt, ResourceExt, core::ApiResource};
 use tokio::sync::watch::Sender;
-use tracing::warn;
 
-use super::{Change, follow};
+use super::{Change, Complaint, Subscription, Watches};
 use crate::{
     api::{self, policy::DisplayPolicy},
-    client::{self, Raw, crds},
+    client::{Listing, Raw, crds},
+    overlay::ownership::NOTE,
+    reconcile::plan::StoredPolicy,
 };
 
 #[derive(Default)]
 pub struct Catalog {
-    pub crds: Listing<Stamp>,
-    pub policies: Listing<Arc<DisplayPolicy>>,
+    pub crds: Known<Stamp>,
+    pub policies: Known<Arc<StoredPolicy>>,
 }
 
-/// Changes whenever a CRD does in a way that concerns us.
+/// The part of a CRD's metadata that changes whenever the CRD does in a way that concerns us.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stamp {
-    uid: String,
-    generation: Option<i64>,
+    pub uid: String,
+    pub generation: i64,
     pub marked: bool,
     handing_back: bool,
 }
 
 /// Objects by name. They outlast a lost watch, so that a gap in our knowledge never reads as a deletion.
-pub struct Listing<T> {
+pub struct Known<T> {
     pub items: BTreeMap<String, T>,
     pub synced: bool,
-    ever_synced: bool,
+    pub ever_synced: bool,
     incoming: BTreeMap<String, T>,
 }
 
-impl<T> Default for Listing<T> {
+impl<T> Default for Known<T> {
     fn default() -> Self {
         Self { items: BTreeMap::new(), synced: false, ever_synced: false, incoming: BTreeMap::new() }
     }
 }
 
-impl<T> Listing<T> {
-    /// `None` before the first list.
-    pub fn known(&self) -> Option<&BTreeMap<String, T>> {
-        self.ever_synced.then_some(&self.items)
-    }
-
+impl<T> Known<T> {
     /// Returns whether readers can see a change.
-    fn apply<K: ResourceExt>(&mut self, change: Change<K>, trim: impl Fn(&K) -> Option<T>) -> bool {
+    fn apply(&mut self, change: &Change, trim: fn(&Raw) -> T) -> bool {
         let was_synced = self.synced;
         match change {
-            Change::Lost(_) => (self.synced, self.incoming) = (false, BTreeMap::new()),
+            Change::Lost(_) => {
+                self.synced = false;
+                self.incoming.clear();
+            }
             Change::Put(object) => {
                 let items = if self.synced { &mut self.items } else { &mut self.incoming };
-                items.extend(trim(&object).map(|item| (object.name_any(), item)));
+                items.insert(object.name_any(), trim(object));
             }
-            Change::Gone(object) => drop(self.items.remove(&object.name_any())),
-            Change::Synced => (self.synced, self.items) = (true, std::mem::take(&mut self.incoming)),
+            Change::Gone(object) => {
+                self.items.remove(&object.name_any());
+            }
+            Change::Listed => self.replace_with_incoming(),
         }
-        self.ever_synced |= self.synced;
         was_synced || self.synced
+    }
+
+    fn replace_with_incoming(&mut self) {
+        self.items = std::mem::take(&mut self.incoming);
+        self.synced = true;
+        self.ever_synced = true;
     }
 }
 
@@ -68,103 +74,52 @@ impl Catalog {
     pub fn is_synced(&self) -> bool {
         self.crds.synced && self.policies.synced
     }
-}
 
-pub async fn follow_crds(client: Client, catalog: &Sender<Catalog>) -> Infallible {
-    let stamp = |crd: &crds::Metadata| {
-        Some(Stamp {
-            uid: crd.uid()?,
-            generation: crd.metadata.generation,
-            marked: crds::is_marked(crd),
-            handing_back: crd.annotations().contains_key(crate::overlay::ownership::NOTE),
-        })
-    };
-    let on = |change| _ = catalog.send_if_modified(|catalog| catalog.crds.apply(change, stamp));
-    follow(Api::all(client), None, "CustomResourceDefinitions", on).await
-}
-
-pub async fn follow_policies(client: Client, catalog: &Sender<Catalog>) -> Infallible {
-    let trim = |raw: &Raw| match api::decode::<DisplayPolicy>(raw.json()) {
-        Ok(mut policy) => {
-            (policy.metadata.managed_fields, policy.metadata.annotations) = (None, None);
-            Some(Arc::new(policy))
-        }
-        Err(error) => {
-            warn!(policy = %raw.key(), "cannot read the DisplayPolicy: {error}");
-            None
-        }
-    };
-    let apply = |change| _ = catalog.send_if_modified(|catalog| catalog.policies.apply(change, trim));
-    let kind = Optional { crd: DisplayPolicy::crd_name(), versions: &["v1alpha1"], needs: None, namespace: None };
-    let on = |change| match change {
-        Some(change) => apply(change),
-        None => [Change::Lost(None), Change::Synced].into_iter().for_each(apply),
-    };
-    kind.follow(&client, catalog, on).await
-}
-
-/// A kind that may be missing, come later or go away.
-pub(super) struct Optional<'a> {
-    pub crd: &'a str,
-    /// The versions that we can read, the preferred one first.
-    pub versions: &'a [&'a str],
-    /// A CRD without which this kind is of no interest. Until then it stays lost.
-    pub needs: Option<&'a str>,
-    pub namespace: Option<&'a str>,
-}
-
-impl Optional<'_> {
-    /// As [`follow`], with `None` for "the cluster does not have this kind".
-    pub async fn follow(
-        &self,
-        client: &Client,
-        catalog: &Sender<Catalog>,
-        mut on: impl FnMut(Option<Change<Raw>>),
-    ) -> Infallible {
+    /// Keeps `catalog` current.
+    pub async fn follow(catalog: &Sender<Self>, watches: &Watches) -> Infallible {
+        let _crds = subscribe(catalog, watches, crds::listing(), |catalog, change| catalog.crds.apply(change, stamp));
+        let uid = |catalog: &Self| catalog.crds.items.get(DisplayPolicy::crd_name()).map(|stamp| stamp.uid.clone());
         let mut updates = catalog.subscribe();
-        // Outer `None`: do not look. Inner `None`: not installed.
-        let state = |catalog: &Catalog| {
-            let crds = &catalog.crds.items;
-            let wanted = self.needs.is_none_or(|needed| crds.contains_key(needed));
-            wanted.then(|| crds.get(self.crd).map(|stamp| (stamp.uid.clone(), stamp.generation)))
-        };
         loop {
-            let current =
-                updates.wait_for(|catalog| catalog.crds.synced).await.ok().and_then(|catalog| state(&catalog));
-            let work = async {
-                match current {
-                    None => on(Some(Change::Lost(None))),
-                    Some(None) => on(None),
-                    Some(Some(_)) => self.follow_installed(client, &mut on).await,
-                }
-                std::future::pending::<()>().await;
-            };
-            let changed = async { drop(updates.wait_for(|catalog| state(catalog) != current).await) };
-            tokio::select! { () = work => {}, () = changed => {} }
-        }
-    }
-
-    async fn follow_installed(&self, client: &Client, on: &mut impl FnMut(Option<Change<Raw>>)) {
-        on(Some(Change::Lost(None)));
-        for failures in 0.. {
-            match self.resolve(client).await {
-                Ok(Some(api)) => match follow(api, None, self.crd, |change| on(Some(change))).await {},
-                Ok(None) => return on(None),
-                Err(error) if failures == 0 => warn!("cannot read the CRD {}: {error}", self.crd),
-                Err(_) => {}
+            let installed =
+                updates.wait_for(|catalog| catalog.crds.synced).await.ok().and_then(|catalog| uid(&catalog));
+            let mut _policies = None;
+            if installed.is_some() {
+                let listing = Listing::all(ApiResource::erase::<DisplayPolicy>(&()));
+                _policies = Some(subscribe(catalog, watches, listing, |catalog, change| {
+                    catalog.policies.apply(change, |object| Arc::new(StoredPolicy::decode(object.json())))
+                }));
+            } else {
+                catalog.send_modify(|catalog| {
+                    catalog.policies.incoming.clear();
+                    catalog.policies.replace_with_incoming();
+                });
             }
-            tokio::time::sleep(client::backoff(Duration::from_millis(250), failures, Duration::from_secs(8))).await;
+            updates.wait_for(|catalog| uid(catalog) != installed).await.ok();
         }
     }
+}
 
-    async fn resolve(&self, client: &Client) -> Result<Option<Api<Raw>>, client::Error> {
-        let Some(text) = crds::get(client, self.crd).await? else { return Ok(None) };
-        let mut crd = crds::parse(&text)?;
-        let served = crd.served_versions();
-        let Some(version) = self.versions.iter().find(|known| served.iter().any(|served| served == *known)) else {
-            warn!("{} serves none of the versions {:?}, so it is treated as missing", self.crd, self.versions);
-            return Ok(None);
-        };
-        Ok(Some(Raw::api(client, &crd.resource(version), self.namespace.filter(|_| crd.is_namespaced()))))
+fn subscribe(
+    catalog: &Sender<Catalog>,
+    watches: &Watches,
+    listing: Listing,
+    apply: fn(&mut Catalog, &Change) -> bool,
+) -> Subscription {
+    let (catalog, name) = (catalog.clone(), listing.name());
+    let mut complaint = Complaint::default();
+    watches.subscribe(listing, move |change| {
+        complaint.observe(&name, change);
+        catalog.send_if_modified(|catalog| apply(catalog, change));
+    })
+}
+
+fn stamp(object: &Raw) -> Stamp {
+    let crd: crds::Metadata = api::decode(object.json()).unwrap_or_default();
+    Stamp {
+        uid: crd.uid().unwrap_or_default(),
+        generation: crd.metadata.generation.unwrap_or_default(),
+        marked: crds::is_marked(&crd),
+        handing_back: crd.annotations().contains_key(NOTE),
     }
 }

@@ -1,81 +1,134 @@
 //! One list and watch that says when it cannot be trusted.
 
-use std::{convert::Infallible, fmt::Debug, pin::pin, time::Duration};
+use std::{convert::Infallible, pin::pin, time::Duration};
 
 use futures::TryStreamExt;
-use kube::{
-    Api, Resource,
-    runtime::watcher::{self, Event, watcher},
-};
-use serde::de::DeserializeOwned;
+use kube::{Client, api::WatchEvent};
 use tokio::time::{Instant, sleep};
 use tracing::{debug, info, warn};
 
-use crate::client::{self, Error};
+use crate::{
+    client::{Class, Error, Listing, Pages, Raw},
+    reconcile::backoff,
+    tasks::aside,
+};
 
-/// The server ends a watch after this many seconds, which is how a dead one gets noticed.
-const WATCH_SECONDS: u32 = 60;
 /// A watch that has lived so long was not part of a failure, and a list that took so long to fail was no hiccup.
 const STEADY: Duration = Duration::from_secs(15);
+/// So many failures in a row take over a second. A right that was granted a moment ago is in force by then.
+const HICCUPS: u32 = 4;
+/// How often the server may put off the next stretch of a watch, as it does just after a change to the kind's CRD.
+const WATCH_TRIES: u32 = 3;
 
-pub enum Change<K> {
+pub enum Change<'a> {
     /// Forget every object: a list follows. Comes with the cause once that is more than a hiccup.
-    Lost(Option<Error>),
-    Put(K),
-    Gone(K),
+    Lost(Option<&'a Error>),
+    Put(&'a Raw),
+    Gone(&'a Raw),
     /// The objects put since `Lost` are all there are.
-    Synced,
+    Listed,
 }
 
-/// After any error this starts again from a list. `watcher` would resume by itself, but in silence, and we would not
-/// know from when on the cache is true again.
-pub async fn follow<K>(api: Api<K>, selector: Option<&str>, what: &str, mut on: impl FnMut(Change<K>)) -> Infallible
-where
-    K: Resource + Clone + DeserializeOwned + Debug + Send + 'static,
-{
-    let mut config = watcher::Config::default().page_size(client::PAGE_SIZE).timeout(WATCH_SECONDS);
-    config.label_selector = selector.map(str::to_owned);
+/// After an error this starts again from a list. kube's `watcher` would resume in silence, and we would not know from
+/// when on the cache is true again.
+pub async fn follow(client: &Client, listing: &Listing, on: impl Fn(&Change)) -> Infallible {
     let mut failures = 0;
-    let mut reported = None;
-    on(Change::Lost(None));
+    aside(|| on(&Change::Lost(None)));
     loop {
-        let (mut since, mut listed) = (Instant::now(), false);
-        let mut events = pin!(watcher(api.clone(), config.clone()));
-        let error = loop {
-            match events.try_next().await {
-                Ok(Some(Event::Init)) => {}
-                Ok(Some(Event::InitApply(object) | Event::Apply(object))) => on(Change::Put(object)),
-                Ok(Some(Event::Delete(object))) => on(Change::Gone(object)),
-                Ok(Some(Event::InitDone)) => {
-                    reported.is_some().then(|| info!("listed {what} again"));
-                    (since, listed) = (Instant::now(), true);
-                    on(Change::Synced);
+        let started = Instant::now();
+        let error = match list(client, listing, &on).await {
+            Ok(version) => {
+                let listed = Instant::now();
+                let Err(error) = watch(client, listing, version, &on).await;
+                if listed.elapsed() > STEADY {
+                    failures = 0;
                 }
-                Ok(None) => break Error::other("the watch ended"),
-                Err(error) => break cause(error),
+                error
+            }
+            Err(error) => {
+                if started.elapsed() > STEADY {
+                    failures = failures.max(HICCUPS);
+                }
+                error
             }
         };
-        let took_long = since.elapsed() > STEADY;
-        if listed && took_long {
-            (failures, reported) = (0, None);
-        }
-        // An expired watch, or storage that restarts after a change to its CRD, is routine.
-        let lasting = error.is(403) || failures >= 3 || (!listed && took_long);
-        if lasting && reported.replace(error.code) != Some(error.code) {
-            warn!("cannot watch {what}, so nothing that depends on them is written: {error}");
-        }
-        debug!(%error, "the watch on {what} failed");
-        on(Change::Lost(lasting.then_some(error)));
-        sleep(client::backoff(Duration::from_millis(100), failures, Duration::from_secs(8))).await;
+        debug!(%error, "the watch on {} failed", listing.name());
+        let cause = if failures >= HICCUPS { Some(&error) } else { None };
+        aside(|| on(&Change::Lost(cause)));
+        sleep(backoff(Duration::from_millis(100), failures, Duration::from_secs(8))).await;
         failures += 1;
     }
 }
 
-fn cause(error: watcher::Error) -> Error {
-    use watcher::Error::*;
-    match error {
-        InitialListFailed(error) | WatchStartFailed(error) | WatchFailed(error) => error.into(),
-        WatchError(status) => kube::Error::Api(status).into(),
-        NoResourceVersion => Error::other(error),
+/// Returns the version to watch from.
+async fn list(client: &Client, listing: &Listing, on: &impl Fn(&Change)) -> Result<String, Error> {
+    let mut pages = Pages::new(client, listing);
+    while let Some(page) = pages.next().await? {
+        aside(|| {
+            for object in &page {
+                on(&Change::Put(object));
+            }
+        });
+    }
+    aside(|| on(&Change::Listed));
+    Ok(pages.version)
+}
+
+async fn watch(
+    client: &Client,
+    listing: &Listing,
+    mut version: String,
+    on: &impl Fn(&Change),
+) -> Result<Infallible, Error> {
+    let mut put_off = 0;
+    loop {
+        let events = match listing.watch(client, &version).await {
+            Ok(events) => events,
+            Err(error) if error.class == Class::Throttled && put_off < WATCH_TRIES => {
+                put_off += 1;
+                sleep(error.retry_after.unwrap_or(Duration::from_secs(1)).min(STEADY)).await;
+                continue;
+            }
+            Err(error) => return Err(error),
+        };
+        put_off = 0;
+        let mut events = pin!(events);
+        let started = Instant::now();
+        while let Some(event) = events.try_next().await? {
+            match event {
+                WatchEvent::Added(object) | WatchEvent::Modified(object) => {
+                    aside(|| on(&Change::Put(&object)));
+                    object.resource_version().clone_into(&mut version);
+                }
+                WatchEvent::Deleted(object) => {
+                    aside(|| on(&Change::Gone(&object)));
+                    object.resource_version().clone_into(&mut version);
+                }
+                WatchEvent::Bookmark(bookmark) => version = bookmark.metadata.resource_version,
+                WatchEvent::Error(status) => return Err(kube::Error::Api(status).into()),
+            }
+        }
+        // A server that ends every watch at once must not make this spin.
+        sleep(Duration::from_millis(100).saturating_sub(started.elapsed())).await;
+    }
+}
+
+/// Says once in the log that a kind cannot be watched, and once that it can again.
+#[derive(Default)]
+pub struct Complaint(Option<Class>);
+
+impl Complaint {
+    pub fn observe(&mut self, what: &str, change: &Change) {
+        match change {
+            Change::Lost(Some(error)) if self.0 != Some(error.class) => {
+                self.0 = Some(error.class);
+                warn!("cannot watch {what}, so nothing that depends on them is written: {error}");
+            }
+            Change::Listed if self.0.is_some() => {
+                self.0 = None;
+                info!("listed {what} again");
+            }
+            _ => {}
+        }
     }
 }

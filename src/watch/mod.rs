@@ -1,11 +1,13 @@
-//! Watches, and the trimmed state that they keep current.
+//! One registry of watches, and what they keep current.
 
 mod catalog;
-mod fleet;
+mod feed;
 mod follow;
+mod registry;
 
 pub use self::{
-    catalog::{Catalog, Stamp, follow_crds, follow_policies},
-    fleet::{FleetCache, follow_kind},
-    follow::{Change, follow},
+    catalog::{Catalog, Stamp},
+    feed::{Feed, Feeder},
+    follow::{Change, Complaint},
+    registry::{Subscription, Watches},
 };

@@ -11,6 +11,7 @@ mod connection;
 mod descriptions;
 mod docs;
 mod fights;
+mod layers;
 mod packaging;
 mod policies;
 mod publishing;

@@ -1,12 +1,38 @@
-{{/* Every target as JSON: a map from a CRD's name to its group, its plural and whether it may have display fields. */}}
+{{/* "true" if the release has the view of MultiClusterServices, which needs the whole fleet. */}}
+{{- define "statline.multiClusterServices" -}}
+{{- $isOn := ne (toString .Values.k0rdent.multiClusterServices) "false" -}}
+{{- if and .Values.k0rdent.enabled $isOn (not .Values.scope.namespace) (not (include "statline.selector" .)) }}true{{ end -}}
+{{- end -}}
+
+{{/*
+Every target as JSON: a map from a CRD's name to its group and its plural, whether it may have display fields,
+whether those are written to the object itself, and its related kinds.
+*/}}
 {{- define "statline.targets" -}}
 {{- $policies := include "statline.policies" . | fromJson -}}
-{{- if .Values.k0rdent.enabled }}{{ $_ := set $policies "clusterdeployments.k0rdent.mirantis.com" dict }}{{ end -}}
+{{- $builtIn := list -}}
+{{- if .Values.k0rdent.enabled }}{{ $builtIn = append $builtIn "clusterdeployments.k0rdent.mirantis.com" }}{{ end -}}
+{{- range $builtIn }}{{ $_ := set $policies . (get $policies . | default dict) }}{{ end -}}
 {{- $targets := dict -}}
 {{- range $name, $policy := $policies -}}
   {{- $parts := splitn "." 2 $name -}}
-  {{- $fields := or (not (hasKey $policy "spec")) (not (empty $policy.spec.fields)) -}}
-  {{- $_ := set $targets $name (dict "plural" $parts._0 "group" $parts._1 "fields" $fields) -}}
+  {{- $spec := $policy.spec | default $policy -}}
+  {{- $fields := or (has $name $builtIn) (not (hasKey $policy "spec")) (not (empty $spec.fields)) -}}
+  {{- $related := list -}}
+  {{- range $spec.related -}}
+    {{- if eq .resource "secrets" }}{{ fail (printf "policies: %s: Secrets are never a related kind" $name) }}{{ end -}}
+    {{- $kind := splitn "." 2 .resource -}}
+    {{- $related = append $related (dict "plural" $kind._0 "group" ($kind._1 | default "")) -}}
+  {{- end -}}
+  {{- $object := and $fields (eq ($spec.writeTo | default "") "Object") -}}
+  {{- $_ := set $targets $name (dict "plural" $parts._0 "group" $parts._1 "fields" $fields "object" $object "related" $related) -}}
 {{- end -}}
 {{- toJson $targets -}}
+{{- end -}}
+
+{{/* The rule to write one target's display fields. */}}
+{{- define "statline.writeRule" -}}
+- apiGroups: [{{ .group }}]
+  resources: [{{ .plural }}/status{{ if .object }}, {{ .plural }}{{ end }}]
+  verbs: [patch]
 {{- end -}}

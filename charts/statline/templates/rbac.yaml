@@ -1,18 +1,26 @@
 {{- $name := include "statline.name" . }}
 {{- $clusterName := include "statline.clusterName" . }}
 {{- $targets := include "statline.targets" . | fromJson }}
-{{- /* An upgrade that drops a policy must leave the right to take its overlay off. The next upgrade drops that too. */}}
-{{- $patchable := keys $targets }}
+{{- /*
+An upgrade that drops a policy must leave the rights to remove its values and take its overlay off. The next upgrade
+drops those too.
+*/}}
+{{- $leaving := dict }}
 {{- range (lookup "rbac.authorization.k8s.io/v1" "ClusterRole" "" $clusterName).rules }}
   {{- range .resourceNames }}
     {{- if and (not (hasKey $targets .)) (lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" . | dig "metadata" "annotations" "statline.dev/overlay" "") }}
-      {{- $patchable = append $patchable . }}
+      {{- $parts := splitn "." 2 . }}
+      {{- $_ := set $leaving . (dict "plural" $parts._0 "group" $parts._1) }}
     {{- end }}
   {{- end }}
-{{- end -}}
+{{- end }}
+{{- $patchable := keys $targets $leaving -}}
 apiVersion: v1
 kind: ServiceAccount
 metadata: {{- include "statline.metadata" . | nindent 2 }}
+  {{- with (.Values.serviceAccount).annotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -61,10 +69,24 @@ rules:
   - apiGroups: [{{ .group }}]
     resources: [{{ .plural }}]
     verbs: [list, watch]
-  # To write them. The spec and the metadata are out of reach.
+  # To write them. The spec and the metadata are out of reach{{ if .object }}, by the ValidatingAdmissionPolicy{{ end }}.
+  {{- include "statline.writeRule" . | nindent 2 }}
+  {{- $target := .plural }}
+  {{- range .related }}
+  # To join {{ .plural }} with {{ $target }}.
+  - apiGroups: [{{ quote .group }}]
+    resources: [{{ .plural }}]
+    verbs: [list, watch]
+  {{- end }}
+  {{- end }}
+  {{- end }}
+  {{- if .Values.keepOverlays }}
+  {{- range $leaving }}
+  # To remove the values of a policy that has been dropped.
   - apiGroups: [{{ .group }}]
-    resources: [{{ .plural }}/status]
-    verbs: [patch]
+    resources: [{{ .plural }}]
+    verbs: [list]
+  {{- include "statline.writeRule" . | nindent 2 }}
   {{- end }}
   {{- end }}
 ---

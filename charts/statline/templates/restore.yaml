@@ -30,6 +30,15 @@ rules:
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     verbs: [get, list, patch]
+  {{- range include "statline.targets" . | fromJson }}
+  {{- if .fields }}
+  # To remove statline's values from {{ .plural }} first.
+  - apiGroups: [{{ .group }}]
+    resources: [{{ .plural }}]
+    verbs: [list]
+  {{- include "statline.writeRule" . | nindent 2 }}
+  {{- end }}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

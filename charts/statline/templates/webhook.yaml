@@ -62,7 +62,7 @@ webhooks:
       {{- range $rules }}
       - apiGroups: [{{ .group }}]
         apiVersions: ["*"]
-        resources: [{{ .plural }}/status]
+        resources: [{{ .plural }}/status{{ if .object }}, {{ .plural }}{{ end }}]
         operations: [UPDATE]
       {{- end }}
     matchConditions:

@@ -14,8 +14,10 @@ mod nodes;
 mod selector;
 mod services;
 mod short_status;
+pub mod stand_ins;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -26,10 +28,11 @@ pub use self::{
     nodes::Nodes,
     services::Services,
     short_status::{Verdict, Word},
+    view::views,
 };
 
 /// The CRD that this view decorates.
-pub const TARGET: &str = "clusterdeployments.k0rdent.mirantis.com";
+pub const CLUSTER_DEPLOYMENTS: &str = "clusterdeployments.k0rdent.mirantis.com";
 
 /// The longest `errorSummary`, and so the longest message worth caching.
 const MESSAGE_LIMIT: usize = 160;

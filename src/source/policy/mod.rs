@@ -1,103 +1,109 @@
 //! A DisplayPolicy, checked and compiled.
 
-pub mod report;
+mod conform;
+#[cfg(test)]
+mod join_tests;
+mod joins;
+mod probe;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod validate;
 
-use jiff::Timestamp;
-use serde_json::{Map, Value};
+use std::sync::Arc;
 
-pub use self::validate::Invalid;
+use self::{joins::Joins, subject::Object};
+pub use self::{probe::Probe, validate::Invalid};
+use super::{Source, Subject};
 use crate::{
-    api::policy::{DisplayPolicySpec, FieldType},
-    expr::{Bindings, Budget, Program, Reads},
+    api::{
+        meta::Key,
+        policy::{DisplayPolicySpec, Field, WriteTo},
+    },
+    expr::{Budget, Program, Reads},
     overlay::{FieldSchema, Overlay},
+    related::{Ours, Related},
     text,
 };
 
-/// The longest text in a field. kubectl has no limit of its own.
-const TEXT_LIMIT: usize = 256;
+/// The bound for one object: each field, and each related kind's link and objects, may take an expression's budget.
+pub const BUDGET: usize = (validate::MOST_ENTRIES + 2 * validate::MOST_RELATED + 1) * Budget::EXPRESSION;
 
 /// Having one proves that the spec is valid.
-#[derive(Debug)]
 pub struct Policy {
-    pub overlay: Overlay,
-    pub reads: Reads,
+    overlay: Overlay,
+    /// One for each of the overlay's fields.
     programs: Vec<Program>,
-}
-
-/// The values of a policy's fields for one object.
-#[derive(Debug, Default, PartialEq)]
-pub struct Evaluation {
-    pub fields: Map<String, Value>,
-    /// Why each missing field is missing. An expression that gives no value is no failure.
-    pub failures: Vec<String>,
+    /// What is read of `self`.
+    reads: Reads,
+    joins: Arc<Joins>,
 }
 
 impl Policy {
     /// `built_in` is the overlay that the target has with no policy.
-    pub fn compile(spec: &DisplayPolicySpec, built_in: &Overlay) -> Result<Self, Invalid> {
+    pub fn compile(target: &str, spec: &DisplayPolicySpec, built_in: &Overlay) -> Result<Self, Invalid> {
         validate::validate(spec, built_in)?;
-        let programs = spec.fields.iter().map(|field| {
-            Program::compile(&field.expression, &["self"])
-                .map_err(|error| Invalid::Expression(field.name.clone(), error))
-        });
-        let programs: Vec<Program> = programs.collect::<Result<_, _>>()?;
-        let mut reads = Reads::default();
-        programs.iter().filter_map(|program| program.reads("self")).for_each(|read| reads.merge(read));
-
-        let fields = spec.fields.iter().map(|field| FieldSchema {
-            name: field.name.clone(),
-            r#type: field.r#type,
-            description: (field.description.clone().filter(|text| !text.trim().is_empty()))
-                .unwrap_or_else(|| format!("Computed by statline as {}", text::one_line(&field.expression, 400))),
-            selectable: field.selectable,
-        });
-        let mut descriptions = spec.descriptions.clone();
-        if let Some(text) = spec.description.as_ref().filter(|text| !text.is_empty()) {
-            descriptions.insert(String::new(), text.clone());
+        let mut variables = vec!["self"];
+        variables.extend(spec.related.iter().map(|related| related.name.as_str()));
+        let mut programs = Vec::new();
+        for field in &spec.fields {
+            let program = Program::compile(&field.expression, &variables);
+            programs.push(program.map_err(|error| Invalid::Expression("field", field.name.clone(), error))?);
         }
-        let overlay = Overlay {
-            fields: fields.collect(),
-            layouts: (!spec.columns.is_empty()).then(|| spec.columns.clone()).into_iter().collect(),
-            descriptions,
-        };
-        Ok(Self { overlay, reads, programs })
-    }
-
-    pub fn evaluate(&self, object: Value) -> Evaluation {
-        let mut bindings = Bindings::new(Timestamp::now());
-        bindings.set("self", object);
-        let mut evaluation = Evaluation::default();
-        for (field, program) in self.overlay.fields.iter().zip(&self.programs) {
-            let result = program.evaluate(&bindings, &mut Budget::new(Budget::EXPRESSION));
-            match result.map_err(|error| error.to_string()).and_then(|v| conform(v, field.r#type)) {
-                Ok(Value::Null) => {}
-                Ok(value) => drop(evaluation.fields.insert(field.name.clone(), value)),
-                Err(error) => evaluation.failures.push(format!("{}: {error}", field.name)),
-            }
-        }
-        evaluation
+        let joins = Joins::compile(target, &spec.related, &programs)?;
+        let mut reads = reads_of("self", &programs).unwrap_or_default();
+        reads.merge(&joins.reads_of_self());
+        Ok(Self { overlay: overlay(spec), programs, reads, joins: Arc::new(joins) })
     }
 }
 
-/// A value of the wrong type would fail the write that carries it, which may be the owner's.
-fn conform(value: Value, r#type: FieldType) -> Result<Value, String> {
-    let found = match (r#type, &value) {
-        (_, Value::Null) | (FieldType::Boolean, Value::Bool(_)) => return Ok(value),
-        (FieldType::Integer, _) if value.is_i64() => return Ok(value),
-        (FieldType::String, Value::String(text)) => return Ok(text::one_line(text, TEXT_LIMIT).into()),
-        (FieldType::Date, Value::String(text)) => match text.parse::<Timestamp>() {
-            Ok(time) => return Ok(format!("{time:.0}").into()),
-            Err(_) => "a string that is not an RFC 3339 time",
-        },
-        (_, Value::String(_)) => "a string",
-        (_, Value::Bool(_)) => "a boolean",
-        (_, Value::Number(_)) if value.is_i64() => "an integer",
-        (_, Value::Number(_)) => "a double",
-        (_, Value::Array(_)) => "a list",
-        (_, Value::Object(_)) => "a map",
+/// `None` if no program mentions the variable.
+fn reads_of(variable: &str, programs: &[Program]) -> Option<Reads> {
+    let mut all: Option<Reads> = None;
+    for reads in programs.iter().filter_map(|program| program.reads(variable)) {
+        all.get_or_insert_default().merge(reads);
+    }
+    all
+}
+
+fn overlay(spec: &DisplayPolicySpec) -> Overlay {
+    let mut overlay = Overlay {
+        fields: spec.fields.iter().map(schema).collect(),
+        descriptions: spec.descriptions.clone(),
+        writes_to_object: spec.write_to == Some(WriteTo::Object),
+        ..Overlay::default()
     };
-    Err(format!("the expression gives {found}, and the field's type is {}", r#type.name()))
+    if !spec.columns.is_empty() {
+        overlay.layouts.push(spec.columns.clone());
+    }
+    if let Some(text) = spec.description.as_ref().filter(|text| !text.is_empty()) {
+        overlay.descriptions.insert(String::new(), text.clone());
+    }
+    overlay
+}
+
+fn schema(field: &Field) -> FieldSchema {
+    let description = match &field.description {
+        Some(text) if !text.trim().is_empty() => text.clone(),
+        _ => format!("Computed by statline as {}", text::one_line(&field.expression, 400)),
+    };
+    FieldSchema { name: field.name.clone(), r#type: field.r#type, description, selectable: field.selectable }
+}
+
+impl Source for Policy {
+    fn overlay(&self) -> &Overlay {
+        &self.overlay
+    }
+
+    fn related(&self) -> Option<Arc<dyn Related>> {
+        if self.joins.needs().is_empty() { None } else { Some(self.joins.clone()) }
+    }
+
+    fn read(self: Arc<Self>, key: &Key, json: &str, ours: &Ours) -> Box<dyn Subject> {
+        Box::new(Object::read(self, key, json, ours))
+    }
+
+    fn forget(&self, row: &Key) {
+        self.joins.forget(row);
+    }
 }

@@ -1,26 +1,22 @@
+use jiff::Timestamp;
 use proptest::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{report::*, *};
+use super::{conform::conform, *};
 use crate::{
     overlay::Crd,
-    source::k0rdent::{self, Fleet},
-    testing::yaml,
-    view::{Sources, View},
+    reconcile::view::View,
+    source::{Computed, Pass},
+    testing::{spec, view, widgets},
 };
 
-fn spec(text: &str) -> DisplayPolicySpec {
-    serde_json::from_value(yaml(text)).unwrap()
-}
-
-fn view(crd: &Value, spec: &DisplayPolicySpec) -> Option<View> {
-    let (sources, text) = (Sources::default().with(spec).ok()?, crd.to_string());
-    let shape = Crd::parse(&text).unwrap().with(&sources.overlay()).unwrap().0.shape().unwrap();
-    Some(View::new(sources, &shape))
+fn compute(view: &View, object: &Value) -> Computed {
+    let (input, stored) = view.read(&Key::default(), &object.to_string());
+    view.compute(&Key::default(), &input, &mut Pass::new(Timestamp::UNIX_EPOCH, &stored)).unwrap()
 }
 
 fn computed(view: &View, object: &Value) -> Value {
-    json!(view.compute(&view.trim(&object.to_string()), &Fleet::default(), Timestamp::UNIX_EPOCH).unwrap().fields)
+    json!(compute(view, object).fields)
 }
 
 #[test]
@@ -29,7 +25,12 @@ fn a_broken_spec_is_refused_with_the_entry_at_fault() {
     for (text, expected) in [
         (format!("fields: [{}]", field("a/b")), r#"field "a/b": a name is a letter"#),
         (format!("fields: [{0}, {0}]", field("a")), r#"field "a": another field"#),
-        (format!("fields: [{}]", field("nodesRatio")), "built in"),
+        ("related: [{name: a, resource: secrets, owned: true}]".into(), "Secrets are never"),
+        ("related: [{name: a, resource: Pods, owned: true}]".into(), "a plural and its group"),
+        ("related: [{name: a, resource: pods}]".into(), "one of owned, selector and match"),
+        ("related: [{name: a, resource: pods, owned: true, selector: a}]".into(), "one of owned"),
+        ("related: [{name: self, resource: pods, owned: true}]".into(), "has the name"),
+        ("related: [{name: a, resource: pods, match: {self: other, other: other}}]".into(), "related a: unknown name"),
         (format!("fields: [{}]", vec![field("a"); 33].join(",")), "at most 32"),
         ("fields: [{name: a, type: string, expression: 'f()'}]".into(), "field a: unknown function f"),
         ("columns: [{name: A, field: b}]".into(), "not in spec.fields"),
@@ -40,14 +41,15 @@ fn a_broken_spec_is_refused_with_the_entry_at_fault() {
         ("columns: [{name: A, jsonPath: '.a['}]".into(), "column A: the jsonPath does not parse"),
         ("descriptions: {.spec: Text.}".into(), "a path is"),
     ] {
-        let error = Policy::compile(&spec(&text), &k0rdent::overlay()).unwrap_err().to_string();
+        let error = Policy::compile("a", &spec(&text), &Overlay::default()).err().unwrap().to_string();
         assert!(error.contains(expected), "{error}");
     }
 }
 
 #[test]
 fn a_field_that_fails_is_left_out_and_the_others_stay() {
-    let policy = spec(
+    let view = view(
+        &widgets("{}"),
         r#"fields:
         - {name: text, type: string, expression: self.text}
         - {name: time, type: date, expression: self.time}
@@ -57,7 +59,7 @@ fn a_field_that_fails_is_left_out_and_the_others_stay() {
         - {name: notTime, type: date, expression: self.text}"#,
     );
     let object = json!({"text": "one\ntwo", "time": "2026-01-01T01:00:00.5+01:00"});
-    let evaluation = Policy::compile(&policy, &Overlay::default()).unwrap().evaluate(object);
+    let evaluation = compute(&view, &object);
     assert_eq!(json!(evaluation.fields), json!({"text": "one two", "time": "2026-01-01T00:00:00Z"}));
     let failed: Vec<_> = evaluation.failures.iter().map(|failure| failure.split(':').next().unwrap()).collect();
     assert_eq!(failed, ["fails", "mistyped", "notTime"]);
@@ -65,27 +67,13 @@ fn a_field_that_fails_is_left_out_and_the_others_stay() {
 
 #[test]
 fn no_expression_can_see_what_our_own_write_changes() {
-    let policy = spec("fields: [{name: seen, type: integer, expression: 'size(self.status) + size(self.metadata)'}]");
-    let view = view(&harness::fixtures::crd("Widget", "example.com"), &policy).unwrap();
+    let mut crd = widgets("{}");
+    crd["spec"]["versions"][0]["subresources"] = json!({});
+    let field = "{name: seen, type: integer, expression: 'size(self.status) + size(self.metadata)'}";
+    let view = view(&crd, &format!("{{writeTo: Object, fields: [{field}]}}"));
     let before = json!({"metadata": {"name": "a", "resourceVersion": "1"}});
-    let after = json!({"metadata": {"name": "a", "resourceVersion": "2", "managedFields": []}, "status": {"seen": 1}});
+    let after = json!({"metadata": {"name": "a", "resourceVersion": "2", "generation": 2, "managedFields": []}, "status": {"seen": 1}});
     assert_eq!([computed(&view, &before), computed(&view, &after)], [json!({"seen": 1}), json!({"seen": 1})]);
-}
-
-#[test]
-fn a_condition_keeps_its_time_until_its_status_changes() {
-    let (early, late) = (Timestamp::UNIX_EPOCH, Timestamp::from_second(60).unwrap());
-    let fine = Report { applied: Some(spec("{}")), failures: Some(Failures::default()), ..Report::default() };
-    let first = fine.status(&Default::default(), early);
-    assert_eq!(fine.status(&first, late), first);
-
-    let broken = Report { rejected: Some(Problem::new("InvalidSpec", "no")), ..fine }.status(&first, late);
-    let conditions =
-        broken.conditions.iter().map(|c| format!("{}={} {}", c.r#type, c.status, &c.last_transition_time[14..16]));
-    assert_eq!(
-        conditions.collect::<Vec<_>>(),
-        ["Ready=False 01", "Accepted=False 01", "Applied=True 00", "Evaluated=True 00"]
-    );
 }
 
 fn any_spec() -> impl Strategy<Value = Value> {
@@ -114,8 +102,10 @@ proptest! {
 
     #[test]
     fn any_policy_is_refused_or_gives_typed_fields_and_an_overlay_that_comes_off(spec in any_spec()) {
-        let (spec, crd) = (serde_json::from_value(spec).unwrap(), harness::fixtures::crd("Widget", "example.com"));
-        let Some(view) = view(&crd, &spec) else { return Ok(()) };
+        let (text, crd) = (spec.to_string(), widgets("{}"));
+        let spec: DisplayPolicySpec = serde_json::from_value(spec).unwrap();
+        let Ok(policy) = Policy::compile("a", &spec, &Overlay::default()) else { return Ok(()) };
+        let view = view(&crd, &text);
         for (name, value) in computed(&view, &json!({"spec": {"x": "2026-01-01T00:00:00Z"}})).as_object().unwrap() {
             let r#type = spec.fields.iter().find(|field| field.name == *name).unwrap().r#type;
             prop_assert_eq!(conform(value.clone(), r#type), Ok(value.clone()));
@@ -123,7 +113,7 @@ proptest! {
         }
         let text = crd.to_string();
         let original = Crd::parse(&text).unwrap();
-        let overlaid = original.with(&Sources::default().with(&spec).unwrap().overlay()).unwrap().0;
+        let overlaid = original.with(policy.overlay()).unwrap().0;
         prop_assert!(overlaid.strip().unwrap().is(&original, false));
     }
 }

@@ -3,52 +3,57 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    api::policy::{Column, DisplayPolicySpec},
-    expr::CompileError,
-    overlay::Overlay,
+    api::policy::{Column, DisplayPolicySpec, RelatedKind},
+    expr::{self, CompileError},
+    overlay::{self, Overlay},
     render::jsonpath::{self, JsonPath},
     text,
 };
 
-const MOST_ENTRIES: usize = 32;
+pub const MOST_ENTRIES: usize = 32;
+pub const MOST_RELATED: usize = 8;
+/// `status.applied` holds a copy of the spec, and etcd takes 1.5 MiB for both.
+const LARGEST_SPEC: usize = 780_000;
 const LONGEST_NAME: usize = 63;
 const LONGEST_PATH: usize = 1024;
 const DEEPEST_PATH: usize = 24;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Invalid {
-    #[error("field {0}: {1}")]
-    Expression(String, CompileError),
+    #[error("{0} {1}: {2}")]
+    Expression(&'static str, String, CompileError),
     #[error("column {0}: the jsonPath does not parse: {1}")]
     JsonPath(String, jsonpath::Error),
     #[error("{0} {1:?}: {2}")]
     Entry(&'static str, String, &'static str),
-    #[error("a policy takes at most {MOST_ENTRIES} fields and {MOST_ENTRIES} columns")]
+    #[error("a policy takes at most {MOST_ENTRIES} fields, {MOST_ENTRIES} columns and {MOST_RELATED} related kinds")]
     TooMany,
-}
-
-impl Invalid {
-    pub fn reason(&self) -> &'static str {
-        match self {
-            Self::Expression(..) => "InvalidExpression",
-            Self::JsonPath(..) => "InvalidJSONPath",
-            Self::Entry(..) | Self::TooMany => "InvalidSpec",
-        }
-    }
+    #[error("the spec takes {0} bytes, and the limit is {LARGEST_SPEC}; drop some descriptions")]
+    TooLarge(usize),
 }
 
 pub fn validate(spec: &DisplayPolicySpec, built_in: &Overlay) -> Result<(), Invalid> {
     let refuse = |kind, name: &str, problem: Option<&'static str>| {
         problem.map_or(Ok(()), |problem| Err(Invalid::Entry(kind, text::one_line(name, 80), problem)))
     };
-    if spec.fields.len().max(spec.columns.len()) > MOST_ENTRIES {
+    if spec.fields.len().max(spec.columns.len()) > MOST_ENTRIES || spec.related.len() > MOST_RELATED {
         return Err(Invalid::TooMany);
     }
+    let size = overlay::stored_size(&serde_json::to_string(spec).unwrap_or_default());
+    if size > LARGEST_SPEC {
+        return Err(Invalid::TooLarge(size));
+    }
 
-    let mut fields: BTreeSet<&str> = built_in.fields.iter().map(|field| field.name.as_str()).collect();
+    let mut variables = BTreeSet::new();
+    for related in &spec.related {
+        refuse("related", &related.name, related_problem(related, &mut variables))?;
+    }
+
+    let mut fields = BTreeSet::new();
     for field in &spec.fields {
         refuse("field", &field.name, field_problem(&field.name, &mut fields))?;
     }
+    fields.extend(built_in.fields.iter().map(|field| field.name.as_str()));
     let mut headings = BTreeSet::new();
     for column in &spec.columns {
         refuse("column", &column.name, column_problem(column, &fields, &mut headings))?;
@@ -59,13 +64,38 @@ pub fn validate(spec: &DisplayPolicySpec, built_in: &Overlay) -> Result<(), Inva
     spec.descriptions.iter().try_for_each(|(path, text)| refuse("description", path, description_problem(path, text)))
 }
 
-fn field_problem<'a>(name: &'a str, taken: &mut BTreeSet<&'a str>) -> Option<&'static str> {
+fn name_problem(name: &str) -> Option<&'static str> {
     let is_identifier =
         name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_alphanumeric());
     if !is_identifier || name.len() > LONGEST_NAME {
         return Some("a name is a letter, then letters and digits, 63 at most");
     }
-    (!taken.insert(name)).then_some("another field, of this policy or built in, has the name")
+    None
+}
+
+fn related_problem<'a>(related: &'a RelatedKind, taken: &mut BTreeSet<&'a str>) -> Option<&'static str> {
+    if expr::is_reserved(&related.name) || !taken.insert(&related.name) {
+        return Some("CEL or another related kind has the name");
+    }
+    let is_part = |part: &str| !part.is_empty() && part.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-'));
+    if !related.resource.split('.').all(is_part) {
+        return Some("a resource is a plural and its group, such as pods or nodeclaims.karpenter.sh");
+    }
+    if related.resource == "secrets" {
+        return Some("Secrets are never a related kind");
+    }
+    let links = [related.owned, related.selector.is_some(), related.r#match.is_some()];
+    if links.iter().filter(|given| **given).count() != 1 {
+        return Some("give one of owned, selector and match");
+    }
+    name_problem(&related.name)
+}
+
+fn field_problem<'a>(name: &'a str, taken: &mut BTreeSet<&'a str>) -> Option<&'static str> {
+    if !taken.insert(name) {
+        return Some("another field of this policy has the name");
+    }
+    name_problem(name)
 }
 
 fn column_problem(column: &Column, fields: &BTreeSet<&str>, taken: &mut BTreeSet<String>) -> Option<&'static str> {

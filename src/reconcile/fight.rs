@@ -1,14 +1,8 @@
 //! Backs off from whoever keeps undoing our writes.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use k8s_openapi::api::core::v1::ObjectReference;
-use kube::runtime::events::{Event, EventType, Recorder, Reporter};
-use tokio::time::Instant;
-use tracing::warn;
-
-use super::Context;
-use crate::{client, telemetry::Written};
+use super::{Written, backoff};
 
 /// A write that lasted this long was not undone in answer to it.
 const WINDOW: Duration = Duration::from_secs(10);
@@ -40,19 +34,23 @@ impl Fight {
 
     pub fn wrote(&mut self, now: Instant) {
         if !self.undone {
-            (self.strikes, self.repeats) = (0, 0);
+            self.strikes = 0;
+            self.repeats = 0;
         }
-        (self.last_write, self.undone) = (Some(now), false);
+        self.last_write = Some(now);
+        self.undone = false;
     }
 
     /// Notes that the last write did not hold. True at the moment that this becomes worth reporting.
     pub fn undone(&mut self, now: Instant) -> bool {
         let Some(written) = self.last_write.filter(|_| !self.undone) else { return false };
         self.undone = true;
-        self.strikes = if now - written < WINDOW { self.strikes + 1 } else { 0 };
+        let lasted = now - written;
         let memory = if self.over == Written::Crd { CRD_MEMORY } else { WINDOW };
-        self.repeats = if now - written < memory { self.repeats + 1 } else { 0 };
-        self.repeats == self.patience().0 + 2
+        self.strikes = if lasted < WINDOW { self.strikes + 1 } else { 0 };
+        self.repeats = if lasted < memory { self.repeats + 1 } else { 0 };
+        let (free, _) = self.patience();
+        self.repeats == free + 2
     }
 
     pub fn is_on(&self) -> bool {
@@ -60,40 +58,53 @@ impl Fight {
     }
 
     /// Until when to hold the next write back.
-    pub fn truce(&self, now: Instant) -> Option<Instant> {
+    pub fn holds_until(&self, now: Instant) -> Option<Instant> {
         let (free, first) = self.patience();
-        let beyond = self.strikes.checked_sub(free + 1).filter(|_| self.undone)?;
-        Some(self.last_write? + client::backoff(first, beyond, LONGEST_DELAY)).filter(|end| *end > now)
+        if !self.undone || self.strikes <= free {
+            return None;
+        }
+        let end = self.last_write? + backoff(first, self.strikes - free - 1, LONGEST_DELAY);
+        if end > now { Some(end) } else { None }
     }
 }
 
-/// Counts a fight, and given an `example`, reports it in the log and as an Event.
-pub async fn report(context: &Context, target: &str, over: Written, example: Option<ObjectReference>) {
-    let (remedy, advice) = match (over, context.settings.admission) {
-        (Written::Policy, _) => ("set-keep-overlays", "Let one instance alone keep overlays (keepOverlays)."),
-        (_, false) => ("enable-admission", "Turn admission on (admission.enabled)."),
-        (_, true) => ("check-webhook", "Check that the API server can reach statline's admission webhook."),
-    };
-    context.metrics.fight(target, over, remedy);
-    let Some(example) = example else { return };
+/// What ends a fight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Remedy {
+    SetKeepOverlays,
+    EnableAdmission,
+    CheckWebhook,
+}
 
-    let (what, more) = match over {
-        Written::Status => ("the display fields", ""),
-        Written::Crd => ("the overlay", " With Flux or Argo CD, also have drift detection ignore spec.versions."),
-        Written::Policy => ("the policy's status", ""),
-    };
-    let note = format!("Another writer keeps undoing {what}. {advice}{more}");
-    warn!(target, object = example.name, "{note}");
-    let reporter = Reporter { controller: "statline".into(), instance: Some(context.settings.identity.clone()) };
-    let event = Event {
-        type_: EventType::Warning,
-        reason: "WriteFight".into(),
-        action: "BackOff".into(),
-        note: Some(note),
-        secondary: None,
-    };
-    if let Err(error) = client::timed(Recorder::new(context.client.clone(), reporter).publish(&event, &example)).await {
-        warn!("cannot record the Event: {error}");
+impl Remedy {
+    pub fn of(over: Written, has_admission: bool) -> Self {
+        match (over, has_admission) {
+            (Written::Policy, _) => Self::SetKeepOverlays,
+            (_, false) => Self::EnableAdmission,
+            (_, true) => Self::CheckWebhook,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::SetKeepOverlays => "set-keep-overlays",
+            Self::EnableAdmission => "enable-admission",
+            Self::CheckWebhook => "check-webhook",
+        }
+    }
+
+    pub fn advice(self, over: Written) -> String {
+        let advice = match self {
+            Self::SetKeepOverlays => "Let one instance alone keep overlays (keepOverlays).",
+            Self::EnableAdmission => "Turn admission on (admission.enabled).",
+            Self::CheckWebhook => "Check that the API server can reach statline's admission webhook.",
+        };
+        let (what, more) = match over {
+            Written::Status => ("the display fields", ""),
+            Written::Crd => ("the overlay", " With Argo CD, also turn on server-side diff with mutation webhooks."),
+            Written::Policy => ("the policy's status", ""),
+        };
+        format!("Another writer keeps undoing {what}. {advice}{more}")
     }
 }
 
@@ -110,7 +121,7 @@ mod tests {
             times.push((now - start).as_secs());
             now += lasts;
             reports += usize::from(fight.undone(now)) + usize::from(fight.undone(now));
-            now = fight.truce(now).unwrap_or(now);
+            now = fight.holds_until(now).unwrap_or(now);
         }
         (times, reports)
     }

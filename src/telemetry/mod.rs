@@ -1,8 +1,11 @@
-//! Logs and metrics. No metric has a label per object.
+//! Logs and metrics.
+
+pub mod objects;
 
 use std::io::IsTerminal;
 
 use prometheus_client::{
+    encoding::text,
     metrics::{
         counter::Counter,
         family::Family,
@@ -13,7 +16,11 @@ use prometheus_client::{
 };
 use tracing_subscriber::EnvFilter;
 
-use crate::client;
+use self::objects::ObjectMetrics;
+use crate::{
+    client::{Class, Error},
+    reconcile::{Written, fight::Remedy},
+};
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum LogFormat {
@@ -33,22 +40,22 @@ pub fn init_logs(format: LogFormat) {
 
 type Labels<const N: usize> = [(&'static str, String); N];
 
-/// What a write is to.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Written {
-    Status,
-    Crd,
-    Policy,
+/// What became of an admission review.
+#[derive(Clone, Copy, Debug)]
+pub enum Admission {
+    Patched,
+    Unchanged,
+    Carried,
+    Skipped,
 }
 
-impl Written {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Status => "status",
-            Self::Crd => "crd",
-            Self::Policy => "policy",
-        }
-    }
+fn of(target: &str, written: Written) -> Labels<2> {
+    [("target", target.to_owned()), ("of", format!("{written:?}").to_lowercase())]
+}
+
+fn with(labels: Labels<2>, name: &'static str, value: &str) -> Labels<3> {
+    let [target, of] = labels;
+    [target, of, (name, value.to_lowercase())]
 }
 
 pub struct Metrics {
@@ -59,7 +66,6 @@ pub struct Metrics {
     fights: Family<Labels<3>, Counter>,
     admissions: Family<Labels<3>, Counter>,
     pub lag: Histogram,
-    pub clusters: Family<Labels<1>, Gauge>,
     pub leader: Gauge,
     pub synced: Gauge,
 }
@@ -85,7 +91,6 @@ impl Default for Metrics {
             errors: add(to, "write_errors", "Writes that failed for another reason"),
             fights: add(to, "write_fights", "Times that another writer kept undoing statline's writes"),
             admissions: add(to, "admissions", "Admission reviews, all of them allowed"),
-            clusters: add(to, "clusters", "ClusterDeployments by their STATUS"),
             leader: add(to, "leader", "1 on the replica that writes"),
             synced: add(to, "synced", "1 while every cache is in step with the API server"),
             lag,
@@ -95,28 +100,46 @@ impl Default for Metrics {
 }
 
 impl Metrics {
-    pub fn write<T>(&self, target: &str, to: Written, result: &Result<T, client::Error>) {
+    /// Prometheus sees no rise in a counter whose first sample is already 1.
+    pub fn start_from_zero(&self, target: &str, admission: bool) {
+        for written in [Written::Status, Written::Crd, Written::Policy] {
+            for family in [&self.writes, &self.conflicts, &self.errors] {
+                family.get_or_create(&of(target, written)).inc_by(0);
+            }
+            let remedy = Remedy::of(written, admission).label();
+            self.fights.get_or_create(&with(of(target, written), "remedy", remedy)).inc_by(0);
+        }
+        for written in [Written::Status, Written::Crd] {
+            for outcome in [Admission::Patched, Admission::Unchanged, Admission::Carried] {
+                self.admissions(target, written, outcome).inc_by(0);
+            }
+            self.admissions("", written, Admission::Skipped).inc_by(0);
+        }
+    }
+
+    pub fn write<T>(&self, target: &str, to: Written, result: &Result<T, Error>) {
         let family = match result {
             Ok(_) => &self.writes,
-            Err(error) if error.is(409) => &self.conflicts,
+            Err(error) if error.class == Class::Conflict => &self.conflicts,
             Err(_) => &self.errors,
         };
-        family.get_or_create(&[("target", target.into()), ("of", to.label().into())]).inc();
+        family.get_or_create(&of(target, to)).inc();
     }
 
-    pub fn fight(&self, target: &str, over: Written, remedy: &str) {
-        self.fights
-            .get_or_create(&[("target", target.into()), ("of", over.label().into()), ("remedy", remedy.into())])
-            .inc();
+    pub fn fight(&self, target: &str, over: Written, remedy: Remedy) {
+        self.fights.get_or_create(&with(of(target, over), "remedy", remedy.label())).inc();
     }
 
-    pub fn admission(&self, target: &str, of: Written, outcome: &str) {
-        let labels = [("target", target.into()), ("of", of.label().into()), ("outcome", outcome.into())];
-        self.admissions.get_or_create(&labels).inc();
+    pub fn admissions(&self, target: &str, written: Written, outcome: Admission) -> Counter {
+        self.admissions.get_or_create(&with(of(target, written), "outcome", &format!("{outcome:?}"))).clone()
     }
 
-    pub fn encode(&self) -> Result<String, std::fmt::Error> {
-        let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &self.registry).map(|()| text)
+    pub fn encode(&self, objects: ObjectMetrics) -> Result<String, std::fmt::Error> {
+        let mut of_objects = Registry::with_prefix("statline");
+        of_objects.register_collector(Box::new(objects));
+        let mut page = String::new();
+        text::encode_registry(&mut page, &self.registry)?;
+        text::encode(&mut page, &of_objects)?;
+        Ok(page)
     }
 }

@@ -1,0 +1,192 @@
+//! Files, which are taken for the whole cluster.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use kube::core::{ApiResource, GroupVersionKind};
+use serde_json::Value;
+
+use super::{Definition, Objects, World};
+use crate::{
+    api::{meta::Key, policy::DisplayPolicy},
+    cli::files::{self, Document},
+    client::discovery::full_name,
+    definitions,
+    overlay::Crd,
+    reconcile::plan::StoredPolicy,
+    related::{Kind, Presence, Related},
+    source::registry,
+};
+
+/// Kubernetes' own kinds that have no namespace, and that a policy might well read.
+const CLUSTER_SCOPED: [&str; 4] = ["namespaces", "nodes", "persistentvolumes", "storageclasses.storage.k8s.io"];
+
+pub type Policies = BTreeMap<String, StoredPolicy>;
+
+#[derive(Default)]
+pub struct Files {
+    pub policies: Policies,
+    crds: BTreeMap<String, Value>,
+    /// By plural and group.
+    kinds: BTreeMap<String, (Kind, Objects)>,
+}
+
+pub fn policies(paths: &[PathBuf]) -> Result<Policies> {
+    let mut policies = Policies::new();
+    for Document { origin, object } in files::objects(paths)? {
+        policies.extend([policy(&object).context(origin)?]);
+    }
+    Ok(policies)
+}
+
+fn policy(object: &Value) -> Result<(String, StoredPolicy)> {
+    let expected = ApiResource::erase::<DisplayPolicy>(&());
+    let is_policy = object["kind"] == expected.kind && object["apiVersion"] == expected.api_version;
+    ensure!(is_policy, "expected apiVersion {} and kind {}", expected.api_version, expected.kind);
+
+    let mut unknown = Vec::new();
+    let mut name_unknown = |path: serde_ignored::Path| unknown.push(path.to_string().replace(".?", ""));
+    let result = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(object, &mut name_unknown));
+    // A mistyped key also shows as a missing one, and is the better thing to name.
+    unknown.retain(|key| !matches!(key.as_str(), "apiVersion" | "kind") && !key.starts_with("metadata."));
+    ensure!(unknown.is_empty(), "the DisplayPolicy has an unknown key: {}", unknown.join(", "));
+    let policy: DisplayPolicy = result?;
+    let name = policy.metadata.name.clone().filter(|name| name.contains('.'));
+    let name = name.context("a DisplayPolicy's metadata.name must be that of its CRD, such as widgets.example.com")?;
+    Ok((name, policy.into()))
+}
+
+fn text<'a>(object: &'a Value, pointer: &str) -> &'a str {
+    object.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
+}
+
+impl Files {
+    pub fn new(documents: Vec<Document>, default_namespace: &str, given: &Policies) -> Result<Self> {
+        // CRDs and policies decide how the other objects are read, wherever they stand in the files.
+        let mut files = Self::default();
+        let mut objects = Vec::new();
+        for Document { origin, object } in documents {
+            for path in ["/apiVersion", "/kind", "/metadata/name"] {
+                let key = path[1..].replace('/', ".");
+                ensure!(
+                    object.pointer(path).is_some_and(Value::is_string),
+                    "{origin}: {key} is missing or is not a string"
+                );
+            }
+            if object["kind"] == "DisplayPolicy" || text(&object, "/apiVersion").starts_with("statline.dev/") {
+                files.policies.extend([policy(&object).context(origin)?]);
+            } else if object["kind"] == "CustomResourceDefinition" {
+                files.crds.insert(text(&object, "/metadata/name").to_owned(), object);
+            } else {
+                objects.push(object);
+            }
+        }
+
+        let mut namespaced = BTreeMap::from(CLUSTER_SCOPED.map(|name| (name.to_owned(), false)));
+        for crd in registry::stand_ins()?.iter().chain(files.crds.values()) {
+            namespaced.insert(text(crd, "/metadata/name").to_owned(), crd["spec"]["scope"] != "Cluster");
+        }
+        for mut object in objects {
+            let kind = Kind {
+                api_version: text(&object, "/apiVersion").to_owned(),
+                name: text(&object, "/kind").to_owned(),
+                ..Kind::default()
+            };
+            let name = files.resource_name(&kind);
+            // An object that has been on a server and names no namespace has none.
+            let is_dumped =
+                object["metadata"]["uid"].is_string() && object["metadata"]["creationTimestamp"].is_string();
+            if namespaced.get(&name).copied().unwrap_or(!is_dumped) && text(&object, "/metadata/namespace").is_empty() {
+                object["metadata"]["namespace"] = default_namespace.into();
+            }
+            let key = Key::new(text(&object, "/metadata/namespace"), text(&object, "/metadata/name"));
+            let (_, objects) = files.kinds.entry(name).or_insert_with(|| (kind, Objects::new()));
+            objects.insert(key, object.to_string().into());
+        }
+        files.note_display_fields(given);
+        Ok(files)
+    }
+
+    /// With no CRD to say so, the plural is a guess.
+    fn resource_name(&self, kind: &Kind) -> String {
+        let group = kind.api_version.split_once('/').map_or("", |(group, _)| group);
+        for (name, crd) in &self.crds {
+            if crd["spec"]["group"] == group && crd["spec"]["names"]["kind"] == kind.name {
+                return name.clone();
+            }
+        }
+        full_name(&ApiResource::from_gvk(&GroupVersionKind::gvk(group, "", &kind.name)).plural, group)
+    }
+
+    /// So that a related object lacks them, as it does in the controller.
+    fn note_display_fields(&mut self, given: &Policies) {
+        let stand_ins = registry::stand_ins().unwrap_or_default();
+        for (name, (kind, _)) in &mut self.kinds {
+            let stand_in = stand_ins.iter().find(|crd| crd["metadata"]["name"] == *name);
+            for crd in self.crds.get(name).into_iter().chain(stand_in) {
+                let text = crd.to_string();
+                let fields = Crd::parse(&text).map(|mut crd| crd.live_fields()).unwrap_or_default();
+                kind.ours.fields.extend(fields.into_iter().map(|field| field.name));
+            }
+            if let Some(spec) = given.get(name).or(self.policies.get(name)).and_then(|policy| policy.spec.as_ref()) {
+                kind.ours.fields.extend(spec.fields.iter().map(|field| field.name.clone()));
+            }
+        }
+    }
+
+    /// A policy with no objects is still checked.
+    pub fn targets(&self, given: &Policies) -> Vec<String> {
+        let mut targets: Vec<String> = self.policies.keys().chain(given.keys()).cloned().collect();
+        if self.kinds.contains_key(registry::DEFAULT_TARGET) {
+            targets.push(registry::DEFAULT_TARGET.to_owned());
+        }
+        targets.sort();
+        targets.dedup();
+        targets
+    }
+
+    pub fn definition(&self, name: &str, stand_in: Option<Value>) -> Definition {
+        if let Some(crd) = self.crds.get(name).or(stand_in.as_ref()) {
+            return Definition { text: crd.to_string(), assumed: false };
+        }
+        let crd = match self.kinds.get(name) {
+            Some((kind, objects)) => {
+                let namespaced = objects.keys().any(|key| !key.namespace.is_empty());
+                definitions::assumed(name, &kind.api_version, &kind.name, namespaced)
+            }
+            None => definitions::assumed(name, "v1", "Object", true),
+        };
+        Definition { text: crd.to_string(), assumed: true }
+    }
+
+    pub fn objects(&self, name: &str, namespace: Option<&str>) -> Objects {
+        let mut objects = self.kinds.get(name).map(|(_, objects)| objects.clone()).unwrap_or_default();
+        objects.retain(|key, _| namespace.is_none_or(|wanted| key.namespace == wanted));
+        objects
+    }
+
+    /// Files cannot say that there are no objects of a kind, except by having its CRD.
+    pub fn feed(&self, world: &World, related: &dyn Related, need: usize, targets: &Objects) -> Result<Presence> {
+        let resource = &related.needs()[need].resource;
+        let Some((kind, objects)) = self.kinds.get(resource) else {
+            if self.crds.contains_key(resource) || targets.is_empty() {
+                return Ok(Presence::Listed);
+            }
+            let targets: Vec<&str> = targets.values().map(|json| &**json).collect();
+            let (presence, remark) = related.presence_in_files(need, &targets);
+            if let Some(remark) = remark {
+                world.say(remark);
+            }
+            return Ok(presence);
+        };
+        for (key, json) in objects {
+            let Err(error) = related.put(need, kind, key, json) else { continue };
+            // To a built-in source that is a mistake in the file. An expression may just not suit every object.
+            if related.needs()[need].without.is_some() {
+                return Err(anyhow!("{} {key}: {error}", kind.name));
+            }
+            world.say(format!("warning: {} {key} cannot be read, and does not count: {error}", kind.name));
+        }
+        Ok(Presence::Listed)
+    }
+}

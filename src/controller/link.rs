@@ -1,0 +1,55 @@
+//! Notices when this replica is cut off from the API server, which a silent watch does not show for over a minute.
+//!
+//! The server may still call its webhook then, and values from its caches would go over the leader's right ones.
+
+use std::{
+    convert::Infallible,
+    time::{Duration, Instant},
+};
+
+use http::Request;
+use kube::{Client, client::Body};
+use parking_lot::Mutex;
+use tokio::time::{sleep, timeout};
+use tracing::{info, warn};
+
+use crate::watch::Watches;
+
+const PERIOD: Duration = Duration::from_secs(2);
+/// With no answer for so long, the caches are not trusted.
+pub const SILENCE: Duration = Duration::from_secs(6);
+
+#[derive(Default)]
+pub struct Link {
+    /// `None` before the first probe.
+    last_answer: Mutex<Option<Instant>>,
+}
+
+impl Link {
+    pub fn is_down(&self) -> bool {
+        self.last_answer.lock().is_some_and(|at| at.elapsed() > SILENCE)
+    }
+
+    pub(super) async fn probe(&self, client: &Client, watches: &Watches) -> Infallible {
+        *self.last_answer.lock() = Some(Instant::now());
+        let mut is_reported = false;
+        loop {
+            // The server's flow control exempts this path, and any answer will do.
+            let mut request = Request::new(Body::empty());
+            *request.uri_mut() = http::Uri::from_static("/livez");
+            let is_answered = matches!(timeout(SILENCE, client.send(request)).await, Ok(Ok(_)));
+            if is_answered {
+                *self.last_answer.lock() = Some(Instant::now());
+                if is_reported {
+                    info!("the API server answers again");
+                    is_reported = false;
+                }
+            } else if self.is_down() && !is_reported {
+                warn!("the API server does not answer, so this replica is not ready and only carries cells over");
+                is_reported = true;
+                watches.relist_all();
+            }
+            sleep(PERIOD).await;
+        }
+    }
+}

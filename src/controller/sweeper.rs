@@ -1,0 +1,82 @@
+//! Removes values of ours that must not stay in a target's objects, and says when a field's schema may follow them.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::{sync::watch, time::sleep};
+use tracing::{info, warn};
+
+use super::{Context, link};
+use crate::{
+    client::{Class, Error, objects},
+    overlay::Shape,
+    reconcile::{backoff, claims::Sweep},
+    tasks::Task,
+};
+
+/// An owner may still hold a value that it read before the sweep. And a replica that is cut off goes on adding values
+/// until it notices.
+const LINGER: Duration = link::SILENCE.saturating_add(Duration::from_secs(2));
+/// The server may list by the old schema for a moment.
+const SCHEMA_LAG: Duration = Duration::from_secs(1);
+const HICCUPS: u32 = 3;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Progress {
+    #[default]
+    Sweeping,
+    Done,
+    /// It goes on trying.
+    Refused(Error),
+}
+
+pub struct Sweeper {
+    pub sweep: Sweep,
+    pub progress: watch::Receiver<Progress>,
+    _task: Task,
+}
+
+impl Sweeper {
+    pub fn start(context: &Arc<Context>, target: &str, shape: Shape, sweep: Sweep) -> Self {
+        let (sender, progress) = watch::channel(Progress::Sweeping);
+        let task = context.tasks.spawn(run(context.clone(), target.to_owned(), shape, sweep.clone(), sender));
+        Self { sweep, progress, _task: task }
+    }
+}
+
+/// Done after two sweeps in a row that find nothing, with a wait between them.
+async fn run(context: Arc<Context>, target: String, shape: Shape, sweep: Sweep, progress: watch::Sender<Progress>) {
+    let wait = if sweep.retiring.is_empty() { SCHEMA_LAG } else { LINGER };
+    let mut has_waited = false;
+    let mut rounds = 0;
+    let mut failures = 0;
+    loop {
+        match objects::sweep(&context.client, &shape, &sweep).await {
+            Ok(0) if has_waited => break,
+            Ok(0) => {
+                sleep(wait).await;
+                has_waited = true;
+            }
+            Ok(count) => {
+                if rounds == 0 {
+                    info!(target, "removing values that are no longer statline's to keep from {count} object(s)");
+                }
+                has_waited = false;
+                // Something may keep putting a value back.
+                sleep(backoff(Duration::from_millis(10), rounds, Duration::from_secs(60))).await;
+                rounds += 1;
+            }
+            Err(error) => {
+                failures += 1;
+                let is_refusal = matches!(error.class, Class::Forbidden | Class::Invalid | Class::Denied);
+                if is_refusal && failures >= HICCUPS && *progress.borrow() == Progress::Sweeping {
+                    warn!(target, "cannot remove old values of display fields: {error}");
+                    progress.send_replace(Progress::Refused(error));
+                }
+                sleep(backoff(Duration::from_millis(250), failures, Duration::from_secs(30))).await;
+            }
+        }
+    }
+    progress.send_replace(Progress::Done);
+    // A dropped sender would wake the target's task for ever.
+    std::future::pending().await
+}

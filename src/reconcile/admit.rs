@@ -1,0 +1,173 @@
+//! The patches that admission adds to an owner's write. When in doubt it adds nothing.
+//!
+//! Validation comes after the webhook and `failurePolicy` does not cover that, so a bad patch would fail the write.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde_json::{Value, json, value::RawValue};
+
+use super::{
+    claims::Claims,
+    plan::Plan,
+    view::{View, status_of},
+};
+use crate::{
+    api::meta::Key,
+    expr::Budget,
+    overlay::{
+        Crd,
+        ownership::{MANAGER, NUDGE, NUDGE_EMPTIED},
+    },
+    source::{Fields, Pass},
+};
+
+/// A few milliseconds, for all of an object's expressions. The writer serves an object that takes more.
+const BUDGET: usize = 60_000;
+
+type Parts<'a> = BTreeMap<String, &'a RawValue>;
+
+/// An owner's write to an object or its status.
+pub struct Write<'a> {
+    pub key: Key,
+    pub old: &'a RawValue,
+    pub new: &'a RawValue,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Admitted {
+    /// Whether values were carried over from the stored object, and not computed.
+    pub carried: bool,
+    pub patch: Option<String>,
+}
+
+/// Folds the display fields into a write. Unless `may_compute`, it only keeps the write from erasing them.
+pub fn object(view: &View, write: &Write, may_compute: bool, now: Timestamp) -> Option<Admitted> {
+    let (old, new) = (parts(write.old)?, parts(write.new)?);
+    // A status made of our fields alone could lack ones that the owner requires.
+    let status = *new.get("status").filter(|status| status.get().starts_with('{'))?;
+    let old_metadata = parts(old.get("metadata")?)?;
+    let managed = parts(new.get("metadata")?)?.get("managedFields").copied().unwrap_or(RawValue::NULL);
+    let object = match view.shape.status_subresource {
+        true => with_status(&old, &old_metadata, status, managed)?,
+        false => write.new.get().to_owned(),
+    };
+
+    let (input, mut given) = view.read(&write.key, &object);
+    let previous = status_of(write.old.get(), view.fields()).unwrap_or_default();
+    let mut pass = Pass { budget: Budget::new(BUDGET), ..Pass::new(now, &previous) };
+    let computed = if may_compute { view.compute(&write.key, &input, &mut pass).ok() } else { None };
+    let carried = computed.as_ref().is_none_or(|computed| !computed.held.is_empty());
+    let desired = match computed {
+        Some(computed) => computed.fields,
+        None => carry_over(view, write.old.get(), previous, &given),
+    };
+
+    given.extend(retiring_values(view, &object));
+    let mut operations = changes(&given, &desired);
+    // A write that leaves our fields out strikes us off the managed fields. That alone would make a no-op a change.
+    if let Some((before, old_status)) = old_metadata.get("managedFields").zip(old.get("status"))
+        && before.get() != managed.get()
+        && before.get().contains(MANAGER)
+        && changes_only_our_entry(before, managed)
+        && is_same_but_for(&desired, status, old_status)
+    {
+        operations.push(json!({ "op": "add", "path": "/metadata/managedFields", "value": before }));
+    }
+    let patch = if operations.is_empty() { None } else { Some(Value::from(operations).to_string()) };
+    Some(Admitted { carried, patch })
+}
+
+/// Folds the overlay into a write of a target's CRD by `manager`.
+pub fn crd(mut plan: Plan, old: Option<&str>, new: &str, manager: &str, drops_selectable: bool) -> Option<Admitted> {
+    if plan.is_blind {
+        return None;
+    }
+    if manager != NUDGE && manager != NUDGE_EMPTIED {
+        plan.drop_proposal();
+    }
+    let incoming = Crd::parse(new).ok()?;
+    let before = old.and_then(|old| Crd::parse(old).ok()).map(|mut old| old.live_fields()).unwrap_or_default();
+    let desired = match plan.fit(&incoming, &before, manager == NUDGE_EMPTIED) {
+        Some(fitted) => fitted.crd,
+        // An overlay that is still on must not be what makes the owner's CRD too large.
+        None => incoming.strip().ok()?,
+    };
+    // The server would count them as a change before it drops them, and end every watch on the kind for nothing.
+    let desired = incoming.storable(desired, drops_selectable);
+    if incoming.is(&desired, false) || incoming.is_split_by(&desired) {
+        return Some(Admitted { carried: false, patch: None });
+    }
+    Some(Admitted { carried: false, patch: Some(incoming.patch_to(&desired, &[])) })
+}
+
+fn parts(json: &RawValue) -> Option<Parts<'_>> {
+    serde_json::from_str(json.get()).ok()
+}
+
+/// From a write to `/status` the server keeps the status and the managed fields, whatever else the request holds.
+fn with_status(old: &Parts, metadata: &Parts, status: &RawValue, managed: &RawValue) -> Option<String> {
+    let mut metadata = metadata.clone();
+    metadata.insert("managedFields".to_owned(), managed);
+    let metadata = serde_json::value::to_raw_value(&metadata).ok()?;
+    let mut object = old.clone();
+    object.insert("metadata".to_owned(), &metadata);
+    object.insert("status".to_owned(), status);
+    serde_json::to_string(&object).ok()
+}
+
+/// The `given` values, and the `previous` ones in place of missing ones.
+fn carry_over(view: &View, old: &str, mut previous: Fields, given: &Fields) -> Fields {
+    previous.retain(|name, value| view.fields().iter().any(|live| live.name == *name && live.accepts(value)));
+    if view.shape.schemaless_status {
+        // The owner may mean to remove a value of its own.
+        let claims = Claims::of(old);
+        previous.retain(|name, _| !claims.is_anothers(name));
+    }
+    previous.extend(given.clone());
+    previous
+}
+
+/// An owner that writes back what it has read would keep these alive. In a schemaless status they do no harm.
+fn retiring_values(view: &View, object: &str) -> Fields {
+    let mut retiring = view.shape.fields.clone();
+    retiring.retain(|field| field.retiring && field.r#type.is_some());
+    if retiring.is_empty() { Fields::new() } else { status_of(object, &retiring).unwrap_or_default() }
+}
+
+/// Field names are letters and digits, so they need no escaping in a path.
+fn changes(given: &Fields, desired: &Fields) -> Vec<Value> {
+    let mut operations = Vec::new();
+    for (name, value) in desired {
+        if given.get(name) != Some(value) {
+            operations.push(json!({ "op": "add", "path": format!("/status/{name}"), "value": value }));
+        }
+    }
+    for name in given.keys() {
+        if !desired.contains_key(name) {
+            operations.push(json!({ "op": "remove", "path": format!("/status/{name}") }));
+        }
+    }
+    operations
+}
+
+fn changes_only_our_entry(before: &RawValue, after: &RawValue) -> bool {
+    let others = |entries: &RawValue| {
+        let mut entries: Vec<Fields> = serde_json::from_str(entries.get()).unwrap_or_default();
+        entries.retain(|entry| entry.get("manager").is_none_or(|name| name != MANAGER));
+        for entry in &mut entries {
+            entry.remove("time");
+        }
+        entries
+    };
+    let (before, after) = (others(before), others(after));
+    before.len() == after.len() && before.iter().all(|entry| after.contains(entry))
+}
+
+/// Whether `status`, once it has `fields`, is `old_status`.
+fn is_same_but_for(fields: &Fields, status: &RawValue, old_status: &RawValue) -> bool {
+    let parse = |json: &RawValue| serde_json::from_str::<Fields>(json.get()).unwrap_or_default();
+    let mut status = parse(status);
+    status.extend(fields.clone());
+    status == parse(old_status)
+}

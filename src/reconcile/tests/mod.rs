@@ -1,0 +1,19 @@
+//! Events in, decisions out.
+
+mod admit;
+mod plan;
+mod report;
+mod rows;
+
+use serde_json::{Value, json};
+
+use crate::{
+    api::meta::Key,
+    testing::{spec, view, widgets, yaml},
+};
+
+const RATIO: &str = "fields: [{name: ratio, type: string, expression: 'ratio(self.status.ready, self.spec.replicas)'}]";
+
+fn key() -> Key {
+    Key::new("ns", "a")
+}

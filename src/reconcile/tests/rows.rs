@@ -1,0 +1,199 @@
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+
+use super::*;
+use crate::{
+    api::error::{Class, Error},
+    reconcile::{report::Reason, rows::*, view::Input},
+    related::Touched,
+    source::{Computed, Fields},
+};
+
+/// One row, whose one field is `cell`, on a clock that the test moves.
+struct Scene {
+    rows: Rows,
+    start: Instant,
+    seconds: f64,
+    version: u64,
+}
+
+fn cell(value: &str) -> Fields {
+    if value.is_empty() { Fields::new() } else { Fields::from_iter([("cell".to_owned(), json!(value))]) }
+}
+
+impl Scene {
+    fn listed(stored: &str, settings: Settings) -> Self {
+        let mut scene = Self { rows: Rows::new(settings), start: Instant::now(), seconds: 0.0, version: 0 };
+        scene.store(stored);
+        assert!(scene.rows.next_due().is_none(), "nothing is computed from half a list");
+        scene.rows.finish_list(scene.now());
+        scene
+    }
+
+    fn settled(grace: u64) -> Self {
+        let mut scene = Self::listed("a", Settings { grace: Duration::from_secs(grace), ..Settings::default() });
+        assert_eq!(scene.compute("a"), "");
+        scene
+    }
+
+    fn now(&self) -> Instant {
+        self.start + Duration::from_secs_f64(self.seconds)
+    }
+
+    fn store(&mut self, stored: &str) {
+        self.version += 1;
+        let seen = Seen { version: self.version, input: Input::default(), stored: cell(stored) };
+        self.rows.put(&key(), seen, self.now());
+    }
+
+    fn job(&mut self) -> Computation {
+        self.rows.touch(&Touched::One(key()), self.now());
+        let Some(Job::Compute(job)) = self.rows.next_job(self.now()) else { panic!("no computation is due") };
+        job
+    }
+
+    /// The effects, in short.
+    fn compute(&mut self, desired: &str) -> String {
+        let (job, now) = (self.job(), Now { instant: self.now(), wall: Timestamp::UNIX_EPOCH });
+        let effects = self.rows.computed(job, Computed { fields: cell(desired), ..Computed::default() }, true, now);
+        let describe = |effect: Effect| match effect {
+            Effect::Write(write) => format!("write {}", write.status["cell"]),
+            Effect::ReportFight(_) => "fight".to_owned(),
+        };
+        Vec::from_iter(effects.into_iter().map(describe)).join(", ")
+    }
+
+    fn fail(&mut self, class: Class) -> bool {
+        self.rows.answered(&key(), self.version, Err(Error::new(class, "no")), self.now()).is_some()
+    }
+
+    /// Moves the clock to when the row is due, and returns by how many seconds.
+    fn wait(&mut self) -> f64 {
+        let waited = (self.rows.next_due().unwrap() - self.now()).as_secs_f64();
+        self.seconds += waited;
+        waited
+    }
+}
+
+#[test]
+fn a_listed_row_is_written_at_once_and_only_once() {
+    let mut scene = Scene::listed("a", Settings { grace: Duration::from_secs(2), ..Settings::default() });
+    assert_eq!([scene.compute("b"), scene.compute("b")], [r#"write "b""#, ""]);
+    assert_eq!(scene.rows.summary().failures, None, "the policy is not Ready before the write is answered");
+    scene.rows.answered(&key(), 1, Ok(2), scene.now());
+    scene.store("b");
+    assert_eq!((scene.compute("b"), scene.rows.summary().failures.unwrap().count), (String::new(), 0));
+}
+
+#[test]
+fn a_field_with_no_value_is_removed() {
+    assert_eq!(Scene::settled(0).compute(""), "write null");
+}
+
+#[test]
+fn grace_runs_from_the_first_change_that_the_owner_has_not_answered() {
+    let mut scene = Scene::settled(2);
+    assert_eq!(scene.compute("b"), "");
+    scene.seconds = 1.0;
+    assert_eq!((scene.compute("c"), scene.wait()), (String::new(), 1.0));
+    scene.store("c");
+    assert_eq!((scene.compute("d"), scene.wait()), (String::new(), 2.0));
+    assert_eq!(scene.compute("e"), r#"write "e""#);
+}
+
+#[test]
+fn a_follower_computes_and_does_not_write_and_a_timer_is_set_for_the_next_change() {
+    let mut scene = Scene::settled(0);
+    let (job, now) = (scene.job(), Now { instant: scene.now(), wall: Timestamp::UNIX_EPOCH });
+    let computed = Computed { fields: cell("b"), expires: Timestamp::from_second(90).ok(), ..Computed::default() };
+    assert_eq!((scene.rows.computed(job, computed, false, now), scene.wait()), (vec![], 90.0));
+}
+
+#[test]
+fn a_result_for_an_older_version_is_dropped_and_so_is_an_older_version() {
+    let mut scene = Scene::settled(0);
+    let (job, now) = (scene.job(), Now { instant: scene.now(), wall: Timestamp::UNIX_EPOCH });
+    scene.store("c");
+    assert_eq!(scene.rows.computed(job, Computed::default(), true, now), []);
+    scene.version = 0;
+    scene.store("a");
+    assert_eq!(scene.job().previous, cell("c"));
+}
+
+#[test]
+fn what_an_owner_erases_is_remembered_until_it_is_back() {
+    let mut scene = Scene::settled(0);
+    scene.store("");
+    scene.store("");
+    assert_eq!((scene.job().previous, scene.compute("a")), (cell("a"), r#"write "a""#.to_owned()));
+}
+
+#[test]
+fn many_quick_changes_are_no_fight_and_five_undone_writes_are() {
+    let mut scene = Scene::settled(0);
+    for value in (0..20).map(|n| n.to_string()) {
+        assert_eq!(scene.compute(&value), format!("write \"{value}\""));
+        scene.store(&value);
+    }
+    let mut effects = Vec::new();
+    for _ in 0..6 {
+        scene.store("");
+        effects.push(scene.compute("a"));
+        if !effects.last().unwrap().contains("write") {
+            scene.wait();
+            assert_eq!(scene.compute("a"), r#"write "a""#);
+        }
+        scene.store("a");
+    }
+    assert_eq!(effects[2..], [r#"write "a""#, "", "fight", ""]);
+}
+
+#[test]
+fn a_conflict_that_no_newer_version_follows_leads_to_a_read() {
+    let mut scene = Scene::settled(0);
+    scene.compute("b");
+    assert!(!scene.fail(Class::Conflict));
+    scene.wait();
+    assert!(matches!(scene.rows.next_job(scene.now()), Some(Job::Read(_))));
+    scene.store("a");
+    assert_eq!(scene.compute("b"), r#"write "b""#);
+
+    assert!(!scene.fail(Class::Conflict));
+    scene.store("a");
+    assert_eq!(scene.compute("b"), r#"write "b""#, "a newer version ends the wait");
+}
+
+#[test]
+fn each_class_of_failure_has_its_waits_and_is_reported_once_it_lasts() {
+    for (class, waits, first_reported, reason) in [
+        (Class::Denied, [2.0, 4.0, 8.0, 16.0, 20.0], 0, Reason::WriteDenied),
+        (Class::Invalid, [600.0; 5], 0, Reason::WriteRefused),
+        (Class::Unavailable, [0.25, 0.5, 1.0, 2.0, 4.0], 3, Reason::WriteRefused),
+    ] {
+        let mut scene = Scene::settled(0);
+        for (round, wait) in waits.into_iter().enumerate() {
+            assert_eq!(scene.compute("b"), r#"write "b""#);
+            assert_eq!(scene.fail(class), round >= first_reported, "{class:?}");
+            assert_eq!((scene.compute("b"), scene.wait()), (String::new(), wait), "{class:?}");
+        }
+        let example = scene.rows.summary().failures.unwrap().example.unwrap();
+        assert_eq!((example.reason, example.message.as_str()), (reason, "ns/a: no"));
+        scene.compute("a");
+        assert_eq!(scene.rows.summary().failures.unwrap().count, 0, "a write that is not needed is forgotten");
+    }
+}
+
+#[test]
+fn a_paced_row_is_computed_no_more_often_than_that() {
+    let mut scene = Scene::listed("a", Settings { pace: Duration::from_secs(1), ..Settings::default() });
+    scene.compute("a");
+    scene.rows.touch(&Touched::All, scene.now());
+    assert_eq!(scene.wait(), 1.0);
+}
+
+#[test]
+fn no_status_is_created_where_that_would_make_the_owner_s_rules_apply() {
+    let mut scene = Scene::listed("", Settings { owner_creates_status: true, ..Settings::default() });
+    assert_eq!((scene.compute("a"), scene.rows.summary().failures.unwrap().count), (String::new(), 1));
+}

@@ -1,0 +1,28 @@
+//! Holds an expression's value to its field's type. A wrong one would fail the write, which may be the owner's.
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use crate::{api::policy::FieldType, text};
+
+/// The longest text in a field. kubectl has no limit of its own.
+const TEXT_LIMIT: usize = 256;
+
+pub fn conform(value: Value, r#type: FieldType) -> Result<Value, String> {
+    let found = match (r#type, &value) {
+        (_, Value::Null) | (FieldType::Boolean, Value::Bool(_)) => return Ok(value),
+        (FieldType::Integer, _) if value.is_i64() => return Ok(value),
+        (FieldType::String, Value::String(text)) => return Ok(text::one_line(text, TEXT_LIMIT).into()),
+        (FieldType::Date, Value::String(text)) => match text.parse::<Timestamp>() {
+            Ok(time) => return Ok(format!("{time:.0}").into()),
+            Err(_) => "a string that is not an RFC 3339 time",
+        },
+        (_, Value::String(_)) => "a string",
+        (_, Value::Bool(_)) => "a boolean",
+        (_, Value::Number(_)) if value.is_i64() => "an integer",
+        (_, Value::Number(_)) => "a double",
+        (_, Value::Array(_)) => "a list",
+        (_, Value::Object(_)) => "a map",
+    };
+    Err(format!("the expression gives {found}, and the field's type is {}", r#type.name()))
+}

@@ -1,0 +1,184 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use fastrand::Rng;
+use jiff::Timestamp;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::{
+    reconcile::view::View,
+    related::{Kind, Presence, Touched},
+    source::{Computed, Fields, Pass, Postponed},
+    testing::{view, widgets, yaml},
+};
+
+const POLICY: &str = r#"
+related:
+  - {name: owned, resource: pods, owned: true}
+  - {name: selected, resource: pods, selector: self.spec.?selector}
+  - {name: named, resource: pods, match: {self: self.spec.names, other: other.metadata.name}, allNamespaces: true}
+fields:
+  - {name: owned, type: string, expression: "owned.map(p, p.metadata.name + p.status.phase).join(' ')"}
+  - {name: selected, type: string, expression: "selected.map(p, p.metadata.name + p.status.phase).join(' ')"}
+  - {name: named, type: string, expression: "named.map(p, p.metadata.name + p.status.phase).join(' ')"}
+  - {name: alone, type: integer, expression: size(self.spec.names)}"#;
+
+struct Scene {
+    view: View,
+    related: Arc<dyn Related>,
+}
+
+impl Scene {
+    fn new(policy: &str) -> Self {
+        let view = view(&widgets("{}"), policy);
+        let related = view.related().remove(0);
+        for need in 0..related.needs().len() {
+            related.set_presence(need, Presence::Listed);
+        }
+        Self { view, related }
+    }
+
+    fn put(&self, key: &Key, pod: Option<&Value>) -> BTreeSet<Key> {
+        let kind = Kind {
+            name: "Pod".into(),
+            ours: Ours { fields: vec!["cell".into()], generation: false },
+            ..Kind::default()
+        };
+        let mut touched = BTreeSet::new();
+        for need in 0..self.related.needs().len() {
+            let touches = match pod {
+                Some(pod) => self.related.put(need, &kind, key, &pod.to_string()).unwrap(),
+                None => self.related.remove(need, key),
+            };
+            for touch in touches {
+                let Touched::One(row) = touch.rows else { panic!("one object touches {touch:?}") };
+                touched.insert(row);
+            }
+        }
+        touched
+    }
+
+    fn compute(&self, key: &Key, row: &Value, previous: &Fields) -> Result<Computed, Postponed> {
+        let (input, _) = self.view.read(key, &row.to_string());
+        self.view.compute(key, &input, &mut Pass { follows: true, ..Pass::new(Timestamp::UNIX_EPOCH, previous) })
+    }
+
+    fn cells(&self, key: &Key, row: &Value) -> Value {
+        json!(self.compute(key, row, &Fields::new()).unwrap().fields)
+    }
+}
+
+fn pick(rng: &mut Rng, words: &'static str) -> &'static str {
+    rng.choice(Vec::from_iter(words.split('|'))).unwrap()
+}
+
+fn any_row(rng: &mut Rng, key: &Key) -> Value {
+    let selectors = "null|{}|{app: a}|{app: a, tier: x}|matchLabels: {}|matchLabels: {app: b}|\
+        matchExpressions: [{key: app, operator: NotIn, values: [a]}]|\
+        matchExpressions: [{key: tier, operator: Exists}, {key: app, operator: In, values: [a, b]}]";
+    let spec = json!({"selector": yaml(pick(rng, selectors)), "names": [pick(rng, "p|q|"), pick(rng, "p|r")]});
+    json!({"metadata": {"uid": key.to_string()}, "spec": spec})
+}
+
+fn any_pod(rng: &mut Rng, key: &Key) -> Value {
+    let labels = yaml(pick(rng, "{}|{app: a}|{app: b}|{app: a, tier: x}|{app: b, tier: z}"));
+    let owners = json!([{"uid": pick(rng, "m/a|m/b|n/a|a")}, {"uid": pick(rng, "m/a|nobody")}]);
+    json!({"metadata": {"name": key.name, "labels": labels, "ownerReferences": owners}, "status": {"phase": pick(rng, "1|2")}})
+}
+
+/// What the cells must be, found by trying every Pod, with none of the index.
+fn expected(key: &Key, row: &Value, pods: &BTreeMap<Key, Value>) -> Value {
+    use kube::core::{Selector, SelectorExt};
+    let cell = |everywhere: bool, links: &dyn Fn(&Value) -> bool| {
+        let near = |pod: &Key| everywhere || key.namespace.is_empty() || pod.namespace == key.namespace;
+        let found = pods.iter().filter(|(at, pod)| near(at) && links(&pod["metadata"]));
+        Vec::from_iter(found.map(|(at, pod)| format!("{}{}", at.name, pod["status"]["phase"].as_str().unwrap())))
+            .join(" ")
+    };
+    let selects = |labels: &Value| {
+        let given = &row["spec"]["selector"];
+        let selector = if given["app"].is_string() { json!({"matchLabels": given}) } else { given.clone() };
+        if selector.as_object().is_none_or(|selector| selector.is_empty()) {
+            return false;
+        }
+        let selector: k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector =
+            serde_json::from_value(selector).unwrap();
+        Selector::try_from(selector).unwrap().matches(&serde_json::from_value(labels.clone()).unwrap())
+    };
+    json!({
+        "owned": cell(false, &|pod| pod["ownerReferences"].as_array().unwrap().contains(&json!({"uid": key.to_string()}))),
+        "selected": cell(false, &|pod| selects(&pod["labels"])),
+        "named": cell(true, &|pod| row["spec"]["names"].as_array().unwrap().contains(&pod["name"])),
+        "alone": 2,
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(60))]
+
+    /// A row is computed again only when it changes or is touched, as in the controller.
+    #[test]
+    fn after_any_order_of_events_the_joined_cells_equal_a_fresh_computation(seed: u64) {
+        let (rng, scene) = (&mut Rng::with_seed(seed), Scene::new(POLICY));
+        let (mut rows, mut pods, mut cells) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+        for _ in 0..60 {
+            let mut touched = BTreeSet::new();
+            if rng.u8(..3) == 0 {
+                let key = Key::new(pick(rng, "m|n|"), pick(rng, "a|b"));
+                if rng.u8(..5) == 0 {
+                    rows.remove(&key);
+                    scene.view.forget(&key);
+                } else {
+                    rows.insert(key.clone(), any_row(rng, &key));
+                    touched.insert(key);
+                }
+            } else {
+                let key = Key::new(pick(rng, "m|n"), pick(rng, "p|q|r"));
+                match rng.u8(..4) {
+                    0 => pods.remove(&key),
+                    _ => pods.insert(key.clone(), any_pod(rng, &key)),
+                };
+                touched = scene.put(&key, pods.get(&key));
+            }
+            for key in touched {
+                cells.insert(key.clone(), scene.cells(&key, &rows[&key]));
+            }
+            for (key, row) in &rows {
+                prop_assert_eq!(&cells[key], &expected(key, row, &pods));
+            }
+        }
+    }
+}
+
+#[test]
+fn only_what_is_read_of_a_related_object_counts_and_never_a_display_field() {
+    let policy = "related: [{name: pods, resource: pods, owned: true}, {name: unread, resource: nodes, owned: true}]\n\
+        fields: [{name: a, type: string, expression: \"pods.map(p, p.kind + p.status.phase + p.status.?cell.orValue('-')).join('')\"}]";
+    let (scene, key, row) = (Scene::new(policy), Key::new("ns", "a"), yaml("metadata: {uid: u}"));
+    assert_eq!(scene.related.needs().len(), 1);
+    scene.cells(&key, &row);
+    let put = |status: &str| {
+        let pod = json!({"metadata": {"ownerReferences": [{"uid": "u"}]}, "status": yaml(status)});
+        scene.put(&Key::new("ns", "p"), Some(&pod)).len()
+    };
+    assert_eq!([put("phase: A"), put("{phase: A, podIP: x, cell: c}"), put("{phase: B, cell: c}")], [1, 0, 1]);
+    assert_eq!(scene.cells(&key, &row), json!({"a": "PodB-"}));
+}
+
+#[test]
+fn a_kind_that_cannot_be_read_holds_back_only_the_fields_that_read_it() {
+    let (scene, key, row) = (Scene::new(POLICY), Key::new("ns", "a"), yaml("spec: {names: []}"));
+    let previous = Fields::from_iter([("owned".to_owned(), json!("before"))]);
+    let cells = |presence| {
+        scene.related.set_presence(0, presence);
+        scene
+            .compute(&key, &row, &previous)
+            .map(|computed| json!([computed.fields.get("owned"), computed.fields["alone"]]))
+    };
+    assert_eq!(cells(Presence::Loading), Err(Postponed::Loading));
+    assert_eq!(cells(Presence::Missing), Ok(json!([null, 0])));
+    assert_eq!(cells(Presence::Forbidden), Ok(json!([null, 0])));
+    assert_eq!(cells(Presence::Unreachable("down".into())), Ok(json!(["before", 0])));
+    assert_eq!(cells(Presence::Listed), Ok(json!(["", 0])));
+}

@@ -1,0 +1,268 @@
+//! A policy's related kinds: how each links to the target, and its objects, trimmed to what the expressions read.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use parking_lot::Mutex;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Invalid, reads_of};
+use crate::{
+    api::{
+        self,
+        meta::{Key, Labels},
+        policy::RelatedKind,
+    },
+    expr::{Bindings, Budget, Program, Reads},
+    related::{Index, Kind, Need, Presence, Query, Related, Tags, Touch, Touched},
+    source::Pass,
+};
+
+pub struct Joins {
+    target: String,
+    needs: Vec<Need>,
+    /// One for each need.
+    pub all: Vec<Join>,
+}
+
+pub struct Join {
+    /// The variable.
+    pub name: String,
+    link: Link,
+    /// What is read of one object.
+    reads: Reads,
+    /// No expression runs while this is held.
+    state: Mutex<State>,
+}
+
+struct State {
+    presence: Presence,
+    /// JSON text is several times smaller than a parsed value.
+    index: Index<Arc<str>>,
+}
+
+enum Link {
+    Owned,
+    Selector(Program),
+    Match { own: Program, other: Box<Program> },
+}
+
+/// One row's objects of one related kind.
+pub enum Found {
+    Objects(Vec<(Key, Arc<str>)>),
+    /// The link's expression fails on the row.
+    Failed(String),
+    NotListed(Presence),
+}
+
+impl Joins {
+    /// A kind that no field reads is checked, and not watched.
+    pub fn compile(target: &str, kinds: &[RelatedKind], fields: &[Program]) -> Result<Self, Invalid> {
+        let mut joins = Self { target: target.to_owned(), needs: Vec::new(), all: Vec::new() };
+        for kind in kinds {
+            let link = Link::compile(kind)?;
+            let Some(reads) = reads_of(&kind.name, fields) else { continue };
+            let all_namespaces = kind.all_namespaces;
+            let state = Mutex::new(State { presence: Presence::Loading, index: Index::new(all_namespaces) });
+            joins.all.push(Join { name: kind.name.clone(), link, reads, state });
+            joins.needs.push(Need { resource: kind.resource.clone(), all_namespaces, ..Need::default() });
+        }
+        Ok(joins)
+    }
+
+    pub fn reads_of_self(&self) -> Reads {
+        let part = |name: &str, reads: Reads| Reads::Parts([(name.to_owned(), reads)].into());
+        let mut all = Reads::default();
+        for join in &self.all {
+            match &join.link {
+                Link::Owned => all.merge(&part("metadata", part("uid", Reads::Whole))),
+                Link::Selector(own) | Link::Match { own, .. } => {
+                    all.merge(own.reads("self").unwrap_or(&Reads::default()))
+                }
+            }
+        }
+        all
+    }
+
+    pub fn forget(&self, row: &Key) {
+        for join in &self.all {
+            join.state.lock().index.forget(row);
+        }
+    }
+
+    fn touch(&self, rows: Touched) -> Touch {
+        Touch { target: self.target.clone().into(), rows }
+    }
+
+    fn change(&self, need: usize, key: &Key, object: Option<(Tags, Arc<str>)>) -> Vec<Touch> {
+        let mut state = self.all[need].state.lock();
+        let rows = state.index.put(key, object);
+        if state.presence != Presence::Listed {
+            return Vec::new();
+        }
+        rows.into_iter().map(|row| self.touch(Touched::One(row))).collect()
+    }
+}
+
+impl Related for Joins {
+    fn needs(&self) -> &[Need] {
+        &self.needs
+    }
+
+    fn presence(&self, need: usize) -> Presence {
+        self.all[need].state.lock().presence.clone()
+    }
+
+    fn set_presence(&self, need: usize, presence: Presence) -> Vec<Touch> {
+        let mut state = self.all[need].state.lock();
+        if presence != Presence::Listed {
+            state.index.clear_objects();
+        }
+        if state.presence == presence {
+            return Vec::new();
+        }
+        state.presence = presence;
+        vec![self.touch(Touched::All)]
+    }
+
+    fn put(&self, need: usize, kind: &Kind, key: &Key, json: &str) -> Result<Vec<Touch>, String> {
+        let join = &self.all[need];
+        let tags = join.link.tags(kind, json)?;
+        let trimmed = trim(&join.reads, kind, json)?.to_string();
+        Ok(self.change(need, key, Some((tags, trimmed.into()))))
+    }
+
+    fn remove(&self, need: usize, key: &Key) -> Vec<Touch> {
+        self.change(need, key, None)
+    }
+}
+
+impl Join {
+    /// `bindings` has `self`, whose UID is `uid`.
+    pub fn find(&self, row: &Key, uid: &str, bindings: &Bindings, pass: &mut Pass) -> Found {
+        let query = self.link.query(uid, bindings, &mut pass.budget);
+        let mut state = self.state.lock();
+        if state.presence != Presence::Listed {
+            return Found::NotListed(state.presence.clone());
+        }
+        let query = match query {
+            Ok(query) => query,
+            Err(error) => return Found::Failed(format!("related {}: {error}", self.name)),
+        };
+        if pass.follows {
+            state.index.follow(row, &query);
+        }
+        let objects = state.index.objects_for(row, &query);
+        Found::Objects(objects.into_iter().map(|(key, json)| (key.clone(), json.clone())).collect())
+    }
+}
+
+fn trim(reads: &Reads, kind: &Kind, json: &str) -> Result<Value, String> {
+    let mut object = reads.project(json).map_err(|error| error.to_string())?;
+    kind.ours.hide(&mut object);
+    // A list of a built-in kind leaves these out of its items, and a watch does not.
+    for (name, value) in [("apiVersion", &kind.api_version), ("kind", &kind.name)] {
+        let is_read = match reads {
+            Reads::Whole => true,
+            Reads::Parts(parts) => parts.contains_key(name),
+        };
+        if is_read && let Some(object) = object.as_object_mut() {
+            object.insert(name.to_owned(), json!(value));
+        }
+    }
+    Ok(object)
+}
+
+impl Link {
+    fn compile(kind: &RelatedKind) -> Result<Self, Invalid> {
+        let compile = |source: &str, variable: &str| {
+            Program::compile(source, &[variable])
+                .map_err(|error| Invalid::Expression("related", kind.name.clone(), error))
+        };
+        Ok(match (&kind.selector, &kind.r#match) {
+            (Some(selector), _) => Self::Selector(compile(selector, "self")?),
+            (_, Some(keys)) => {
+                Self::Match { own: compile(&keys.own, "self")?, other: Box::new(compile(&keys.other, "other")?) }
+            }
+            (None, None) => Self::Owned,
+        })
+    }
+
+    /// What a row asks for.
+    fn query(&self, uid: &str, bindings: &Bindings, budget: &mut Budget) -> Result<Query, String> {
+        let mut evaluate = |program: &Program| program.evaluate(bindings, budget).map_err(|error| error.to_string());
+        match self {
+            Self::Owned => Ok(Query::of_keys(&[uid.to_owned()])),
+            Self::Selector(program) => selector(evaluate(program)?),
+            Self::Match { own, .. } => Ok(Query::of_keys(&keys(evaluate(own)?)?)),
+        }
+    }
+
+    /// What a related object is found by.
+    fn tags(&self, kind: &Kind, json: &str) -> Result<Tags, String> {
+        #[derive(Deserialize)]
+        struct Object {
+            metadata: Metadata,
+        }
+        #[derive(Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        struct Metadata {
+            labels: Labels,
+            owner_references: Vec<Owner>,
+        }
+        #[derive(Deserialize)]
+        struct Owner {
+            uid: String,
+        }
+        let metadata = || api::decode::<Object>(json).map(|object| object.metadata).map_err(|error| error.to_string());
+        match self {
+            Self::Owned => {
+                let owners: Vec<String> = metadata()?.owner_references.into_iter().map(|owner| owner.uid).collect();
+                Ok(Tags::of_keys(&owners))
+            }
+            Self::Selector(_) => Ok(Tags::of_labels(&metadata()?.labels)),
+            Self::Match { other, .. } => {
+                // Nothing evaluates this again when time passes, so it must not depend on the time.
+                let mut bindings = Bindings::new(Timestamp::UNIX_EPOCH);
+                bindings.set("other", trim(other.reads("other").unwrap_or(&Reads::default()), kind, json)?);
+                let value = other.evaluate(&bindings, &mut Budget::new(Budget::EXPRESSION));
+                Ok(Tags::of_keys(&keys(value.map_err(|error| format!("match.other: {error}"))?)?))
+            }
+        }
+    }
+}
+
+/// No value selects nothing, and so does an empty map of labels, as in a Service.
+fn selector(value: Value) -> Result<Query, String> {
+    const EXPECTED: &str = "the selector must give a map of labels or a LabelSelector";
+    let labels = match &value {
+        Value::Null => return Ok(Query::of_keys(&[])),
+        Value::Object(labels) if labels.is_empty() => return Ok(Query::of_keys(&[])),
+        Value::Object(labels) => labels,
+        _ => return Err(EXPECTED.to_owned()),
+    };
+    let is_label_selector = labels.keys().all(|key| key == "matchLabels" || key == "matchExpressions");
+    let is_plain = labels.values().all(Value::is_string);
+    let value = if is_label_selector && !is_plain { value } else { json!({ "matchLabels": value }) };
+    let selector: LabelSelector = serde_json::from_value(value).map_err(|_| EXPECTED)?;
+    Ok(Query::of_selector(&selector)?)
+}
+
+/// An empty string is what `orValue('')` gives on both sides for "none", so it links nothing.
+fn keys(value: Value) -> Result<Vec<String>, String> {
+    let values = match value {
+        Value::Array(values) => values,
+        one => vec![one],
+    };
+    let mut keys = Vec::new();
+    for value in values {
+        match value {
+            Value::String(key) if !key.is_empty() => keys.push(key),
+            Value::String(_) | Value::Null => {}
+            _ => return Err("match must give a string or a list of strings".to_owned()),
+        }
+    }
+    Ok(keys)
+}

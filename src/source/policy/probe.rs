@@ -1,0 +1,49 @@
+//! One expression, tried among a policy's related kinds.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::{Invalid, Policy, subject::Object};
+use crate::{
+    api::{
+        meta::Key,
+        policy::{DisplayPolicySpec, Field, FieldType, WriteTo},
+    },
+    overlay::Overlay,
+    related::{Ours, Related},
+    source::{Fields, Pass},
+};
+
+pub struct Probe {
+    policy: Arc<Policy>,
+    ours: Ours,
+}
+
+impl Probe {
+    pub fn compile(target: &str, spec: &DisplayPolicySpec, expression: &str) -> Result<Self, Invalid> {
+        let field = Field {
+            name: "value".to_owned(),
+            r#type: FieldType::String,
+            description: None,
+            expression: expression.to_owned(),
+            selectable: false,
+        };
+        let alone = DisplayPolicySpec { related: spec.related.clone(), fields: vec![field], ..Default::default() };
+        let ours = Ours {
+            fields: spec.fields.iter().map(|field| field.name.clone()).collect(),
+            generation: spec.write_to == Some(WriteTo::Object),
+        };
+        Ok(Self { policy: Arc::new(Policy::compile(target, &alone, &Overlay::default())?), ours })
+    }
+
+    pub fn related(&self) -> Arc<dyn Related> {
+        self.policy.joins.clone()
+    }
+
+    /// Null where a related kind is missing.
+    pub fn evaluate(&self, key: &Key, json: &str, now: Timestamp) -> Result<Value, String> {
+        Object::read(self.policy.clone(), key, json, &self.ours).only_value(&mut Pass::new(now, &Fields::new()))
+    }
+}

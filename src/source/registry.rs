@@ -1,0 +1,69 @@
+//! The built-in sources. The runtime and the commands know them only from here.
+
+use std::sync::Arc;
+
+use jiff::SignedDuration;
+use serde_json::Value;
+
+use super::{Source, k0rdent};
+use crate::overlay;
+
+/// The target that the commands show when none is named.
+pub const DEFAULT_TARGET: &str = k0rdent::CLUSTER_DEPLOYMENTS;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub k0rdent: bool,
+    pub provisioning_timeout: SignedDuration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { k0rdent: true, provisioning_timeout: SignedDuration::from_mins(30) }
+    }
+}
+
+pub struct BuiltIn {
+    pub target: &'static str,
+    pub source: Arc<dyn Source>,
+    /// The CRD as its owner ships it, in short, for a command that cannot read the real one.
+    pub stand_in: fn() -> Value,
+    pub census: Option<Census>,
+}
+
+/// A gauge of a target's objects by their word.
+pub struct Census {
+    pub metric: &'static str,
+    pub help: &'static str,
+    pub words: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Registry(Vec<BuiltIn>);
+
+impl Registry {
+    pub fn new(options: Options) -> Self {
+        let mut built_in = Vec::new();
+        if options.k0rdent {
+            built_in.extend(k0rdent::views(options));
+        }
+        Self(built_in)
+    }
+
+    pub fn all(&self) -> &[BuiltIn] {
+        &self.0
+    }
+
+    pub fn get(&self, target: &str) -> Option<&BuiltIn> {
+        self.0.iter().find(|built_in| built_in.target == target)
+    }
+
+    pub fn source(&self, target: &str) -> Option<Arc<dyn Source>> {
+        self.get(target).map(|built_in| built_in.source.clone())
+    }
+}
+
+/// Small CRDs for the kinds that the built-in sources read, with the overlays on.
+pub fn stand_ins() -> Result<Vec<Value>, overlay::Error> {
+    k0rdent::stand_ins::all()
+}

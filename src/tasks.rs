@@ -1,0 +1,35 @@
+//! Background tasks. One that panics ends the process, which is better than a controller that is half alive.
+
+use std::panic::AssertUnwindSafe;
+
+use futures::FutureExt;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+
+/// Stops when dropped.
+pub type Task = AbortOnDropHandle<()>;
+
+#[derive(Clone, Default)]
+pub struct Tasks {
+    died: CancellationToken,
+}
+
+impl Tasks {
+    pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) -> Task {
+        let died = self.died.clone();
+        AbortOnDropHandle::new(tokio::spawn(async move {
+            if AssertUnwindSafe(work).catch_unwind().await.is_err() {
+                died.cancel();
+            }
+        }))
+    }
+
+    pub async fn until_one_dies(&self) {
+        self.died.cancelled().await;
+    }
+}
+
+/// Runs work that may take long, such as a user's expression, and hands this thread's other tasks to another. So the
+/// webhook, the Lease and the other targets never wait for it.
+pub fn aside<T>(work: impl FnOnce() -> T) -> T {
+    tokio::task::block_in_place(work)
+}
