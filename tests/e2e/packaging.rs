@@ -119,7 +119,7 @@ fn the_usual_values_reach_every_object_and_pod() {
     let sets = [
         r"commonLabels.team=a,commonLabels.app\.kubernetes\.io/name=other,serviceMonitor.labels.team=b",
         "extraEnv[0].name=RUST_LOG,extraEnv[0].value=debug,serviceMonitor.interval=15s",
-        "podSecurityContext.runAsUser=null,securityContext.runAsGroup=7",
+        "serviceAccount.annotations.role=arn,podSecurityContext.runAsUser=null,securityContext.runAsGroup=7",
         MONITORING,
         EVERY_OPTION,
     ];
@@ -139,6 +139,8 @@ fn the_usual_values_reach_every_object_and_pod() {
             json!([context["runAsUser"], context["runAsNonRoot"], own["runAsGroup"], own["readOnlyRootFilesystem"]]);
         assert_eq!(given, json!([null, true, 7, true]));
     }
+    let account = manifests.iter().find(|object| object["kind"] == "ServiceAccount").unwrap();
+    assert_eq!(account["metadata"]["annotations"], json!({"role": "arn"}));
     let monitor = manifests.iter().find(|object| object["kind"] == "ServiceMonitor").unwrap();
     assert_eq!(monitor["spec"]["endpoints"][0]["interval"], "15s");
 }

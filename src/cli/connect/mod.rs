@@ -15,10 +15,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use kube::{
     Client, Config,
-    api::ListParams,
     client::{AuthError, ConfigExt, middleware::AuthLayer},
 };
-use serde::de::DeserializeOwned;
 use tower::{BoxError, ServiceBuilder, filter::AsyncFilterLayer};
 
 use self::{proxy::Proxy, token::Token};
@@ -104,20 +102,4 @@ fn other_credentials(config: &Config) -> Result<Option<AuthLayer>> {
         error => format!("failed: {error}"),
     };
     bail!("the exec plugin {name} {}", message.trim_end())
-}
-
-/// Hands over every object, a page at a time.
-pub async fn list<K>(api: &kube::Api<K>, mut each: impl FnMut(K) -> Result<()>) -> Result<()>
-where
-    K: Clone + DeserializeOwned + std::fmt::Debug + kube::Resource,
-{
-    let mut params = ListParams::default().limit(client::PAGE_SIZE);
-    loop {
-        let page = client::timed(api.list(&params)).await?;
-        params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-        page.items.into_iter().try_for_each(&mut each)?;
-        if params.continue_token.is_none() {
-            return Ok(());
-        }
-    }
 }
