@@ -72,7 +72,7 @@ fn leader_worker_set_upgrades_with_helm_3_and_is_restored() {
 
 #[test]
 #[ignore = "needs STATLINE_UPSTREAM"]
-fn a_rollout_shows_its_pods_its_word_and_its_step() {
+fn a_rollout_shows_its_pods_its_word_its_step_and_its_weight() {
     let spec = "{replicas: 5, strategy: {canary: {steps: [{setWeight: 20}, {pause: {}}, {setWeight: 100}]}}}";
     let mut rollout = object("argoproj.io/v1alpha1", "Rollout", spec);
     rollout["status"] =
@@ -80,8 +80,8 @@ fn a_rollout_shows_its_pods_its_word_and_its_step() {
     assert_rows(
         "rollout",
         &rollout,
-        "READY STATUS STEP UP-TO-DATE AVAILABLE",
-        ["0/5 Pending 0/3", "5/5 Paused 1/3 1 5"],
+        "READY STATUS STEP WEIGHT UP-TO-DATE AVAILABLE",
+        ["0/5 Pending 0/3 -", "5/5 Paused 1/3 20% 1 5"],
     );
 }
 
@@ -113,12 +113,13 @@ fn a_helm_release_shows_its_word_and_its_chart() {
 
 #[test]
 #[ignore = "needs STATLINE_UPSTREAM"]
-fn a_certificate_shows_its_names_and_its_lifetime() {
+fn a_certificate_shows_its_names_its_lifetime_and_the_time_left() {
     let spec = "{secretName: tls, issuerRef: {name: ca}, dnsNames: [a.example, b.example, c.example]}";
     let mut certificate = object("cert-manager.io/v1", "Certificate", spec);
     let ready = condition("Ready", "True", "Ready", "");
-    certificate["status"] =
-        json!({"notBefore": "2026-01-01T00:00:00Z", "notAfter": "2026-04-01T00:00:00Z", "conditions": [ready]});
-    let rows = [" Pending tls a.example +2 <none>", "True Ready tls a.example +2 90d"];
-    assert_rows("certificate", &certificate, "READY STATUS SECRET DNS LIFETIME", rows);
+    let now = jiff::Timestamp::now();
+    let [start, end] = [-60, 30].map(|days| format!("{:.0}", now + jiff::SignedDuration::from_hours(24 * days)));
+    certificate["status"] = json!({"notBefore": start, "notAfter": end, "conditions": [ready]});
+    let rows = [" Pending tls a.example +2 <none> <none>", "True Ready tls a.example +2 90d 29d"];
+    assert_rows("certificate", &certificate, "READY STATUS SECRET DNS LIFETIME EXPIRES", rows);
 }

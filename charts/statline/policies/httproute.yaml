@@ -15,17 +15,17 @@ spec:
       expression: |-
         self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
         : optional.of(
-          self.status.?parents.orValue([]).map(parent, parent.?conditions.orValue([])).flatten()
-            .filter(c, c.?observedGeneration.optMap(seen, seen >= self.?metadata.?generation.orValue(0)).orValue(true))
-        ).optMap(current,
-          current.exists(c, c.type == 'PartiallyInvalid' && c.status == 'True') ? 'Failed'
-          : current.exists(c, c.type in ['Accepted', 'ResolvedRefs'] && c.status == 'False'
-              && c.?reason.orValue('') != 'Pending') ? 'Failed'
-          : current.exists(c, c.type in ['Accepted', 'ResolvedRefs', 'Programmed'] && c.status != 'True') ? 'Pending'
-          : size(current.filter(c, c.type == 'Accepted')) < math.greatest(1, size(self.?spec.?parentRefs.orValue([])))
-            ? 'Pending'
-          : 'Ready'
-        ).value()
+            self.status.?parents.orValue([]).map(parent, parent.?conditions.orValue([])).flatten()
+              .filter(c, !has(c.observedGeneration) || c.observedGeneration >= self.?metadata.?generation.orValue(0))
+          ).optMap(current,
+            current.exists(c, c.type == 'PartiallyInvalid' && c.status == 'True') ? 'Failed'
+            : current.exists(c, c.type in ['Accepted', 'ResolvedRefs'] && c.status == 'False'
+                && c.?reason.orValue('') != 'Pending') ? 'Failed'
+            : current.exists(c, c.type in ['Accepted', 'ResolvedRefs', 'Programmed'] && c.status != 'True') ? 'Pending'
+            : size(current.filter(c, c.type == 'Accepted')) < math.greatest(1, size(self.?spec.?parentRefs.orValue([])))
+              ? 'Pending'
+            : 'Ready'
+          ).value()
       selectable: true
     - name: parentsRatio
       type: string
@@ -35,7 +35,7 @@ spec:
           math.least(
             size(self.status.?parents.orValue([]).filter(parent, parent.?conditions.orValue([]).exists(c,
               c.type == 'Accepted' && c.status == 'True'
-                && c.?observedGeneration.optMap(seen, seen >= self.?metadata.?generation.orValue(0)).orValue(true)))),
+                && (!has(c.observedGeneration) || c.observedGeneration >= self.?metadata.?generation.orValue(0))))),
             size(self.?spec.?parentRefs.orValue([]))),
           size(self.?spec.?parentRefs.orValue([])))
     - name: notReadyReason
@@ -43,7 +43,7 @@ spec:
       description: The reason of a parent's first complaint about this generation; a dash if there is none.
       expression: |-
         self.status.?parents.orValue([]).map(parent, parent.?conditions.orValue([])).flatten()
-          .filter(c, c.?observedGeneration.optMap(seen, seen >= self.?metadata.?generation.orValue(0)).orValue(true))
+          .filter(c, !has(c.observedGeneration) || c.observedGeneration >= self.?metadata.?generation.orValue(0))
           .filter(c, c.type in ['Accepted', 'ResolvedRefs', 'Programmed'] && c.status != 'True'
             || c.type == 'PartiallyInvalid' && c.status == 'True')
           [?0].?reason.orValue('-')

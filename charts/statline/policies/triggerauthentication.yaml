@@ -1,0 +1,45 @@
+apiVersion: statline.dev/v1alpha1
+kind: DisplayPolicy
+metadata:
+  name: triggerauthentications.keda.sh
+  labels:
+    statline.dev/project: keda
+spec:
+  related:
+    - name: users
+      resource: scaledobjects.keda.sh
+      match:
+        self: self.metadata.name
+        other: |-
+          other.?spec.?triggers.orValue([])
+            .filter(trigger, trigger.?authenticationRef.?kind.orValue('') != 'ClusterTriggerAuthentication')
+            .map(trigger, trigger.?authenticationRef.?name.orValue(''))
+  fields:
+    - name: shortStatus
+      type: string
+      description: >-
+        The state in one word. Ready once KEDA has recorded a user of it, and Unknown before. KEDA reports bad
+        credentials on that user, not here.
+      expression: |-
+        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
+        : self.status.?scaledobjects.orValue('') + self.status.?scaledjobs.orValue('') != '' ? 'Ready'
+        : 'Unknown'
+      selectable: true
+    - name: usedBy
+      type: string
+      description: The first three ScaledObjects and ScaledJobs that use it, and how many more there are.
+      expression: |-
+        optional.of(
+          users.map(user, user.metadata.name) + self.status.?scaledjobs.orValue('').split(',').filter(job, job != '')
+        ).optMap(names,
+          size(names) == 0 ? '<none>'
+          : size(names) > 3 ? '%s +%d'.format([names.slice(0, 3).join(','), size(names) - 3])
+          : names.join(','))
+  columns:
+    - {name: Status, field: shortStatus}
+    - {name: Used-by, field: usedBy}
+    - {name: PodIdentity, jsonPath: .spec.podIdentity.provider}
+    - {name: Secret, jsonPath: '.spec.secretTargetRef[*].name'}
+    - {name: Env, jsonPath: '.spec.env[*].name'}
+    - {name: VaultAddress, jsonPath: .spec.hashiCorpVault.address}
+    - {name: Age, jsonPath: .metadata.creationTimestamp, type: date}

@@ -1,0 +1,21 @@
+crd: catalog/clusterexternalsecrets.external-secrets.io.json
+columns: READY | STATUS | NAMESPACES | STORE | REFRESH INTERVAL | AGE
+object:
+  apiVersion: external-secrets.io/v1
+  kind: ClusterExternalSecret
+  spec: {refreshTime: 1m, externalSecretSpec: {secretStoreRef: {name: vault}}}
+samples:
+  healthy:
+    row: "True | Ready | 2/2 | vault | 1m"
+    status: {provisionedNamespaces: [a, b], conditions: [Ready=True/Ready]}
+  busy:
+    row: " | Pending | 0/0 | vault | 1m"
+  broken:
+    row: "False | Failed | 1/2 | vault | 1m"
+    status:
+      provisionedNamespaces: [a]
+      failedNamespaces: [{namespace: b}]
+      conditions: [Ready=False/Failed]
+  recovered-on-an-old-release:
+    row: "True | Ready | 1/1 | vault | 1m"
+    status: {provisionedNamespaces: [a], conditions: [NotReady=True/Failed, Ready=True/Ready]}

@@ -1,0 +1,20 @@
+crd: others/workflows-minimal.yaml
+columns: STATUS | PHASE | PROGRESS | DURATION | AGE | MESSAGE
+object:
+  apiVersion: argoproj.io/v1alpha1
+  kind: Workflow
+  metadata: {namespace: default}
+  spec: {entrypoint: main}
+samples:
+  healthy:
+    row: "Ready | Succeeded | 3/3 | 5m | "
+    status: {phase: Succeeded, progress: 3/3, startedAt: now-65m, finishedAt: now-60m}
+  busy:
+    row: "Pending | Running | 1/3 | 2h | "
+    status: {phase: Running, progress: 1/3, startedAt: now-150m, finishedAt: null}
+  broken:
+    row: "Failed | Failed | 2/3 | 90s | exit code 1"
+    status: {phase: Failed, progress: 2/3, startedAt: now-100s, finishedAt: now-10s, message: exit code 1}
+  suspended:
+    row: "Paused |  |  | - | "
+    spec: {suspend: true}
