@@ -3,7 +3,7 @@ With writeTo: Object, statline may patch whole objects, and RBAC cannot narrow t
 write of its own that changes more than the status.
 */}}
 {{- $guarded := list }}
-{{- range include "statline.targets" . | fromJson }}
+{{- range merge (include "statline.targets" . | fromJson) (include "statline.leaving" . | fromJson) }}
   {{- if .object }}{{ $guarded = append $guarded . }}{{ end }}
 {{- end }}
 {{- if $guarded }}
