@@ -439,6 +439,7 @@ rules:
     resources: [customresourcedefinitions]
     resourceNames:
       - clusterdeployments.k0rdent.mirantis.com
+      - multiclusterservices.k0rdent.mirantis.com
     verbs: [patch]
   # To read the policies.
   - apiGroups: [statline.dev]
@@ -448,7 +449,7 @@ rules:
   - apiGroups: [statline.dev]
     resources: [displaypolicies/status]
     verbs: [patch]
-  # To report a write fight, on the object that it is about.
+  # To report a write fight, and an object that enters or leaves Failed or Degraded.
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [create]
@@ -460,6 +461,14 @@ rules:
   - apiGroups: [cluster.x-k8s.io]
     resources: [clusters, machinedeployments, machinepools]
     verbs: [list, watch]
+  # To see whether an adopted cluster answers.
+  - apiGroups: [lib.projectsveltos.io]
+    resources: [sveltosclusters]
+    verbs: [list, watch]
+  # To see whether Helm has acted on a cluster's spec.
+  - apiGroups: [helm.toolkit.fluxcd.io]
+    resources: [helmreleases]
+    verbs: [list, watch]
   # To compute the display fields of clusterdeployments.
   - apiGroups: [k0rdent.mirantis.com]
     resources: [clusterdeployments]
@@ -467,6 +476,14 @@ rules:
   # To write them. The spec and the metadata are out of reach.
   - apiGroups: [k0rdent.mirantis.com]
     resources: [clusterdeployments/status]
+    verbs: [patch]
+  # To compute the display fields of multiclusterservices.
+  - apiGroups: [k0rdent.mirantis.com]
+    resources: [multiclusterservices]
+    verbs: [list, watch]
+  # To write them. The spec and the metadata are out of reach.
+  - apiGroups: [k0rdent.mirantis.com]
+    resources: [multiclusterservices/status]
     verbs: [patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -22,7 +22,7 @@ spec:
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
       type: string
-    - description: The state of the cluster in one word. Run `statline why NAME` for the reason.
+    - description: The state of the cluster in one word. Run `statline why NAME` for the causes.
       jsonPath: .status.shortStatus
       name: Status
       type: string
@@ -44,7 +44,17 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
-    - description: "When Failed or Degraded: the first cause, and how many more there are."
+    - description: When shortStatus became what it is.
+      jsonPath: .status.shortStatusSince
+      name: Since
+      priority: 1
+      type: date
+    - description: Why shortStatus is what it is, for alerts to route on.
+      jsonPath: .status.shortStatusReason
+      name: Reason
+      priority: 1
+      type: string
+    - description: "When Failed or Degraded: the first cause, and how many more there are. When Deleting: what it waits for."
       jsonPath: .status.errorSummary
       name: Errors
       priority: 1
@@ -62,7 +72,7 @@ spec:
       openAPIV3Schema:
         description: "ClusterDeployment. A small stand-in for demos and tests. Never apply it over the real CRD: it would replace the real schema, and data would be lost."
         externalDocs:
-          description: "{\"columns\":[[\"Ready\",\".status.conditions[?(@.type==\\\"Ready\\\")].status\"],[\"Status\",\".status.shortStatus\"],[\"Services\",\".status.servicesRatio\"],[\"Nodes\",\".status.nodesRatio\"],[\"Template\",\".spec.template\"],[\"Age\",\".metadata.creationTimestamp\"],[\"Errors\",\".status.errorSummary\"],[\"DryRun\",\".spec.dryRun\"],[\"Messages\",\".status.conditions[?(@.type==\\\"Ready\\\")].message\"]],\"ownerColumns\":[{\"jsonPath\":\".status.conditions[?(@.type==\\\"Ready\\\")].status\",\"name\":\"Ready\",\"type\":\"string\"},{\"jsonPath\":\".status.conditions[?(@.type==\\\"ServicesInReadyState\\\")].message\",\"name\":\"Services\",\"type\":\"string\"},{\"jsonPath\":\".spec.template\",\"name\":\"Template\",\"type\":\"string\"},{\"jsonPath\":\".status.conditions[?(@.type==\\\"Ready\\\")].message\",\"name\":\"Messages\",\"type\":\"string\"},{\"jsonPath\":\".metadata.creationTimestamp\",\"name\":\"Age\",\"type\":\"date\"},{\"jsonPath\":\".spec.dryRun\",\"name\":\"DryRun\",\"priority\":1,\"type\":\"string\"}],\"selectable\":[\".status.shortStatus\"]}"
+          description: "{\"columns\":[[\"Ready\",\".status.conditions[?(@.type==\\\"Ready\\\")].status\"],[\"Status\",\".status.shortStatus\"],[\"Services\",\".status.servicesRatio\"],[\"Nodes\",\".status.nodesRatio\"],[\"Template\",\".spec.template\"],[\"Age\",\".metadata.creationTimestamp\"],[\"Since\",\".status.shortStatusSince\"],[\"Reason\",\".status.shortStatusReason\"],[\"Errors\",\".status.errorSummary\"],[\"DryRun\",\".spec.dryRun\"],[\"Messages\",\".status.conditions[?(@.type==\\\"Ready\\\")].message\"]],\"ownerColumns\":[{\"jsonPath\":\".status.conditions[?(@.type==\\\"Ready\\\")].status\",\"name\":\"Ready\",\"type\":\"string\"},{\"jsonPath\":\".status.conditions[?(@.type==\\\"ServicesInReadyState\\\")].message\",\"name\":\"Services\",\"type\":\"string\"},{\"jsonPath\":\".spec.template\",\"name\":\"Template\",\"type\":\"string\"},{\"jsonPath\":\".status.conditions[?(@.type==\\\"Ready\\\")].message\",\"name\":\"Messages\",\"type\":\"string\"},{\"jsonPath\":\".metadata.creationTimestamp\",\"name\":\"Age\",\"type\":\"date\"},{\"jsonPath\":\".spec.dryRun\",\"name\":\"DryRun\",\"priority\":1,\"type\":\"string\"}],\"selectable\":[\".status.shortStatus\",\".status.shortStatusReason\"]}"
           url: statline.dev/v1/record
         properties:
           spec:
@@ -74,6 +84,14 @@ spec:
               serviceSpec:
                 description: The services to run on the cluster.
                 properties:
+                  provider:
+                    description: What deploys them.
+                    properties:
+                      selfManagement:
+                        description: Deploy the services on the management cluster too.
+                        type: boolean
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   services:
                     description: The add-ons, such as Helm releases.
                     items:
@@ -91,11 +109,20 @@ spec:
                         namespace:
                           description: The namespace of the release; `default` when left out.
                           type: string
+                        template:
+                          description: The ServiceTemplate to deploy.
+                          type: string
+                        version:
+                          description: The version of that template's chart.
+                          type: string
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     type: array
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              template:
+                description: The ClusterTemplate that the cluster is made from.
+                type: string
             type: object
             x-kubernetes-preserve-unknown-fields: true
           status:
@@ -125,7 +152,7 @@ spec:
                   x-kubernetes-preserve-unknown-fields: true
                 type: array
               errorSummary:
-                description: "When Failed or Degraded: the first cause, and how many more there are."
+                description: "When Failed or Degraded: the first cause, and how many more there are. When Deleting: what it waits for."
                 externalDocs:
                   url: statline.dev/v1/field
                 type: string
@@ -141,13 +168,22 @@ spec:
                 format: int64
                 nullable: true
                 type: integer
+              readyGeneration:
+                description: |-
+                  The object's generation while shortStatus is Ready, and else absent. To wait for it cannot end on the Ready of
+                  an earlier spec.
+                externalDocs:
+                  url: statline.dev/v1/field
+                type: integer
               readyNodes:
                 description: How many of the desired nodes are ready. Absent when not known.
                 externalDocs:
                   url: statline.dev/v1/field
                 type: integer
               readyServices:
-                description: How many of the wanted services are deployed. Absent before k0rdent v1.3.
+                description: >-
+                  How many of the wanted services are deployed at the wanted template. Absent
+                  before k0rdent v1.3.
                 externalDocs:
                   url: statline.dev/v1/field
                 type: integer
@@ -163,19 +199,63 @@ spec:
                 type: string
               shortStatus:
                 description: |-
-                  The state of the cluster in one word. Run `statline why NAME` for the reason.
+                  The state of the cluster in one word. Run `statline why NAME` for the causes.
 
-                  Ready: the machines are up and every wanted service is deployed.
+                  Ready: the cluster is up, at the current spec, and every wanted service is deployed.
                   Pending: k0rdent has not reported on it yet.
-                  DryRun: the configuration is only validated; no cluster is created.
+                  DryRun: the configuration is only validated.
                   Provisioning: the cluster is coming up for the first time.
                   Deploying: the machines are up, and some services are not ready yet.
                   Updating: a change to the spec, a rollout or scaling is under way.
-                  Degraded: it came up, and now a machine, a service or a check is failing.
-                  Failed: a set-up step failed, or the cluster did not come up in time.
+                  Degraded: it came up, and now something is failing or stuck.
+                  Failed: it never came up, and a set-up step fails or the start is stuck.
                   Paused: reconciliation is paused.
                   Deleting: the cluster is being deleted.
-                  Unknown: a condition is Unknown, or the object cannot be read.
+                  Unknown: the evidence is missing or old, or the object cannot be read.
+                externalDocs:
+                  url: statline.dev/v1/field
+                type: string
+              shortStatusReason:
+                description: |-
+                  Why shortStatus is what it is, for alerts to route on.
+
+                  statline's timeout here is 30m.
+
+                  Deleting: It is being deleted.
+                  DeletionBlocked: A step of its deletion fails, or that has taken longer than the timeout.
+                  Paused: Reconciliation is paused.
+                  SetupFailed: A set-up step fails, such as the template or the credential.
+                  HelmFailed: Helm could not install or upgrade the cluster's chart.
+                  DryRun: The configuration is only validated, and no cluster is created.
+                  NotReported: k0rdent has not reported on it yet.
+                  Starting: The cluster is coming up for the first time.
+                  StartTimedOut: The cluster never came up, and has made no progress for the timeout.
+                  NoEvidence: It is adopted into a region, and nothing here says whether it is up.
+                  ClusterMissing: The cluster has been up, and its Cluster or SveltosCluster is gone.
+                  ClusterUnreachable: The cluster's API server does not answer.
+                  SpecChanging: k0rdent and Helm are acting on a change to the spec.
+                  UpdateStuck: k0rdent or Helm has not finished with a change within the timeout.
+                  NodesChanging: Machines are being added, removed or replaced.
+                  RolloutStuck: A rollout or scaling has made no progress for the timeout.
+                  NodesNotReady: Some nodes are not ready, and no change explains that.
+                  ClusterUnavailable: Cluster API reports a fault, and no change explains it.
+                  ServiceFailed: A wanted service has failed.
+                  ServiceRejected: A MultiClusterService fails validation, so its services are not deployed.
+                  ServiceProviderDown: The provider that deploys the services is not ready.
+                  ServiceReportsStale: k0rdent cannot collect the services' states, so those shown are old.
+                  ServicesPaused: Some services are not ready, and their deployment is paused.
+                  ServicesDeploying: Some of the wanted services are not ready yet.
+                  ServiceStuck: A wanted service is not ready, and has made no progress for the timeout.
+                  ConditionFalse: Another of k0rdent's conditions is False.
+                  ConditionUnknown: Another of k0rdent's conditions is Unknown.
+                  DryRunOnLiveCluster: The cluster is up, and with dryRun set no change reaches it.
+                  Ready: Everything that is wanted is up, at the current spec.
+                  Unreadable: The object does not have the shape that statline reads.
+                externalDocs:
+                  url: statline.dev/v1/field
+                type: string
+              shortStatusSince:
+                description: When shortStatus became what it is.
                 externalDocs:
                   url: statline.dev/v1/field
                 type: string
@@ -195,6 +275,7 @@ spec:
         type: object
     selectableFields:
     - jsonPath: .status.shortStatus
+    - jsonPath: .status.shortStatusReason
     served: true
     storage: true
     subresources:
@@ -249,6 +330,12 @@ spec:
                     namespace:
                       description: The namespace of the release; `default` when left out.
                       type: string
+                    template:
+                      description: The ServiceTemplate to deploy.
+                      type: string
+                    version:
+                      description: The version of that template's chart.
+                      type: string
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                 type: array
@@ -280,13 +367,51 @@ spec:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                 type: array
+              provider:
+                description: The state of what deploys them.
+                nullable: true
+                properties:
+                  ready:
+                    description: Whether the provider runs.
+                    type: boolean
+                  suspended:
+                    description: Whether somebody has paused it.
+                    type: boolean
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               services:
                 description: The state of each service.
                 items:
                   description: The state of one service.
                   properties:
+                    conditions:
+                      description: What the health rules have found.
+                      items:
+                        description: One aspect of an object's state.
+                        properties:
+                          lastTransitionTime:
+                            description: When the status last changed.
+                            type: string
+                          message:
+                            description: The same for a person to read.
+                            type: string
+                          reason:
+                            description: Why the status is what it is, in CamelCase.
+                            type: string
+                          status:
+                            description: True, False or Unknown.
+                            type: string
+                          type:
+                            description: The aspect, in CamelCase.
+                            type: string
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      type: array
                     failureMessage:
                       description: Why the service is Failed.
+                      type: string
+                    lastStateTransitionTime:
+                      description: When the state last changed.
                       type: string
                     name:
                       description: The name of the release.
@@ -296,6 +421,15 @@ spec:
                       type: string
                     state:
                       description: Deployed, Provisioning, Pending, Failed, Deleting or Deleted.
+                      type: string
+                    template:
+                      description: The ServiceTemplate that the state is about.
+                      type: string
+                    type:
+                      description: Helm, Kustomize or Resource.
+                      type: string
+                    version:
+                      description: The version that k0rdent has seen on the cluster.
                       type: string
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
@@ -313,19 +447,73 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  annotations:
+    statline.dev/overlay: v1
   name: multiclusterservices.k0rdent.mirantis.com
 spec:
   group: k0rdent.mirantis.com
   names:
     kind: MultiClusterService
     plural: multiclusterservices
+    shortNames:
+    - mcs
     singular: multiclusterservice
   scope: Cluster
   versions:
-  - name: v1beta1
+  - additionalPrinterColumns:
+    - description: >-
+        The state of the rollout in one word. Run `statline why mcs/NAME` for its
+        clusters, grouped by cause.
+      jsonPath: .status.shortStatus
+      name: Status
+      type: string
+    - description: Ready clusters out of all that it has, such as 277/300.
+      jsonPath: .status.clustersRatio
+      name: Clusters
+      type: string
+    - description: >-
+        On how many clusters one of its services has failed, is stuck or cannot be
+        deployed.
+      jsonPath: .status.failedClusters
+      name: Failed
+      type: integer
+    - description: Services that are ready on every cluster, out of those wanted.
+      jsonPath: .status.servicesRatio
+      name: Services
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - description: When shortStatus became what it is.
+      jsonPath: .status.shortStatusSince
+      name: Since
+      priority: 1
+      type: date
+    - description: Why shortStatus is what it is, for alerts to route on.
+      jsonPath: .status.shortStatusReason
+      name: Reason
+      priority: 1
+      type: string
+    - description: "When Failed or Degraded: the most common cause, on how many clusters, and how many other causes there are."
+      jsonPath: .status.errorSummary
+      name: Errors
+      priority: 1
+      type: string
+    - jsonPath: .spec.serviceSpec.provider.name
+      name: provider
+      priority: 1
+      type: string
+    - jsonPath: .spec.serviceSpec.provider.selfManagement
+      name: self-management
+      priority: 1
+      type: boolean
+    name: v1beta1
     schema:
       openAPIV3Schema:
         description: "MultiClusterService. A small stand-in for demos and tests. Never apply it over the real CRD: it would replace the real schema, and data would be lost."
+        externalDocs:
+          description: "{\"columns\":[[\"Status\",\".status.shortStatus\"],[\"Clusters\",\".status.clustersRatio\"],[\"Failed\",\".status.failedClusters\"],[\"Services\",\".status.servicesRatio\"],[\"Age\",\".metadata.creationTimestamp\"],[\"Since\",\".status.shortStatusSince\"],[\"Reason\",\".status.shortStatusReason\"],[\"Errors\",\".status.errorSummary\"],[\"provider\",\".spec.serviceSpec.provider.name\"],[\"self-management\",\".spec.serviceSpec.provider.selfManagement\"]],\"ownerColumns\":[{\"jsonPath\":\".status.conditions[?(@.type==\\\"ClusterInReadyState\\\")].message\",\"name\":\"Clusters\",\"type\":\"string\"},{\"jsonPath\":\".spec.serviceSpec.provider.name\",\"name\":\"provider\",\"type\":\"string\"},{\"jsonPath\":\".spec.serviceSpec.provider.selfManagement\",\"name\":\"self-management\",\"type\":\"boolean\"},{\"jsonPath\":\".metadata.creationTimestamp\",\"name\":\"Age\",\"type\":\"date\"}],\"selectable\":[\".status.shortStatus\",\".status.shortStatusReason\"]}"
+          url: statline.dev/v1/record
         properties:
           spec:
             description: The desired state.
@@ -334,12 +522,25 @@ spec:
                 description: Chooses ClusterDeployments by their labels.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              dependsOn:
+                description: The MultiClusterServices that must be ready on a cluster first.
+                items:
+                  type: string
+                type: array
               keepServicesOnSelectorMismatch:
                 description: Leave the services on a cluster that the selector no longer matches.
                 type: boolean
               serviceSpec:
                 description: The services to run on each chosen cluster.
                 properties:
+                  provider:
+                    description: What deploys them.
+                    properties:
+                      selfManagement:
+                        description: Deploy the services on the management cluster too.
+                        type: boolean
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   services:
                     description: The add-ons, such as Helm releases.
                     items:
@@ -357,6 +558,12 @@ spec:
                         namespace:
                           description: The namespace of the release; `default` when left out.
                           type: string
+                        template:
+                          description: The ServiceTemplate to deploy.
+                          type: string
+                        version:
+                          description: The version of that template's chart.
+                          type: string
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     type: array
@@ -366,9 +573,126 @@ spec:
             x-kubernetes-preserve-unknown-fields: true
           status:
             description: The state last observed.
+            properties:
+              clustersRatio:
+                description: Ready clusters out of all that it has, such as 277/300.
+                externalDocs:
+                  url: statline.dev/v1/field
+                type: string
+              conditions:
+                description: What k0rdent has found out about the rollout.
+                items:
+                  description: One aspect of an object's state.
+                  properties:
+                    lastTransitionTime:
+                      description: When the status last changed.
+                      type: string
+                    message:
+                      description: The same for a person to read.
+                      type: string
+                    reason:
+                      description: Why the status is what it is, in CamelCase.
+                      type: string
+                    status:
+                      description: True, False or Unknown.
+                      type: string
+                    type:
+                      description: The aspect, in CamelCase.
+                      type: string
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                type: array
+              errorSummary:
+                description: "When Failed or Degraded: the most common cause, on how many clusters, and how many other causes there are."
+                externalDocs:
+                  url: statline.dev/v1/field
+                type: string
+              failedClusters:
+                description: >-
+                  On how many clusters one of its services has failed, is stuck or cannot be
+                  deployed.
+                externalDocs:
+                  url: statline.dev/v1/field
+                type: integer
+              observedGeneration:
+                description: The generation of the spec that k0rdent last acted on.
+                format: int64
+                nullable: true
+                type: integer
+              readyClusters:
+                description: On how many clusters each of its services is deployed at the wanted template.
+                externalDocs:
+                  url: statline.dev/v1/field
+                type: integer
+              readyGeneration:
+                description: |-
+                  The object's generation while shortStatus is Ready, and else absent. To wait for it cannot end on the Ready of
+                  an earlier spec.
+                externalDocs:
+                  url: statline.dev/v1/field
+                type: integer
+              servicesRatio:
+                description: Services that are ready on every cluster, out of those wanted.
+                externalDocs:
+                  url: statline.dev/v1/field
+                type: string
+              shortStatus:
+                description: |-
+                  The state of the rollout in one word. Run `statline why mcs/NAME` for its clusters, grouped by cause.
+
+                  Ready: each service is deployed on every cluster, at the wanted template.
+                  Deploying: some are not yet.
+                  Waiting: it waits for a MultiClusterService that it depends on.
+                  Degraded: on some cluster a service has failed, is stuck or cannot be deployed.
+                  Failed: it fails validation, so k0rdent goes no further with it.
+                  NoClusters: it selects no cluster.
+                  Deleting: it is being deleted.
+                  Unknown: the object cannot be read, or k0rdent is older than v1.3.
+                externalDocs:
+                  url: statline.dev/v1/field
+                type: string
+              shortStatusReason:
+                description: |-
+                  Why shortStatus is what it is, for alerts to route on.
+
+                  statline's timeout here is 30m.
+
+                  Deleting: It is being deleted.
+                  SetupFailed: A set-up step fails, such as the template or the credential.
+                  HelmFailed: Helm could not install or upgrade the cluster's chart.
+                  StartTimedOut: The cluster never came up, and has made no progress for the timeout.
+                  ClusterMissing: The cluster has been up, and its Cluster or SveltosCluster is gone.
+                  ClusterUnreachable: The cluster's API server does not answer.
+                  ServiceFailed: A wanted service has failed.
+                  ServiceRejected: A MultiClusterService fails validation, so its services are not deployed.
+                  ServiceProviderDown: The provider that deploys the services is not ready.
+                  ServiceReportsStale: k0rdent cannot collect the services' states, so those shown are old.
+                  ServicesDeploying: Some of the wanted services are not ready yet.
+                  ServiceStuck: A wanted service is not ready, and has made no progress for the timeout.
+                  Ready: Everything that is wanted is up, at the current spec.
+                  Unreadable: The object does not have the shape that statline reads.
+                  NoClusters: It selects no cluster.
+                  WaitingForDependency: It waits for a MultiClusterService that it depends on.
+                externalDocs:
+                  url: statline.dev/v1/field
+                type: string
+              shortStatusSince:
+                description: When shortStatus became what it is.
+                externalDocs:
+                  url: statline.dev/v1/field
+                type: string
+              totalClusters:
+                description: |-
+                  How many ClusterDeployments it selects that are not being deleted, plus the management cluster under
+                  self-management.
+                externalDocs:
+                  url: statline.dev/v1/field
+                type: integer
             type: object
-            x-kubernetes-preserve-unknown-fields: true
         type: object
+    selectableFields:
+    - jsonPath: .status.shortStatus
+    - jsonPath: .status.shortStatusReason
     served: true
     storage: true
     subresources:
@@ -445,6 +769,16 @@ spec:
                     format: int32
                     nullable: true
                     type: integer
+                  replicas:
+                    description: How many there are.
+                    format: int32
+                    nullable: true
+                    type: integer
+                  upToDateReplicas:
+                    description: How many have the latest spec.
+                    format: int32
+                    nullable: true
+                    type: integer
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               initialization:
@@ -466,6 +800,16 @@ spec:
                     type: integer
                   readyReplicas:
                     description: How many are ready.
+                    format: int32
+                    nullable: true
+                    type: integer
+                  replicas:
+                    description: How many there are.
+                    format: int32
+                    nullable: true
+                    type: integer
+                  upToDateReplicas:
+                    description: How many have the latest spec.
                     format: int32
                     nullable: true
                     type: integer
@@ -509,13 +853,78 @@ spec:
                 format: int32
                 nullable: true
                 type: integer
+              template:
+                description: What the machines are made from.
+                properties:
+                  spec:
+                    description: The spec of each machine.
+                    properties:
+                      infrastructureRef:
+                        description: The provider's object for the machines.
+                        properties:
+                          kind:
+                            description: The kind of the object.
+                            type: string
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
             type: object
             x-kubernetes-preserve-unknown-fields: true
           status:
             description: The state last observed.
             properties:
+              deprecated:
+                description: What only the older version of the API has.
+                nullable: true
+                properties:
+                  v1beta1:
+                    description: The counters of v1beta1.
+                    nullable: true
+                    properties:
+                      desiredReplicas:
+                        description: How many there should be.
+                        format: int32
+                        nullable: true
+                        type: integer
+                      readyReplicas:
+                        description: How many are ready.
+                        format: int32
+                        nullable: true
+                        type: integer
+                      replicas:
+                        description: How many there are.
+                        format: int32
+                        nullable: true
+                        type: integer
+                      upToDateReplicas:
+                        description: How many have the latest spec.
+                        format: int32
+                        nullable: true
+                        type: integer
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              observedGeneration:
+                description: The generation of the spec that Cluster API last acted on.
+                format: int64
+                nullable: true
+                type: integer
               readyReplicas:
                 description: How many machines are ready.
+                format: int32
+                nullable: true
+                type: integer
+              replicas:
+                description: How many there are.
+                format: int32
+                nullable: true
+                type: integer
+              upToDateReplicas:
+                description: How many have the latest spec.
                 format: int32
                 nullable: true
                 type: integer
@@ -557,13 +966,78 @@ spec:
                 format: int32
                 nullable: true
                 type: integer
+              template:
+                description: What the machines are made from.
+                properties:
+                  spec:
+                    description: The spec of each machine.
+                    properties:
+                      infrastructureRef:
+                        description: The provider's object for the machines.
+                        properties:
+                          kind:
+                            description: The kind of the object.
+                            type: string
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
             type: object
             x-kubernetes-preserve-unknown-fields: true
           status:
             description: The state last observed.
             properties:
+              deprecated:
+                description: What only the older version of the API has.
+                nullable: true
+                properties:
+                  v1beta1:
+                    description: The counters of v1beta1.
+                    nullable: true
+                    properties:
+                      desiredReplicas:
+                        description: How many there should be.
+                        format: int32
+                        nullable: true
+                        type: integer
+                      readyReplicas:
+                        description: How many are ready.
+                        format: int32
+                        nullable: true
+                        type: integer
+                      replicas:
+                        description: How many there are.
+                        format: int32
+                        nullable: true
+                        type: integer
+                      upToDateReplicas:
+                        description: How many have the latest spec.
+                        format: int32
+                        nullable: true
+                        type: integer
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              observedGeneration:
+                description: The generation of the spec that Cluster API last acted on.
+                format: int64
+                nullable: true
+                type: integer
               readyReplicas:
                 description: How many machines are ready.
+                format: int32
+                nullable: true
+                type: integer
+              replicas:
+                description: How many there are.
+                format: int32
+                nullable: true
+                type: integer
+              upToDateReplicas:
+                description: How many have the latest spec.
                 format: int32
                 nullable: true
                 type: integer

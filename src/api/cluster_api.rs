@@ -3,11 +3,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::meta::{Condition, Object};
+use super::meta::{Condition, Object, Unread};
 
 pub type Cluster = Object<ClusterSpec, ClusterStatus>;
 /// A MachinePool or a MachineDeployment.
 pub type MachineGroup = Object<MachineGroupSpec, MachineGroupStatus>;
+pub type Machine = Object<Unread, MachineStatus>;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -46,6 +47,10 @@ pub struct Counters {
     pub ready_replicas: Option<i32>,
     /// How many there should be.
     pub desired_replicas: Option<i32>,
+    /// How many there are.
+    pub replicas: Option<i32>,
+    /// How many have the latest spec.
+    pub up_to_date_replicas: Option<i32>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -62,6 +67,22 @@ pub struct MachineGroupSpec {
     pub cluster_name: String,
     /// How many machines there should be.
     pub replicas: Option<i32>,
+    /// What the machines are made from.
+    pub template: MachineTemplate,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct MachineTemplate {
+    /// The spec of each machine.
+    pub spec: MachineSpec,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct MachineSpec {
+    /// The provider's object for the machines.
+    pub infrastructure_ref: Reference,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -69,7 +90,31 @@ pub struct MachineGroupSpec {
 pub struct MachineGroupStatus {
     /// How many machines are ready.
     pub ready_replicas: Option<i32>,
+    /// How many there are.
+    pub replicas: Option<i32>,
+    /// How many have the latest spec.
+    pub up_to_date_replicas: Option<i32>,
+    /// The generation of the spec that Cluster API last acted on.
+    pub observed_generation: Option<i64>,
+    /// What only the older version of the API has.
+    pub deprecated: Option<Deprecated>,
     /// In v1beta1, the counter that agrees with the Cluster's is nested here.
     #[schemars(skip)]
     pub v1beta2: Option<Box<MachineGroupStatus>>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Deprecated {
+    /// The counters of v1beta1.
+    pub v1beta1: Option<Counters>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct MachineStatus {
+    pub phase: String,
+    pub conditions: Vec<Condition>,
+    /// In v1beta1, the newer conditions are nested here.
+    pub v1beta2: Option<Box<MachineStatus>>,
 }

@@ -1,22 +1,21 @@
 //! The parts of k0rdent's kinds that the rules read.
 
+use jiff::Timestamp;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::meta::{Condition, Object};
+use super::meta::{Condition, Object, Unread, lenient_time};
 
 pub type ClusterDeployment = Object<DeploymentSpec, DeploymentStatus>;
 pub type ServiceSet = Object<ServiceSetSpec, ServiceSetStatus>;
-pub type MultiClusterService = Object<MultiClusterServiceSpec, Unread>;
-
-/// A part that statline does not read.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-pub struct Unread {}
+pub type MultiClusterService = Object<MultiClusterServiceSpec, MultiClusterServiceStatus>;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct DeploymentSpec {
+    /// The ClusterTemplate that the cluster is made from.
+    pub template: String,
     /// Validate the configuration without creating a cluster.
     pub dry_run: bool,
     /// The services to run on the cluster.
@@ -39,6 +38,15 @@ pub struct DeploymentStatus {
 pub struct ServiceSpec {
     /// The add-ons, such as Helm releases.
     pub services: Vec<Service>,
+    /// What deploys them.
+    pub provider: Provider,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Provider {
+    /// Deploy the services on the management cluster too.
+    pub self_management: bool,
 }
 
 /// An add-on, such as a Helm release.
@@ -49,6 +57,10 @@ pub struct Service {
     pub name: String,
     /// The namespace of the release; `default` when left out.
     pub namespace: String,
+    /// The ServiceTemplate to deploy.
+    pub template: String,
+    /// The version of that template's chart.
+    pub version: String,
     /// Leave this service out.
     pub disable: bool,
     /// Install or Uninstall.
@@ -73,6 +85,17 @@ pub struct ServiceSetStatus {
     pub conditions: Vec<Condition>,
     /// The state of each service.
     pub services: Vec<ServiceState>,
+    /// The state of what deploys them.
+    pub provider: Option<ProviderState>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ProviderState {
+    /// Whether the provider runs.
+    pub ready: bool,
+    /// Whether somebody has paused it.
+    pub suspended: bool,
 }
 
 /// The state of one service.
@@ -87,6 +110,18 @@ pub struct ServiceState {
     pub state: String,
     /// Why the service is Failed.
     pub failure_message: String,
+    /// Helm, Kustomize or Resource.
+    pub r#type: String,
+    /// The ServiceTemplate that the state is about.
+    pub template: String,
+    /// The version that k0rdent has seen on the cluster.
+    pub version: String,
+    /// What the health rules have found.
+    pub conditions: Vec<Condition>,
+    /// When the state last changed.
+    #[serde(deserialize_with = "lenient_time")]
+    #[schemars(with = "String")]
+    pub last_state_transition_time: Option<Timestamp>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -95,8 +130,19 @@ pub struct MultiClusterServiceSpec {
     /// Chooses ClusterDeployments by their labels.
     #[schemars(with = "Unread")]
     pub cluster_selector: LabelSelector,
+    /// The MultiClusterServices that must be ready on a cluster first.
+    pub depends_on: Vec<String>,
     /// Leave the services on a cluster that the selector no longer matches.
     pub keep_services_on_selector_mismatch: bool,
     /// The services to run on each chosen cluster.
     pub service_spec: ServiceSpec,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct MultiClusterServiceStatus {
+    /// What k0rdent has found out about the rollout.
+    pub conditions: Vec<Condition>,
+    /// The generation of the spec that k0rdent last acted on.
+    pub observed_generation: Option<i64>,
 }

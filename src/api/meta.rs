@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use compact_str::CompactString;
 use jiff::Timestamp;
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, de::IgnoredAny};
 
 pub type Labels = BTreeMap<String, String>;
 
@@ -37,10 +37,23 @@ pub struct Metadata {
     pub name: String,
     pub namespace: String,
     pub labels: Labels,
+    /// Only their keys.
+    pub annotations: BTreeMap<CompactString, IgnoredAny>,
     pub generation: Option<i64>,
     pub creation_timestamp: Option<Timestamp>,
     pub deletion_timestamp: Option<Timestamp>,
 }
+
+impl Metadata {
+    /// Whether a controller that has `observed` this generation has yet to act on the latest spec.
+    pub fn is_ahead_of(&self, observed: Option<i64>) -> bool {
+        self.generation.zip(observed).is_some_and(|(generation, observed)| generation > observed)
+    }
+}
+
+/// A part that statline does not read.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+pub struct Unread {}
 
 /// The usual three parts of an object.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -80,6 +93,6 @@ impl Condition {
 }
 
 /// The API server accepts some times that are not RFC 3339. One of those should not hide the whole object.
-fn lenient_time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Timestamp>, D::Error> {
+pub fn lenient_time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Timestamp>, D::Error> {
     Ok(Option::<CompactString>::deserialize(deserializer)?.and_then(|text| text.parse().ok()))
 }

@@ -4,10 +4,12 @@
 
 pub mod cluster_api;
 pub mod error;
+pub mod flux;
 pub mod k0rdent;
 pub mod meta;
 pub mod names;
 pub mod policy;
+pub mod sveltos;
 
 use serde::de::DeserializeOwned;
 

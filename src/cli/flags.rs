@@ -13,10 +13,11 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// For a command, which has every built-in view.
-    pub fn options(&self) -> Options {
+    /// For a command, which has every built-in view. `installed` is the controller's timeout, where it can be read.
+    pub fn options(&self, installed: Option<SignedDuration>) -> Options {
         let default = Options::default();
-        Options { provisioning_timeout: self.provisioning_timeout.unwrap_or(default.provisioning_timeout), ..default }
+        let provisioning_timeout = self.provisioning_timeout.or(installed).unwrap_or(default.provisioning_timeout);
+        Options { provisioning_timeout, full_messages: true, ..default }
     }
 }
 
@@ -28,11 +29,19 @@ pub struct Views {
     /// Show the built-in view of k0rdent's ClusterDeployments
     #[arg(long, value_name = "BOOL", default_value_t = true, action = clap::ArgAction::Set)]
     k0rdent: bool,
+    /// Show the built-in view of k0rdent's MultiClusterServices too. An instance with a scope has none.
+    #[arg(long, value_name = "BOOL", default_value_t = true, action = clap::ArgAction::Set)]
+    multi_cluster_services: bool,
 }
 
 impl Views {
-    pub fn options(&self) -> Options {
-        Options { k0rdent: self.k0rdent, ..self.rules.options() }
+    pub fn options(&self, is_scoped: bool) -> Options {
+        Options {
+            k0rdent: self.k0rdent,
+            multi_cluster_services: self.multi_cluster_services && !is_scoped,
+            full_messages: false,
+            ..self.rules.options(None)
+        }
     }
 }
 

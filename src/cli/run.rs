@@ -63,7 +63,9 @@ pub async fn run(args: Args) -> Result<()> {
     let (client, minor) = args.connection.open().await?;
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let lease_namespace = args.lease_namespace.as_deref().unwrap_or(client.default_namespace()).to_owned();
-    let context = Context::new(client, args.settings(minor), Registry::new(args.views.options()));
+    let settings = args.settings(minor);
+    let is_scoped = settings.namespace.is_some() || settings.selector.is_some();
+    let context = Context::new(client, settings, Registry::new(args.views.options(is_scoped)));
     info!(version = env!("CARGO_PKG_VERSION"), admission = context.settings.admission, "starting");
 
     let mut listeners = Listeners::start(&args.listeners, &context).await?;

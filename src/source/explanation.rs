@@ -55,10 +55,12 @@ impl Section {
 /// Objects that no watch caches.
 #[derive(Debug)]
 pub struct Lead {
-    pub resource: &'static str,
+    pub resource: String,
     pub versions: &'static [&'static str],
     pub namespace: String,
-    pub selector: String,
+    /// A label that they have, or the name of the one.
+    pub label: Option<(&'static str, String)>,
+    pub name: Option<String>,
     /// Gives the section for the objects found, if they have anything to say.
     pub describe: fn(&[&str]) -> Option<Section>,
 }

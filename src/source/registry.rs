@@ -5,6 +5,7 @@ use std::sync::Arc;
 use jiff::SignedDuration;
 use serde_json::Value;
 
+pub use super::k0rdent::installed_timeout;
 use super::{Source, k0rdent};
 use crate::overlay;
 
@@ -14,12 +15,20 @@ pub const DEFAULT_TARGET: &str = k0rdent::CLUSTER_DEPLOYMENTS;
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     pub k0rdent: bool,
+    pub multi_cluster_services: bool,
     pub provisioning_timeout: SignedDuration,
+    /// Keep messages whole, and not only as much as a cell shows.
+    pub full_messages: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { k0rdent: true, provisioning_timeout: SignedDuration::from_mins(30) }
+        Self {
+            k0rdent: true,
+            multi_cluster_services: true,
+            provisioning_timeout: SignedDuration::from_mins(30),
+            full_messages: false,
+        }
     }
 }
 

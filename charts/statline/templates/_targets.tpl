@@ -12,6 +12,7 @@ whether those are written to the object itself, and its related kinds.
 {{- $policies := include "statline.policies" . | fromJson -}}
 {{- $builtIn := list -}}
 {{- if .Values.k0rdent.enabled }}{{ $builtIn = append $builtIn "clusterdeployments.k0rdent.mirantis.com" }}{{ end -}}
+{{- if include "statline.multiClusterServices" . }}{{ $builtIn = append $builtIn "multiclusterservices.k0rdent.mirantis.com" }}{{ end -}}
 {{- range $builtIn }}{{ $_ := set $policies . (get $policies . | default dict) }}{{ end -}}
 {{- $targets := dict -}}
 {{- range $name, $policy := $policies -}}

@@ -49,7 +49,7 @@ rules:
     resources: [displaypolicies/status]
     verbs: [patch]
   {{- end }}
-  # To report a write fight, on the object that it is about.
+  # To report a write fight, and an object that enters or leaves Failed or Degraded.
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [create]
@@ -61,6 +61,14 @@ rules:
   # To count its nodes.
   - apiGroups: [cluster.x-k8s.io]
     resources: [clusters, machinedeployments, machinepools]
+    verbs: [list, watch]
+  # To see whether an adopted cluster answers.
+  - apiGroups: [lib.projectsveltos.io]
+    resources: [sveltosclusters]
+    verbs: [list, watch]
+  # To see whether Helm has acted on a cluster's spec.
+  - apiGroups: [helm.toolkit.fluxcd.io]
+    resources: [helmreleases]
     verbs: [list, watch]
   {{- end }}
   {{- range $targets }}

@@ -95,7 +95,7 @@ impl World {
             namespace: namespace.filter(|_| !args.all_namespaces),
             now: args.now.unwrap_or_else(Timestamp::now),
             given,
-            built_in: Registry::new(rules.options()),
+            built_in: Registry::new(rules.options(None)),
             fed: Vec::new(),
             said: Mutex::default(),
         })

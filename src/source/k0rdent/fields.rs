@@ -1,116 +1,181 @@
 //! The display fields of a ClusterDeployment, and the overlay that shows them.
 
+use jiff::SignedDuration;
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::{Assessment, MESSAGE_LIMIT, Verdict, Word};
+use super::{
+    clock::Clock,
+    facts::Facts,
+    reasons::{MEANINGS, Reason, Word},
+    verdict::Verdict,
+};
 use crate::{
     api::policy::{Column, FieldType},
     overlay::{FieldSchema, Overlay},
+    source::{Fields, REASON, SINCE, WORD},
     text,
 };
 
-const UNKNOWN: &str = "<unknown>";
+pub const UNKNOWN: &str = "<unknown>";
+const TIMEOUT_IS: &str = "statline's timeout here is ";
 
 #[derive(Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DisplayFields {
-    /// The state of the cluster in one word. Run `statline why NAME` for the reason.
+    /// The state of the cluster in one word. Run `statline why NAME` for the causes.
     ///
-    /// Ready: the machines are up and every wanted service is deployed.
+    /// Ready: the cluster is up, at the current spec, and every wanted service is deployed.
     /// Pending: k0rdent has not reported on it yet.
-    /// DryRun: the configuration is only validated; no cluster is created.
+    /// DryRun: the configuration is only validated.
     /// Provisioning: the cluster is coming up for the first time.
     /// Deploying: the machines are up, and some services are not ready yet.
     /// Updating: a change to the spec, a rollout or scaling is under way.
-    /// Degraded: it came up, and now a machine, a service or a check is failing.
-    /// Failed: a set-up step failed, or the cluster did not come up in time.
+    /// Degraded: it came up, and now something is failing or stuck.
+    /// Failed: it never came up, and a set-up step fails or the start is stuck.
     /// Paused: reconciliation is paused.
     /// Deleting: the cluster is being deleted.
-    /// Unknown: a condition is Unknown, or the object cannot be read.
+    /// Unknown: the evidence is missing or old, or the object cannot be read.
     pub short_status: String,
-    /// How many of the wanted services are deployed. Absent before k0rdent v1.3.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(flatten)]
+    pub standing: Standing,
+    /// When Failed or Degraded: the first cause, and how many more there are. When Deleting: what it waits for.
+    pub error_summary: Option<String>,
+    /// How many of the wanted services are deployed at the wanted template. Absent before k0rdent v1.3.
     pub ready_services: Option<usize>,
     /// How many services this ClusterDeployment and the MultiClusterServices that select it want, each counted once.
     /// Absent before k0rdent v1.3.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub total_services: Option<usize>,
     /// Deployed services out of wanted services, such as 3/5; `<unknown>` before k0rdent v1.3.
     pub services_ratio: String,
     /// How many of the desired nodes are ready. Absent when not known.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub ready_nodes: Option<i64>,
     /// How many control plane and worker nodes there should be. Absent when not known.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub total_nodes: Option<i64>,
     /// Ready nodes out of desired nodes, such as 4/5; `<unknown>` for adopted and regional clusters, and until
     /// Cluster API reports.
     pub nodes_ratio: String,
-    /// When Failed or Degraded: the first cause, and how many more there are.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error_summary: Option<String>,
+}
+
+/// What both views say beside their word.
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Standing {
+    /// Why shortStatus is what it is, for alerts to route on.
+    pub short_status_reason: String,
+    /// When shortStatus became what it is.
+    pub short_status_since: String,
+    /// The object's generation while shortStatus is Ready, and else absent. To wait for it cannot end on the Ready of
+    /// an earlier spec.
+    pub ready_generation: Option<i64>,
+}
+
+impl Standing {
+    pub fn new(verdict: &Verdict, clock: &Clock, generation: Option<i64>) -> Self {
+        Self {
+            short_status_reason: verdict.reason.to_string(),
+            short_status_since: clock.since(verdict.word, verdict.began).timestamp().to_string(),
+            ready_generation: generation.filter(|_| verdict.word == Word::Ready),
+        }
+    }
 }
 
 impl DisplayFields {
     /// For an object that cannot be read.
-    pub fn unknown() -> Self {
-        Self::new(Word::Unknown, None, None, None)
+    pub fn unknown(clock: &Clock) -> Self {
+        let verdict = Verdict::new(Word::Unknown, Reason::Unreadable);
+        Self::with_counts(&verdict, Standing::new(&verdict, clock, None), None, None)
     }
 
-    fn new(word: Word, services: Option<(usize, usize)>, nodes: Option<(i64, i64)>, error: Option<String>) -> Self {
+    pub fn new(facts: &Facts, verdict: &Verdict) -> Self {
+        let services = facts.services.as_ref().map(|services| (services.ready(), services.total()));
+        Self::with_counts(
+            verdict,
+            Standing::new(verdict, &facts.clock, facts.cd.generation),
+            services,
+            facts.nodes.total(),
+        )
+    }
+
+    fn with_counts(
+        verdict: &Verdict,
+        standing: Standing,
+        services: Option<(usize, usize)>,
+        nodes: Option<(i64, i64)>,
+    ) -> Self {
         Self {
-            short_status: word.to_string(),
+            short_status: verdict.word.to_string(),
+            standing,
+            error_summary: verdict.error_summary(),
             ready_services: services.map(|(ready, _)| ready),
             total_services: services.map(|(_, total)| total),
             services_ratio: services.map_or(UNKNOWN.to_owned(), |(ready, total)| text::ratio(ready, total)),
             ready_nodes: nodes.map(|(ready, _)| ready),
             total_nodes: nodes.map(|(_, total)| total),
             nodes_ratio: nodes.map_or(UNKNOWN.to_owned(), |(ready, total)| text::ratio(ready, total)),
-            error_summary: error,
         }
     }
 }
 
-impl From<&Assessment<'_>> for DisplayFields {
-    fn from(Assessment { services, nodes, verdict }: &Assessment) -> Self {
-        let services = services.as_ref().map(|services| (services.ready(), services.total()));
-        Self::new(verdict.word, services, nodes.total(), error_summary(verdict))
-    }
+/// The fields that have a value.
+pub fn to_fields(values: &impl Serialize) -> Fields {
+    let Value::Object(mut fields) = json!(values) else { return Fields::new() };
+    fields.retain(|_, value| !value.is_null());
+    fields
 }
 
-fn error_summary(verdict: &Verdict) -> Option<String> {
-    let (first, rest) =
-        verdict.causes.split_first().filter(|_| matches!(verdict.word, Word::Failed | Word::Degraded))?;
-    let more = if rest.is_empty() { String::new() } else { format!(" (+{} more)", rest.len()) };
-    Some(text::one_line(first, MESSAGE_LIMIT - more.len()) + &more)
-}
-
-pub fn overlay() -> Overlay {
-    let settings = SchemaSettings::openapi3();
-    let schema = settings.into_generator().into_root_schema_for::<DisplayFields>().to_value();
-    let fields = schema["properties"].as_object().into_iter().flatten().map(|(name, property)| FieldSchema {
-        name: name.clone(),
-        r#type: if property["type"] == "integer" { FieldType::Integer } else { FieldType::String },
-        description: property["description"].as_str().unwrap_or_default().to_owned(),
-        selectable: name == "shortStatus",
-    });
-    let column = |name: &str, field: Option<&str>, wide: bool| Column {
-        name: name.to_owned(),
-        field: field.map(str::to_owned),
-        wide,
-        ..Column::default()
-    };
+pub fn overlay(timeout: SignedDuration) -> Overlay {
     let columns = vec![
         column("Ready", None, false),
-        column("Status", Some("shortStatus"), false),
+        column("Status", Some(WORD), false),
         column("Services", Some("servicesRatio"), false),
         column("Nodes", Some("nodesRatio"), false),
         column("Template", None, false),
         column("Age", None, false),
+        column("Since", Some(SINCE), true),
+        column("Reason", Some(REASON), true),
         column("Errors", Some("errorSummary"), true),
         column("DryRun", None, true),
         column("Messages", None, true),
     ];
-    Overlay { fields: fields.collect(), layouts: vec![columns], ..Overlay::default() }
+    let is_a_cluster_s = |reason: Reason| !matches!(reason, Reason::NoClusters | Reason::WaitingForDependency);
+    Overlay { fields: schemas::<DisplayFields>(is_a_cluster_s, timeout), layouts: vec![columns], ..Overlay::default() }
+}
+
+pub fn column(name: &str, field: Option<&str>, wide: bool) -> Column {
+    Column { name: name.to_owned(), field: field.map(str::to_owned), wide, ..Column::default() }
+}
+
+/// The fields of `T`, described by its doc comments. That of the reason lists those that `can_occur`.
+pub fn schemas<T: JsonSchema>(can_occur: impl Fn(Reason) -> bool, timeout: SignedDuration) -> Vec<FieldSchema> {
+    let schema = SchemaSettings::openapi3().into_generator().into_root_schema_for::<T>().to_value();
+    let mut fields = Vec::new();
+    for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+        let mut description = property["description"].as_str().unwrap_or_default().to_owned();
+        if name == REASON {
+            description += &format!("\n\n{TIMEOUT_IS}{timeout:#}.\n");
+            for (reason, meaning) in MEANINGS.iter().filter(|(reason, _)| can_occur(*reason)) {
+                description += &format!("\n{reason}: {meaning}");
+            }
+        }
+        let r#type = match property["type"].as_str() {
+            Some("integer") => FieldType::Integer,
+            _ if name == SINCE => FieldType::Date,
+            _ => FieldType::String,
+        };
+        fields.push(FieldSchema {
+            name: name.clone(),
+            r#type,
+            description,
+            selectable: name == WORD || name == REASON,
+        });
+    }
+    fields
+}
+
+/// The timeout of the controller that keeps the overlay on this CRD. It is in the text for `kubectl explain`.
+pub fn installed_timeout(crd: &str) -> Option<SignedDuration> {
+    let (_, rest) = crd.split_once(TIMEOUT_IS)?;
+    rest.split_once(".\\n")?.0.parse().ok()
 }

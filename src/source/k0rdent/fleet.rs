@@ -1,252 +1,188 @@
-//! The objects that a ClusterDeployment is joined with, trimmed and indexed.
+//! The objects that the views join, trimmed and indexed.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
 
 use compact_str::CompactString;
+use serde::Deserialize;
 
-use super::{
-    Deployment,
-    nodes::{self, Cluster},
-    selector::ClusterSelector,
-    services::{MultiClusterService, ServiceSet},
-};
-use crate::api::{
-    self, DecodeError,
-    cluster_api::Counters,
-    meta::{Key, Labels},
+use super::{children::Children, clock::Memory, kinds::Kind, objects::*};
+use crate::{
+    api::{self, DecodeError, meta::Key},
+    related::{Index, Presence, Tags},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    ServiceSet,
-    MultiClusterService,
-    Cluster,
-    MachinePool,
-    MachineDeployment,
-}
-
-impl Kind {
-    pub const ALL: [Self; 5] =
-        [Self::ServiceSet, Self::MultiClusterService, Self::Cluster, Self::MachinePool, Self::MachineDeployment];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::ServiceSet => "ServiceSet",
-            Self::MultiClusterService => "MultiClusterService",
-            Self::Cluster => "Cluster",
-            Self::MachinePool => "MachinePool",
-            Self::MachineDeployment => "MachineDeployment",
-        }
-    }
-
-    pub fn group(self) -> &'static str {
-        match self {
-            Self::ServiceSet | Self::MultiClusterService => "k0rdent.mirantis.com",
-            Self::Cluster | Self::MachinePool | Self::MachineDeployment => "cluster.x-k8s.io",
-        }
-    }
-
-    /// The versions that we can read, the preferred one first.
-    pub fn versions(self) -> &'static [&'static str] {
-        match self {
-            Self::ServiceSet | Self::MultiClusterService => &["v1beta1"],
-            Self::Cluster | Self::MachinePool | Self::MachineDeployment => &["v1beta2", "v1beta1"],
-        }
-    }
-
-    pub fn crd(self) -> String {
-        format!("{}s.{}", self.name().to_lowercase(), self.group())
-    }
-}
-
-/// How much we know of a kind.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Presence {
-    #[default]
-    Unsynced,
-    /// The cluster does not have the kind.
-    Absent,
-    Synced,
-}
-
-/// The ClusterDeployments whose cells a change may alter.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Touched {
-    One(Key),
-    Selected(ClusterSelector),
-    All,
-}
-
-impl Touched {
-    pub fn includes(&self, cd: &Deployment) -> bool {
-        match self {
-            Self::One(key) => *key == cd.key,
-            Self::Selected(selector) => selector.matches(&cd.labels) != Some(false),
-            Self::All => true,
-        }
-    }
-}
-
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Fleet {
     presence: [Presence; Kind::ALL.len()],
-    sets: Children<ServiceSet>,
-    clusters: Children<Cluster>,
-    pools: Children<Counters>,
-    deployments: Children<Counters>,
-    multi: BTreeMap<CompactString, MultiClusterService>,
-    /// MultiClusterServices by a label that they require, so that a cluster is not tried against every selector.
-    anchored: HashMap<String, HashMap<String, BTreeSet<CompactString>>>,
-    unanchored: BTreeSet<CompactString>,
+    pub sets: Children<ServiceSet>,
+    pub clusters: Children<Cluster>,
+    pub pools: Children<MachineGroup>,
+    pub machine_deployments: Children<MachineGroup>,
+    pub sveltos_clusters: Children<SveltosCluster>,
+    pub releases: Children<HelmRelease>,
+    pub deployments: Children<ClusterDeployment>,
+    pub multi: BTreeMap<CompactString, MultiClusterService>,
+    /// The selectors of `multi`, so that a cluster is not tried against every one.
+    selectors: Index<()>,
 }
 
-impl Fleet {
-    /// Computing from a kind that is half listed would write `0/5` across the fleet.
-    pub fn is_synced(&self) -> bool {
-        !self.presence.contains(&Presence::Unsynced)
-    }
+/// An object with its parent, or with `None` its deletion.
+#[expect(clippy::large_enum_variant, reason = "it is moved once, and never stored")]
+pub enum Change {
+    Set(Option<(Key, ServiceSet)>),
+    Multi(Option<MultiClusterService>),
+    Cluster(Option<(Key, Cluster)>),
+    Pool(Option<(Key, MachineGroup)>),
+    MachineDeployment(Option<(Key, MachineGroup)>),
+    Sveltos(Option<(Key, SveltosCluster)>),
+    Release(Option<(Key, HelmRelease)>),
+    Deployment(Option<(Key, ClusterDeployment)>),
+}
 
-    pub fn has(&self, kind: Kind) -> bool {
-        self.presence[kind as usize] == Presence::Synced
-    }
-
-    /// Unless it is synced, a kind is forgotten, so that a relist never holds two copies.
-    pub fn set_presence(&mut self, kind: Kind, presence: Presence) {
-        self.presence[kind as usize] = presence;
-        match kind {
-            _ if presence == Presence::Synced => {}
-            Kind::ServiceSet => self.sets = Children::default(),
-            Kind::Cluster => self.clusters = Children::default(),
-            Kind::MachinePool => self.pools = Children::default(),
-            Kind::MachineDeployment => self.deployments = Children::default(),
-            Kind::MultiClusterService => (self.multi, self.anchored, self.unanchored) = Default::default(),
-        }
-    }
-
-    /// Takes in an object, or with `None` its deletion. A change to nothing that the rules read touches nobody.
-    pub fn apply(&mut self, kind: Kind, key: &Key, json: Option<&str>) -> Result<Vec<Touched>, DecodeError> {
+impl Change {
+    pub fn read(kind: Kind, json: Option<&str>, detail: Detail) -> Result<Self, DecodeError> {
         fn read<T: serde::de::DeserializeOwned>(json: Option<&str>) -> Result<Option<T>, DecodeError> {
             json.map(api::decode).transpose()
         }
-        let deployments = match kind {
-            Kind::MultiClusterService => {
-                return Ok(self.put_multi(&key.name, read(json)?.and_then(MultiClusterService::trim)));
+        Ok(match kind {
+            Kind::ServiceSet => Self::Set(read(json)?.and_then(|set| ServiceSet::trim(set, detail))),
+            Kind::MultiClusterService => Self::Multi(read(json)?.map(|mcs| MultiClusterService::trim(mcs, detail))),
+            Kind::Cluster => Self::Cluster(read(json)?.and_then(|cluster| Cluster::trim(cluster, detail))),
+            Kind::MachinePool => Self::Pool(read(json)?.map(MachineGroup::trim_pool)),
+            Kind::MachineDeployment => Self::MachineDeployment(read(json)?.map(MachineGroup::trim_deployment)),
+            Kind::SveltosCluster => {
+                Self::Sveltos(read(json)?.and_then(|cluster| SveltosCluster::trim(cluster, detail)))
             }
-            Kind::ServiceSet => self.sets.put(key, read(json)?.and_then(ServiceSet::trim)),
-            Kind::Cluster => self.clusters.put(key, read(json)?.and_then(Cluster::trim)),
-            Kind::MachinePool | Kind::MachineDeployment => {
-                let groups = if kind == Kind::MachinePool { &mut self.pools } else { &mut self.deployments };
-                let clusters = groups.put(key, read(json)?.map(nodes::trim_group));
-                clusters.iter().filter_map(|cluster| self.clusters.parent_of(cluster)).collect()
-            }
-        };
-        Ok(deployments.into_iter().map(Touched::One).collect())
-    }
-
-    fn put_multi(&mut self, name: &CompactString, new: Option<MultiClusterService>) -> Vec<Touched> {
-        if self.multi.get(name) == new.as_ref() {
-            return Vec::new();
-        }
-        let old = self.multi.remove(name);
-        let touched = old.iter().chain(&new).map(MultiClusterService::reach).collect();
-
-        self.unanchored.remove(name);
-        if let Some(ClusterSelector::Labels { anchors, .. }) = old.map(|old| old.selector) {
-            for (key, value) in anchors {
-                let values = self.anchored.entry(key).or_default();
-                values.entry(value).or_default().remove(name);
-                values.retain(|_, names| !names.is_empty());
-            }
-        }
-        if let Some(ClusterSelector::Labels { anchors, .. }) = new.as_ref().map(|new| &new.selector) {
-            for (key, value) in anchors {
-                self.anchored.entry(key.clone()).or_default().entry(value.clone()).or_default().insert(name.clone());
-            }
-            self.unanchored.extend(anchors.is_empty().then(|| name.clone()));
-        }
-        self.multi.extend(new.map(|new| (name.clone(), new)));
-        touched
-    }
-
-    pub(super) fn selecting<'a>(
-        &'a self,
-        labels: &'a Labels,
-    ) -> impl Iterator<Item = (&'a str, &'a MultiClusterService)> {
-        let anchored = labels.iter().filter_map(|(key, value)| self.anchored.get(key)?.get(value)).flatten();
-        let candidates =
-            anchored.chain(&self.unanchored).filter_map(|name| Some((name.as_str(), self.multi.get(name)?)));
-        candidates.filter(|(_, mcs)| mcs.selector.matches(labels) == Some(true))
-    }
-
-    pub(super) fn multi_cluster_service(&self, name: &str) -> Option<&MultiClusterService> {
-        self.multi.get(name)
-    }
-
-    pub(super) fn service_sets(&self, deployment: &Key) -> impl Iterator<Item = &ServiceSet> {
-        self.sets.of(deployment).iter().map(|(_, set)| set)
-    }
-
-    /// Of several Clusters from one release, the one that has the ClusterDeployment's name.
-    pub(super) fn cluster(&self, deployment: &Key) -> Option<(&Key, &Cluster)> {
-        let clusters = self.clusters.of(deployment);
-        let (key, cluster) = clusters.iter().find(|(key, _)| key == deployment).or(clusters.first())?;
-        Some((key, cluster))
-    }
-
-    pub(super) fn machine_groups(
-        &self,
-        kind: Kind,
-        cluster: &Key,
-    ) -> impl Iterator<Item = (&str, &Counters)> + use<'_> {
-        let groups = if kind == Kind::MachinePool { &self.pools } else { &self.deployments };
-        groups.of(cluster).iter().map(|(key, counters)| (key.name.as_str(), counters))
+            Kind::HelmRelease => Self::Release(read(json)?.map(|release| HelmRelease::trim(release, detail))),
+            Kind::ClusterDeployment => Self::Deployment(read(json)?.map(|cd| {
+                let cd = ClusterDeployment { memory: json.and_then(memory_in), ..ClusterDeployment::trim(cd, detail) };
+                (cd.key.clone(), cd)
+            })),
+        })
     }
 }
 
-/// Objects of one kind, found by the parent that they name in their own namespace.
-#[derive(Debug)]
-struct Children<T> {
-    parent_names: HashMap<Key, CompactString>,
-    /// Each list is sorted, so that the order of events does not show.
-    by_parent: HashMap<Key, Vec<(Key, T)>>,
+fn memory_in(json: &str) -> Option<Memory> {
+    #[derive(Deserialize)]
+    struct Object {
+        status: Memory,
+    }
+    serde_json::from_str::<Object>(json).ok().map(|object| object.status)
 }
 
-impl<T> Default for Children<T> {
+impl Default for Fleet {
     fn default() -> Self {
-        Self { parent_names: HashMap::new(), by_parent: HashMap::new() }
+        Self {
+            presence: Default::default(),
+            sets: Children::default(),
+            clusters: Children::default(),
+            pools: Children::default(),
+            machine_deployments: Children::default(),
+            sveltos_clusters: Children::default(),
+            releases: Children::default(),
+            deployments: Children::default(),
+            multi: BTreeMap::new(),
+            selectors: Index::new(true),
+        }
     }
 }
 
-impl<T: PartialEq> Children<T> {
-    fn of(&self, parent: &Key) -> &[(Key, T)] {
-        self.by_parent.get(parent).map_or(&[], Vec::as_slice)
+impl Fleet {
+    pub fn presence(&self, kind: Kind) -> &Presence {
+        &self.presence[kind as usize]
     }
 
-    fn parent_of(&self, child: &Key) -> Option<Key> {
-        self.parent_names.get(child).map(|name| Key::new(&child.namespace, name))
+    pub fn has(&self, kind: Kind) -> bool {
+        *self.presence(kind) == Presence::Listed
     }
 
-    /// Returns the parents whose children changed.
-    fn put(&mut self, child: &Key, new: Option<(Key, T)>) -> Vec<Key> {
-        let old = self.take(child);
-        let mut changed: Vec<Key> = old.iter().chain(&new).filter(|_| old != new).map(|(key, _)| key.clone()).collect();
-        changed.dedup();
-        if let Some((parent, value)) = new {
-            self.parent_names.insert(child.clone(), parent.name.clone());
-            let siblings = self.by_parent.entry(parent).or_default();
-            siblings.reserve_exact(1);
-            siblings.insert(siblings.partition_point(|(key, _)| key < child), (child.clone(), value));
+    /// Computing from a kind that is half listed would write `0/5` across the fleet.
+    pub fn is_loading(&self, kinds: &[Kind]) -> bool {
+        kinds.iter().any(|kind| *self.presence(*kind) == Presence::Loading)
+    }
+
+    /// Whether the cells that read the kind must keep their values.
+    pub fn is_out_of_reach(&self, kind: Kind) -> bool {
+        match self.presence(kind) {
+            Presence::Unreachable(_) => true,
+            Presence::Forbidden => !kind.need().optional,
+            Presence::Loading | Presence::Listed | Presence::Missing => false,
         }
-        changed
     }
 
-    fn take(&mut self, child: &Key) -> Option<(Key, T)> {
-        let parent = Key::new(&child.namespace, &self.parent_names.remove(child)?);
-        let siblings = self.by_parent.get_mut(&parent)?;
-        let (_, value) = siblings.remove(siblings.iter().position(|(key, _)| key == child)?);
-        if siblings.is_empty() {
-            self.by_parent.remove(&parent);
+    pub fn set_presence(&mut self, kind: Kind, presence: Presence) {
+        match kind {
+            _ if presence == Presence::Listed => {}
+            Kind::ServiceSet => self.sets = Children::default(),
+            Kind::Cluster => self.clusters = Children::default(),
+            Kind::MachinePool => self.pools = Children::default(),
+            Kind::MachineDeployment => self.machine_deployments = Children::default(),
+            Kind::SveltosCluster => self.sveltos_clusters = Children::default(),
+            Kind::HelmRelease => self.releases = Children::default(),
+            Kind::ClusterDeployment => self.deployments = Children::default(),
+            Kind::MultiClusterService => {
+                self.multi.clear();
+                self.selectors = Index::new(true);
+            }
         }
-        Some((parent, value))
+        self.presence[kind as usize] = presence;
+    }
+
+    /// The ClusterDeployments whose facts a change would alter, unless it is to a MultiClusterService.
+    pub fn concerned(&self, key: &Key, change: &Change) -> Vec<Key> {
+        let of_clusters =
+            |clusters: Vec<Key>| clusters.iter().filter_map(|cluster| Some(self.clusters.get(cluster)?.0)).collect();
+        match change {
+            Change::Set(new) => self.sets.changed_by(key, new.as_ref()),
+            Change::Pool(new) => of_clusters(self.pools.changed_by(key, new.as_ref())),
+            Change::MachineDeployment(new) => of_clusters(self.machine_deployments.changed_by(key, new.as_ref())),
+            Change::Sveltos(new) => self.sveltos_clusters.changed_by(key, new.as_ref()),
+            Change::Release(new) => self.releases.changed_by(key, new.as_ref()),
+            Change::Deployment(new) => self.deployments.changed_by(key, new.as_ref()),
+            Change::Multi(_) => Vec::new(),
+            Change::Cluster(new) => {
+                let mut deployments = self.clusters.changed_by(key, new.as_ref());
+                if self.clusters.get(key).is_some() != new.is_some() {
+                    let name = deployments.first().map(|deployment| deployment.name.clone()).unwrap_or_default();
+                    deployments.extend(self.clusters.namesakes(&name).map(|(namesake, _)| namesake));
+                    deployments.extend(self.releases.namesakes(&name).map(|(namesake, _)| namesake));
+                    deployments.sort();
+                    deployments.dedup();
+                }
+                deployments
+            }
+        }
+    }
+
+    pub fn apply(&mut self, key: &Key, change: Change) {
+        match change {
+            Change::Set(new) => self.sets.put(key, new),
+            Change::Cluster(new) => self.clusters.put(key, new),
+            Change::Pool(new) => self.pools.put(key, new),
+            Change::MachineDeployment(new) => self.machine_deployments.put(key, new),
+            Change::Sveltos(new) => self.sveltos_clusters.put(key, new),
+            Change::Release(new) => self.releases.put(key, new),
+            Change::Deployment(new) => self.deployments.put(key, new),
+            Change::Multi(new) => {
+                let key = Key::new("", &key.name);
+                self.multi.remove(&key.name);
+                self.selectors.forget(&key);
+                let Some(mcs) = new else { return };
+                if let ClusterSelector::Labels(query) = &mcs.selector {
+                    self.selectors.follow(&key, query);
+                }
+                self.multi.insert(key.name, mcs);
+            }
+        }
+    }
+
+    /// The MultiClusterServices whose selectors match, by name.
+    pub fn selecting(&self, deployment: &Key, labels: &Tags) -> Vec<&MultiClusterService> {
+        let mut selecting = Vec::new();
+        for (key, _) in self.selectors.rows_for(deployment, labels) {
+            selecting.extend(self.multi.get(&key.name));
+        }
+        selecting.sort_by_key(|mcs| &mcs.name);
+        selecting
     }
 }

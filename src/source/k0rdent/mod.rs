@@ -1,53 +1,66 @@
-//! The built-in view of k0rdent's ClusterDeployments.
+//! The built-in views of k0rdent's ClusterDeployments and MultiClusterServices.
 //!
 //! ```text
 //! MultiClusterService --clusterSelector--> ClusterDeployment <--spec.cluster-- ServiceSet
-//!                                                 ^
-//!                                                 | label helm.toolkit.fluxcd.io/name
-//!       MachinePool, MachineDeployment --spec.clusterName--> Cluster
+//!                                             ^         ^
+//!                                   same name |         | label helm.toolkit.fluxcd.io/name
+//!                                    HelmRelease        Cluster, SveltosCluster
+//!                                                          ^
+//!                        MachinePool, MachineDeployment ---+ spec.clusterName
 //! ```
+//!
+//! [`objects`] trims each kind and [`fleet`] joins them. [`services`] and [`nodes`] count, [`facts`] weighs the
+//! evidence, and [`rules`] gives a cluster its word. [`rollout`] does that for a MultiClusterService.
 
-mod deployment;
+mod children;
+mod clock;
+mod explain;
+mod facts;
 mod fields;
 mod fleet;
+mod kinds;
 mod nodes;
-mod selector;
+mod objects;
+mod reasons;
+mod rollout;
+mod rules;
 mod services;
-mod short_status;
 pub mod stand_ins;
+mod store;
 #[cfg(test)]
 mod tests;
+mod verdict;
 mod view;
 
-use jiff::{SignedDuration, Timestamp};
+use std::sync::Arc;
 
-pub use self::{
-    deployment::Deployment,
-    fields::{DisplayFields, overlay},
-    fleet::{Fleet, Kind, Presence, Touched},
-    nodes::Nodes,
-    services::Services,
-    short_status::{Verdict, Word},
-    view::views,
-};
+pub use self::fields::installed_timeout;
+use self::{reasons::Word, rollout::RolloutView, store::Store, view::DeploymentView};
+use super::registry::{BuiltIn, Census, Options};
 
-/// The CRD that this view decorates.
 pub const CLUSTER_DEPLOYMENTS: &str = "clusterdeployments.k0rdent.mirantis.com";
+pub const MULTI_CLUSTER_SERVICES: &str = "multiclusterservices.k0rdent.mirantis.com";
 
-/// The longest `errorSummary`, and so the longest message worth caching.
-const MESSAGE_LIMIT: usize = 160;
-
-/// All that the rules conclude about one ClusterDeployment.
-pub struct Assessment<'a> {
-    /// `None` where k0rdent has no ServiceSets.
-    pub services: Option<Services<'a>>,
-    pub nodes: Nodes<'a>,
-    pub verdict: Verdict,
-}
-
-pub fn assess<'a>(cd: &'a Deployment, fleet: &'a Fleet, timeout: SignedDuration, now: Timestamp) -> Assessment<'a> {
-    let services = fleet.has(Kind::ServiceSet).then(|| services::count(cd, fleet));
-    let nodes = nodes::count(cd, fleet);
-    let verdict = short_status::decide(cd, services.as_ref(), &nodes, timeout, now);
-    Assessment { services, nodes, verdict }
+/// The two views share their related objects.
+pub fn views(options: Options) -> Vec<BuiltIn> {
+    let store = Arc::new(Store::new(options));
+    let mut views = vec![BuiltIn {
+        target: CLUSTER_DEPLOYMENTS,
+        source: Arc::new(DeploymentView::new(store.clone())),
+        stand_in: stand_ins::cluster_deployments,
+        census: Some(Census {
+            metric: "clusters",
+            help: "ClusterDeployments by their STATUS",
+            words: Word::OF_A_CLUSTER.map(|word| word.to_string()).into(),
+        }),
+    }];
+    if options.multi_cluster_services {
+        views.push(BuiltIn {
+            target: MULTI_CLUSTER_SERVICES,
+            source: Arc::new(RolloutView::new(store)),
+            stand_in: stand_ins::multi_cluster_services,
+            census: None,
+        });
+    }
+    views
 }

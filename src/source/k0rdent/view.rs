@@ -2,163 +2,117 @@
 
 use std::sync::Arc;
 
-use jiff::SignedDuration;
-use parking_lot::RwLock;
-use serde_json::{Value, json};
-
-use super::{CLUSTER_DEPLOYMENTS, Deployment, DisplayFields, Fleet, Kind, Presence, Touched, Word, assess, stand_ins};
+use super::{
+    clock::{Clock, Memory},
+    explain,
+    facts::Facts,
+    fields::{self, DisplayFields},
+    fleet::Fleet,
+    kinds::Kind,
+    objects::{ClusterDeployment, Time},
+    reasons::{Reason, Word},
+    rules,
+    store::Store,
+};
 use crate::{
-    api::{self, k0rdent::ClusterDeployment, meta::Key},
+    api::{self, meta::Key},
     overlay::Overlay,
-    related::{self, Need, Ours, Related, Touch},
-    source::{
-        Computed, Pass, Postponed, Source, Subject,
-        explanation::{Cause, Explanation, Section},
-        registry::{BuiltIn, Census, Options},
-    },
-    text,
+    related::{Ours, Query, Related},
+    source::{Computed, Pass, Postponed, Source, Subject, explanation::Explanation},
 };
 
-struct Shared {
-    needs: Vec<Need>,
-    state: RwLock<(Fleet, [related::Presence; 5])>,
-}
+/// All but ClusterDeployments themselves.
+pub const KINDS: &[Kind] = Kind::ALL.split_at(Kind::ALL.len() - 1).0;
 
-struct View {
-    shared: Arc<Shared>,
+pub struct DeploymentView {
+    store: Arc<Store>,
     overlay: Overlay,
-    timeout: SignedDuration,
 }
 
-struct Row(Arc<View>, Result<Deployment, String>);
+struct Row {
+    view: Arc<DeploymentView>,
+    cd: Result<ClusterDeployment, String>,
+}
 
-pub fn views(options: Options) -> Vec<BuiltIn> {
-    let need = |kind: Kind| {
-        let without = match kind {
-            Kind::ServiceSet => "SERVICES is <unknown>; they came with k0rdent v1.3",
-            _ => "the cells do without them",
+impl DeploymentView {
+    pub fn new(store: Arc<Store>) -> Self {
+        Self { overlay: fields::overlay(store.timeout), store }
+    }
+
+    /// The fields that read a kind that cannot be listed. The word reads them all.
+    fn held(&self, fleet: &Fleet) -> Vec<String> {
+        let lacks = |kinds: &[Kind]| kinds.iter().any(|kind| fleet.is_out_of_reach(*kind));
+        let is_held = |name: &str| match name {
+            "readyServices" | "totalServices" | "servicesRatio" => {
+                lacks(&[Kind::ServiceSet, Kind::MultiClusterService])
+            }
+            "readyNodes" | "totalNodes" | "nodesRatio" => {
+                lacks(&[Kind::Cluster, Kind::MachinePool, Kind::MachineDeployment])
+            }
+            _ => lacks(KINDS),
         };
-        Need { resource: kind.crd(), versions: kind.versions(), without: Some(without), ..Need::default() }
-    };
-    let shared = Arc::new(Shared { needs: Kind::ALL.map(need).into(), state: RwLock::default() });
-    let source = Arc::new(View { shared, overlay: super::overlay(), timeout: options.provisioning_timeout });
-    let words = Word::ALL.map(|word| word.to_string()).into();
-    let census = Some(Census { metric: "clusters", help: "ClusterDeployments by their STATUS", words });
-    vec![BuiltIn { target: CLUSTER_DEPLOYMENTS, source, stand_in: stand_ins::cluster_deployments, census }]
-}
-
-fn touch(touched: Touched) -> Touch {
-    let rows = if let Touched::One(key) = touched { related::Touched::One(key) } else { related::Touched::All };
-    Touch { target: CLUSTER_DEPLOYMENTS.into(), rows }
-}
-
-impl Shared {
-    fn apply(&self, need: usize, key: &Key, json: Option<&str>) -> Result<Vec<Touch>, String> {
-        let (fleet, _) = &mut *self.state.write();
-        let touched = fleet.apply(Kind::ALL[need], key, json).map_err(|error| error.to_string())?;
-        Ok(touched.into_iter().filter(|_| fleet.is_synced()).map(touch).collect())
+        self.overlay.fields.iter().filter(|field| is_held(&field.name)).map(|field| field.name.clone()).collect()
     }
 }
 
-impl Related for Shared {
-    fn needs(&self) -> &[Need] {
-        &self.needs
-    }
-
-    fn presence(&self, need: usize) -> related::Presence {
-        self.state.read().1[need].clone()
-    }
-
-    fn set_presence(&self, need: usize, presence: related::Presence) -> Vec<Touch> {
-        let (fleet, all) = &mut *self.state.write();
-        let known = match presence {
-            related::Presence::Listed => Presence::Synced,
-            related::Presence::Missing => Presence::Absent,
-            _ => Presence::Unsynced,
-        };
-        fleet.set_presence(Kind::ALL[need], known);
-        all[need] = presence;
-        if fleet.is_synced() { vec![touch(Touched::All)] } else { Vec::new() }
-    }
-
-    fn put(&self, need: usize, _: &related::Kind, key: &Key, json: &str) -> Result<Vec<Touch>, String> {
-        self.apply(need, key, Some(json))
-    }
-
-    fn remove(&self, need: usize, key: &Key) -> Vec<Touch> {
-        self.apply(need, key, None).unwrap_or_default()
-    }
-
-    fn presence_in_files(&self, need: usize, targets: &[&str]) -> (related::Presence, Option<String>) {
-        let predates_sets = |json: &&str| {
-            let status = serde_json::from_str::<Value>(json).unwrap_or_default()["status"].take();
-            status["servicesRatio"] == "<unknown>" || status.pointer("/services/0/clusterName").is_some()
-        };
-        match Kind::ALL[need] {
-            Kind::ServiceSet if targets.iter().any(predates_sets) => (related::Presence::Missing, None),
-            _ => (related::Presence::Listed, None),
-        }
-    }
+pub fn clock(store: &Store, pass: &Pass) -> Clock {
+    Clock { now: pass.now.into(), timeout: store.timeout, memory: Memory::of(pass.previous) }
 }
 
-impl Source for View {
+impl Source for DeploymentView {
     fn overlay(&self) -> &Overlay {
         &self.overlay
     }
 
     fn related(&self) -> Option<Arc<dyn Related>> {
-        Some(self.shared.clone())
+        Some(self.store.clone())
     }
 
     fn read(self: Arc<Self>, _: &Key, json: &str, _: &Ours) -> Box<dyn Subject> {
-        Box::new(Row(self, api::decode::<ClusterDeployment>(json).map(Into::into).map_err(|error| error.to_string())))
+        let cd = api::decode(json).map(|cd| ClusterDeployment::trim(cd, self.store.detail));
+        Box::new(Row { cd: cd.map_err(|error| error.to_string()), view: self })
     }
 }
 
 impl Subject for Row {
     fn compute(&self, pass: &mut Pass, computed: &mut Computed) -> Result<(), Postponed> {
-        let (fleet, _) = &*self.0.shared.state.read();
-        if !fleet.is_synced() {
+        let store = &self.view.store;
+        let (fleet, clock) = (store.fleet.read(), clock(store, pass));
+        if fleet.is_loading(KINDS) {
             return Err(Postponed::Loading);
         }
-        let assessment = self.1.as_ref().ok().map(|cd| assess(cd, fleet, self.0.timeout, pass.now));
-        computed.expire(assessment.as_ref().and_then(|assessment| assessment.verdict.expires));
-        if let Value::Object(fields) = json!(assessment.as_ref().map_or_else(DisplayFields::unknown, Into::into)) {
-            computed.fields = fields;
+        let Ok(cd) = &self.cd else {
+            computed.fields = fields::to_fields(&DisplayFields::unknown(&clock));
+            return Ok(());
+        };
+        let facts = Facts::gather(cd, &fleet, clock);
+        let verdict = rules::decide(&facts);
+        computed.fields = fields::to_fields(&DisplayFields::new(&facts, &verdict));
+        computed.held = self.view.held(&fleet);
+        computed.expire(verdict.expires.map(Time::timestamp));
+
+        let of_services =
+            [Reason::ServiceFailed, Reason::ServiceRejected, Reason::ServiceProviderDown, Reason::ServiceStuck];
+        if store.has_rollouts && verdict.word == Word::Degraded && of_services.contains(&verdict.reason) {
+            let blamed = facts.services.as_ref().and_then(|services| services.blame());
+            computed.caused_by = blamed.map(|name| format!("MultiClusterService/{name}"));
         }
         Ok(())
     }
 
+    fn is_selected(&self, selector: &Query) -> bool {
+        self.cd.as_ref().is_ok_and(|cd| selector.matches(&cd.labels))
+    }
+
     fn unreadable(&self) -> Option<&str> {
-        self.1.as_ref().err().map(String::as_str)
+        self.cd.as_ref().err().map(String::as_str)
     }
 
     fn explain(&self, pass: &mut Pass, _: &Computed, explanation: &mut Explanation) {
-        let Ok(cd) = &self.1 else { return };
-        let (fleet, _) = &*self.0.shared.state.read();
-        let assessment = assess(cd, fleet, self.0.timeout, pass.now);
-        let (fields, verdict) = (DisplayFields::from(&assessment), &assessment.verdict);
-        explanation.because = Some(format!("Rule {}: {}.", verdict.rule, verdict.because));
-        explanation.causes = verdict.causes.iter().map(|cause| Cause::new(cause, None)).collect();
-        explanation.times_out_at = verdict.expires;
-
-        let mut services = Section::new("Services", fields.services_ratio, &["SERVICE", "STATE", "SOURCE", "MESSAGE"]);
-        for (id, service) in assessment.services.iter().flat_map(|services| &services.wanted) {
-            let name = |source: &Option<&str>| {
-                source.map_or("ClusterDeployment".to_owned(), |name| format!("MultiClusterService/{name}"))
-            };
-            let sources = Vec::from_iter(service.sources.iter().map(name)).join(", ");
-            let (state, message) =
-                service.report.map_or(("Waiting", "no ServiceSet reports on it yet"), |r| (&r.state, &r.failure));
-            services.rows.push(vec![id.to_string(), state.to_owned(), sources, message.to_owned()]);
+        let store = &self.view.store;
+        match &self.cd {
+            Ok(cd) => explain::cluster(&Facts::gather(cd, &store.fleet.read(), clock(store, pass)), explanation),
+            Err(error) => explain::unreadable(error, explanation),
         }
-        let mut nodes = Section::new("Nodes", fields.nodes_ratio, &["ROLE", "READY", "SOURCE"]);
-        for part in &assessment.nodes.parts {
-            let cluster = assessment.nodes.cluster.map(|(key, _)| key.name.as_str()).unwrap_or_default();
-            let source = part.name.map_or(format!("Cluster/{cluster}"), |name| format!("{}/{name}", part.role));
-            let role = if part.name.is_some() { "workers" } else { part.role };
-            nodes.rows.push(vec![role.to_owned(), text::ratio(part.ready, part.desired), source]);
-        }
-        explanation.sections.extend([services, nodes]);
     }
 }

@@ -1,0 +1,15 @@
+//! The parts of Flux's HelmRelease that the rules read.
+
+use serde::Deserialize;
+
+use super::meta::{Condition, Object, Unread};
+
+pub type HelmRelease = Object<Unread, HelmReleaseStatus>;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct HelmReleaseStatus {
+    /// -1 until Flux is through with the first spec.
+    pub observed_generation: Option<i64>,
+    pub conditions: Vec<Condition>,
+}
