@@ -1,19 +1,7 @@
 {{- $name := include "statline.name" . }}
 {{- $clusterName := include "statline.clusterName" . }}
 {{- $targets := include "statline.targets" . | fromJson }}
-{{- /*
-An upgrade that drops a policy must leave the rights to remove its values and take its overlay off. The next upgrade
-drops those too.
-*/}}
-{{- $leaving := dict }}
-{{- range (lookup "rbac.authorization.k8s.io/v1" "ClusterRole" "" $clusterName).rules }}
-  {{- range .resourceNames }}
-    {{- if and (not (hasKey $targets .)) (lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" . | dig "metadata" "annotations" "statline.dev/overlay" "") }}
-      {{- $parts := splitn "." 2 . }}
-      {{- $_ := set $leaving . (dict "plural" $parts._0 "group" $parts._1) }}
-    {{- end }}
-  {{- end }}
-{{- end }}
+{{- $leaving := include "statline.leaving" . | fromJson }}
 {{- $patchable := keys $targets $leaving -}}
 apiVersion: v1
 kind: ServiceAccount
