@@ -70,10 +70,11 @@ async fn list(client: &Client, listing: &Listing, on: &impl Fn(&Change)) -> Resu
             }
         });
     }
-    aside(|| on(&Change::Listed));
     Ok(pages.version)
 }
 
+/// The list counts only once the server has not refused the watch. Else a kind that can be listed and not watched
+/// would come and go with every try, and its cells with it.
 async fn watch(
     client: &Client,
     listing: &Listing,
@@ -81,8 +82,15 @@ async fn watch(
     on: &impl Fn(&Change),
 ) -> Result<Infallible, Error> {
     let mut put_off = 0;
+    let mut is_announced = false;
     loop {
-        let events = match listing.watch(client, &version).await {
+        let opened = listing.watch(client, &version).await;
+        let is_refused = opened.as_ref().is_err_and(|error| error.class != Class::Throttled);
+        if !is_announced && !is_refused {
+            aside(|| on(&Change::Listed));
+            is_announced = true;
+        }
+        let events = match opened {
             Ok(events) => events,
             Err(error) if error.class == Class::Throttled && put_off < WATCH_TRIES => {
                 put_off += 1;
