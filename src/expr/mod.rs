@@ -79,6 +79,11 @@ impl Program {
         self.reads.get(variable)
     }
 
+    /// Whether its result can change although its variables do not.
+    pub fn reads_the_clock(&self) -> bool {
+        self.functions.values().any(|function| function.reads_the_clock())
+    }
+
     /// An optional with no value gives null.
     pub fn evaluate(&self, bindings: &Bindings, budget: &mut Budget) -> Result<Value, EvalError> {
         let result = budget.metered(|meter| {

@@ -98,6 +98,12 @@ static FUNCTIONS: &[Function] = &[
     function("getScheme", Method, 1..=1, 0, |call| url::part(call, |url| url.scheme)),
 ];
 
+impl Function {
+    pub fn reads_the_clock(&self) -> bool {
+        matches!(self.name, "isPast" | "nextRun" | "timeLeft" | "timeSince")
+    }
+}
+
 pub fn find(name: &str, form: Form) -> Option<&'static Function> {
     FUNCTIONS.iter().find(|function| function.name == name && [form, Either].contains(&function.form))
 }

@@ -10,7 +10,7 @@ use crate::{
     reconcile::view::View,
     related::{Kind, Presence, Touched},
     source::{Computed, Fields, Pass, Postponed},
-    testing::{view, widgets, yaml},
+    testing::{spec, view, widgets, yaml},
 };
 
 const POLICY: &str = r#"
@@ -181,4 +181,17 @@ fn a_kind_that_cannot_be_read_holds_back_only_the_fields_that_read_it() {
     assert_eq!(cells(Presence::Forbidden), Ok(json!([null, 0])));
     assert_eq!(cells(Presence::Unreachable("down".into())), Ok(json!(["before", 0])));
     assert_eq!(cells(Presence::Listed), Ok(json!(["", 0])));
+}
+
+#[test]
+fn the_keys_of_a_related_object_cannot_depend_on_the_time() {
+    let compile = |own: &str, other: &str| {
+        let policy = format!(r#"related: [{{name: a, resource: pods, match: {{self: "{own}", other: "{other}"}}}}]"#);
+        Policy::compile("widgets.example.com", &spec(&policy), &Overlay::default()).map(drop)
+    };
+    for call in ["timeLeft(X.t)", "timeSince(X.t)", "isPast(X.t) ? 'a' : ''", "string(nextRun(X.t))"] {
+        assert_eq!(compile(&call.replace('X', "self"), "other.t"), Ok(()));
+        let error = compile("self.t", &call.replace('X', "other")).unwrap_err();
+        assert!(error.to_string().contains("cannot depend on the time"), "{call}: {error}");
+    }
 }

@@ -184,7 +184,13 @@ impl Link {
         Ok(match (&kind.selector, &kind.r#match) {
             (Some(selector), _) => Self::Selector(compile(selector, "self")?),
             (_, Some(keys)) => {
-                Self::Match { own: compile(&keys.own, "self")?, other: Box::new(compile(&keys.other, "other")?) }
+                let (own, other) = (compile(&keys.own, "self")?, compile(&keys.other, "other")?);
+                // A related object's keys are worked out when it changes, and not again when time passes.
+                if other.reads_the_clock() {
+                    let problem = "match.other cannot depend on the time; filter the list in a field instead";
+                    return Err(Invalid::Entry("related", kind.name.clone(), problem));
+                }
+                Self::Match { own, other: Box::new(other) }
             }
             (None, None) => Self::Owned,
         })
@@ -224,7 +230,6 @@ impl Link {
             }
             Self::Selector(_) => Ok(Tags::of_labels(&metadata()?.labels)),
             Self::Match { other, .. } => {
-                // Nothing evaluates this again when time passes, so it must not depend on the time.
                 let mut bindings = Bindings::new(Timestamp::UNIX_EPOCH);
                 bindings.set("other", trim(other.reads("other").unwrap_or(&Reads::default()), kind, json)?);
                 let value = other.evaluate(&bindings, &mut Budget::new(Budget::EXPRESSION));
