@@ -7,7 +7,11 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use ureq::{Agent, http::Request, tls::TlsConfig};
+use ureq::{
+    Agent,
+    http::{Request, Response},
+    tls::TlsConfig,
+};
 
 /// The object, or the status code and the message.
 pub type Reply = Result<Value, (u16, String)>;
@@ -64,6 +68,13 @@ impl Api {
             _ => self.agent.run(request.body(body)?),
         }?;
         Ok((response.status().as_u16(), response.into_body()))
+    }
+
+    /// Sends another client's request as our own. Its URI is a path.
+    pub(crate) fn forward(&self, mut request: Request<Vec<u8>>) -> Result<Response<ureq::Body>, ureq::Error> {
+        *request.uri_mut() = format!("{}{}", self.url, request.uri()).parse().expect("a path");
+        request.headers_mut().insert("Authorization", format!("Bearer {}", self.token).parse().expect("a token"));
+        if request.body().is_empty() { self.agent.run(request.map(drop)) } else { self.agent.run(request) }
     }
 
     /// The body, or the status code and the body. The code is 0 if there was no answer.

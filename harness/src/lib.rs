@@ -9,6 +9,7 @@ pub mod owner;
 mod plane;
 mod pod;
 mod process;
+mod proxy;
 mod release;
 mod table;
 
@@ -23,6 +24,7 @@ pub use self::{
     plane::Plane,
     pod::{Pod, sum_series},
     process::{Process, output, tool},
+    proxy::Throttle,
     release::Release,
     table::Table,
 };

@@ -12,13 +12,16 @@ mod descriptions;
 mod docs;
 mod fights;
 mod layers;
+mod object_writes;
 mod packaging;
 mod policies;
 mod publishing;
 mod recovery;
+mod related;
 mod scopes;
 mod shipped;
 mod table;
+mod time;
 mod upgrades;
 
 use std::process::Command;

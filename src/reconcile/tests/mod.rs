@@ -4,6 +4,7 @@ mod admit;
 mod plan;
 mod report;
 mod rows;
+mod time;
 
 use serde_json::{Value, json};
 
