@@ -53,6 +53,7 @@ fn a_release_installs_from_a_registry_and_its_archive_is_a_kubectl_plugin() {
     }
     let why = run(plane.command(tool("kubectl")).env("PATH", &bin).args(["statline", "why", "cluster1"]));
     assert!(why.contains("Credential not found"), "{why}");
+    assert!(read(&bin.join("kubectl_complete-statline").to_string_lossy()).contains("kubectl-statline __complete"));
     assert_eq!(run(plane.command(bin.join("statline")).arg("--version")).trim(), format!("statline {VERSION}"));
 
     let image = format!("{host}/statline:{VERSION}");

@@ -112,7 +112,6 @@ fn troubled_fleet() -> Vec<Value> {
 }
 
 #[test]
-#[ignore = "needs the controller's --object-metrics"]
 fn a_real_prometheus_answers_every_query_of_the_dashboard_and_raises_each_fault_once() {
     let plane = standalone();
     plane.api.must("POST", CRDS, &crd("Widget", "example.com"));
