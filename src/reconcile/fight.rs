@@ -10,6 +10,10 @@ const WINDOW: Duration = Duration::from_secs(10);
 const CRD_MEMORY: Duration = Duration::from_secs(3600);
 const LONGEST_DELAY: Duration = Duration::from_secs(120);
 
+/// An ignore rule is what people reach for first.
+const GITOPS: &str = " With Argo CD, also turn on server-side diff with mutation webhooks. Do not have a Flux \
+    Kustomization or Argo CD ignore spec.versions, which would stop the owner's upgrades.";
+
 #[derive(Debug)]
 pub struct Fight {
     over: Written,
@@ -101,7 +105,7 @@ impl Remedy {
         };
         let (what, more) = match over {
             Written::Status => ("the display fields", ""),
-            Written::Crd => ("the overlay", " With Argo CD, also turn on server-side diff with mutation webhooks."),
+            Written::Crd => ("the overlay", GITOPS),
             Written::Policy => ("the policy's status", ""),
         };
         format!("Another writer keeps undoing {what}. {advice}{more}")
