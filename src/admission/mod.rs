@@ -26,7 +26,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     api::meta::Key,
     controller::Context,
-    overlay::ownership::MANAGER,
+    overlay::ownership::{self, MANAGER},
     reconcile::{
         Written,
         admit::{self, Admitted, Write},
@@ -126,6 +126,9 @@ fn admit_object(context: &Context, request: &Request) -> Option<(String, Admitte
     if !shape.versions.contains(&request.resource.version) || (shape.namespaced && is_elsewhere) || !holds_the_status {
         return None;
     }
+    if context.is_denied(&target) {
+        return None;
+    }
     let write =
         Write { key: Key::new(&request.namespace, &request.name), old: request.old_object?, new: request.object? };
     let may_compute = published.may_compute(context, &target, &write.key);
@@ -133,6 +136,10 @@ fn admit_object(context: &Context, request: &Request) -> Option<(String, Admitte
 }
 
 fn admit_crd(context: &Context, request: &Request) -> Option<(String, Admitted)> {
+    // The leader knows the policy better than a replica that is cut off, and then writes the overlay itself.
+    if context.link.is_down() && ownership::is_nudge(request.manager()) {
+        return None;
+    }
     let target = &request.name;
     let policy = {
         // While a watch is down these are the policies as last known, which is what is on the CRD.

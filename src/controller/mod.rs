@@ -29,6 +29,7 @@ use tokio::sync::watch::Sender;
 use self::{events::Events, link::Link, writer::Writer};
 pub use self::{health::routes, published::Published};
 use crate::{
+    reconcile::report,
     related::{Related, Touch},
     source::registry::Registry,
     tasks::{Task, Tasks},
@@ -90,6 +91,13 @@ impl Context {
 
     pub fn published(&self, target: &str) -> Option<Arc<Published>> {
         self.views.read().get(target)?.clone()
+    }
+
+    /// While somebody's admission policy denies our fields, even the stored ones would fail an owner's write.
+    pub fn is_denied(&self, target: &str) -> bool {
+        let catalog = self.catalog.borrow();
+        let status = catalog.policies.items.get(target).and_then(|policy| policy.status.as_ref());
+        status.is_some_and(report::is_denied)
     }
 
     fn may_write(&self) -> bool {

@@ -3,11 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Context;
-use crate::{
-    api::meta::Key,
-    overlay::Shape,
-    reconcile::{report, view::View},
-};
+use crate::{api::meta::Key, reconcile::view::View};
 
 /// How long the API server may go on judging writes by a CRD's old schema.
 const SCHEMA_LAG: Duration = Duration::from_secs(2);
@@ -21,8 +17,11 @@ pub struct Published {
 }
 
 impl Published {
-    pub(super) fn new(view: View, made_from: (String, i64), before: Option<&Shape>) -> Self {
-        let mut old_fields = before.into_iter().flat_map(|shape| &shape.fields);
+    pub(super) fn new(mut view: View, made_from: (String, i64), before: Option<&View>) -> Self {
+        if let Some(before) = before {
+            view = view.succeeding(before);
+        }
+        let mut old_fields = before.into_iter().flat_map(|before| &before.shape.fields);
         let is_retyped =
             old_fields.any(|old| view.fields().iter().any(|new| new.name == old.name && new.r#type != old.r#type));
         let unsettled_until = if is_retyped { Some(Instant::now() + SCHEMA_LAG) } else { None };
@@ -46,7 +45,6 @@ impl Published {
         let (uid, generation) = &self.made_from;
         let is_current =
             catalog.crds.items.get(target).is_some_and(|crd| crd.uid == *uid && crd.generation <= *generation);
-        let status = catalog.policies.items.get(target).and_then(|policy| policy.status.as_ref());
-        is_current && catalog.crds.synced && !status.is_some_and(report::is_denied)
+        is_current && catalog.crds.synced
     }
 }

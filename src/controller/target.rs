@@ -222,7 +222,7 @@ impl Target {
         let shape = crd.shape();
         let is_served = shape.is_some();
         let running = shape.filter(|shape| !shape.fields.is_empty()).map(|shape| {
-            let before = self.running.as_ref().map(|running| &running.published.view.shape);
+            let before = self.running.as_ref().map(|running| &running.published.view);
             let published = Published::new(View::new(&choice, shape), (uid, generation), before);
             self.start(choice, Arc::new(published))
         });

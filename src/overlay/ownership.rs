@@ -17,6 +17,10 @@ pub const NUDGE_EMPTIED: &str = "statline-nudge-emptied";
 
 const VERSIONS: &str = "/fieldsV1/f:spec/f:versions";
 
+pub fn is_nudge(manager: &str) -> bool {
+    manager == NUDGE || manager == NUDGE_EMPTIED
+}
+
 fn is_ours(entry: &Value) -> bool {
     entry["manager"] == MANAGER
 }

@@ -17,7 +17,7 @@ use crate::{
     expr::Budget,
     overlay::{
         Crd,
-        ownership::{MANAGER, NUDGE, NUDGE_EMPTIED},
+        ownership::{MANAGER, NUDGE_EMPTIED, is_nudge},
     },
     source::{Fields, Pass},
 };
@@ -63,7 +63,10 @@ pub fn object(view: &View, write: &Write, may_compute: bool, now: Timestamp) -> 
         None => carry_over(view, write.old.get(), previous, &given),
     };
 
-    given.extend(retiring_values(view, &object));
+    // A view that is out of date may call a name retiring that has since become another field, or the owner's.
+    if may_compute {
+        given.extend(retiring_values(view, &object));
+    }
     let mut operations = changes(&given, &desired);
     // A write that leaves our fields out strikes us off the managed fields. That alone would make a no-op a change.
     if let Some((before, old_status)) = old_metadata.get("managedFields").zip(old.get("status"))
@@ -83,7 +86,7 @@ pub fn crd(mut plan: Plan, old: Option<&str>, new: &str, manager: &str, drops_se
     if plan.is_blind {
         return None;
     }
-    if manager != NUDGE && manager != NUDGE_EMPTIED {
+    if !is_nudge(manager) {
         plan.drop_proposal();
     }
     let incoming = Crd::parse(new).ok()?;

@@ -24,7 +24,7 @@ pub struct View {
     /// The live fields that the sources compute.
     fields: Vec<LiveField>,
     ours: Ours,
-    familiar: Familiar,
+    familiar: Arc<Familiar>,
 }
 
 /// A target object, trimmed to what the sources read.
@@ -41,7 +41,12 @@ impl View {
         let defined = choice.overlay().fields;
         let mut fields = shape.fields.clone();
         fields.retain(|live| !live.retiring && defined.iter().any(|field| field.name == live.name));
-        Self { sources: choice.sources.clone(), fields, ours: shape.ours(), shape, familiar: Familiar::default() }
+        Self { sources: choice.sources.clone(), fields, ours: shape.ours(), shape, familiar: Arc::default() }
+    }
+
+    /// The objects still hold what the view before an edit or an upgrade computed.
+    pub fn succeeding(self, before: &Self) -> Self {
+        Self { familiar: before.familiar.clone(), ..self }
     }
 
     pub fn fields(&self) -> &[LiveField] {

@@ -96,6 +96,15 @@ fn in_a_schemaless_status_a_familiar_value_is_ours_whoever_wrote_it_back() {
 }
 
 #[test]
+fn a_value_stays_familiar_after_an_edit_gives_the_field_another_form() {
+    let before = view(&widgets(SCHEMALESS), RATIO);
+    let echo = managed(object("{ready: 2, ratio: 2/3}"), "owner");
+    admitted(&before, &echo, &echo, true);
+    let after = view(&widgets(SCHEMALESS), "fields: [{name: ratio, type: integer, expression: self.status.ready}]");
+    assert_eq!(admitted(&after.succeeding(&before), &echo, &echo, true).0["status"]["ratio"], 2);
+}
+
+#[test]
 fn a_field_changes_its_type_only_after_its_values_have_gone() {
     let write = |crd: &Value, r#type: &str, manager: &str| {
         let spec = yaml(&format!("fields: [{{name: ratio, type: {type}, expression: '1'}}]"));
@@ -116,7 +125,9 @@ fn a_field_changes_its_type_only_after_its_values_have_gone() {
 
     let shape = Crd::parse(&retiring.to_string()).unwrap().shape().unwrap();
     let echo = object("{ready: 1, ratio: 1/3}");
-    assert_eq!(admitted(&View::new(&Default::default(), shape), &echo, &echo, true).0, object("ready: 1"));
+    let view = View::new(&Default::default(), shape);
+    assert_eq!(admitted(&view, &echo, &echo, true).0, object("ready: 1"));
+    assert_eq!(admitted(&view, &echo, &echo, false).0, echo, "a view that may be out of date removes nothing");
 }
 
 #[test]
