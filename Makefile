@@ -14,6 +14,7 @@ test: tools
 # make bench ARGS='--clusters 10000'; ARGS=--help lists the rest.
 bench: tools
 	cargo bench --locked --bench fleet -- $(ARGS)
+	cargo bench --locked --bench chaos
 
 generate:
 	cargo build --locked

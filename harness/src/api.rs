@@ -105,6 +105,12 @@ impl Api {
             .map(|text| serde_json::from_str(&text).unwrap_or(Value::String(text)))
     }
 
+    /// A server-side apply. `path` names the field manager.
+    pub fn apply(&self, path: &str, object: &Value) -> Reply {
+        let text = self.text("PATCH", path, "application/apply-patch+yaml", object.to_string())?;
+        Ok(serde_json::from_str(&text).unwrap_or_default())
+    }
+
     #[track_caller]
     pub fn must(&self, method: &str, path: &str, body: &Value) -> Value {
         self.call(method, path, body).unwrap_or_else(|(code, message)| panic!("{method} {path}: {code} {message}"))

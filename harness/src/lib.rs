@@ -4,12 +4,14 @@
 //! panics on failure, as a test would, and nothing outlives the process that started it.
 
 mod api;
+pub mod chaos;
 pub mod fixtures;
 pub mod owner;
 mod plane;
 mod pod;
 mod process;
 mod proxy;
+mod relay;
 mod release;
 mod table;
 
