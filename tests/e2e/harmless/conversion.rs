@@ -15,6 +15,7 @@ use super::*;
 pub fn start(ip: &str) -> Value {
     let identity = rcgen::generate_simple_self_signed([ip.to_owned()]).unwrap();
     let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
+    #[expect(deprecated, reason = "ring is the only provider")]
     let config = ServerConfig::builder().with_no_client_auth();
     let config = Arc::new(config.with_single_cert(vec![identity.cert.der().clone()], key.into()).unwrap());
     let listener = TcpListener::bind((ip, 0)).unwrap();
