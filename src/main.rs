@@ -16,6 +16,7 @@ mod api;
 mod conventions;
 mod definitions;
 mod expr;
+mod inspect;
 mod overlay;
 mod reconcile;
 mod related;

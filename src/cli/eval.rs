@@ -30,14 +30,16 @@ pub struct Args {
 type Results = Vec<(String, Result<Value, String>)>;
 
 pub async fn run(args: Args) -> Result<()> {
-    ensure!(!args.world.files.is_empty() || !args.world.policy.is_empty(), "give objects with -f, or a --policy");
-    let documents = files::objects(&args.world.files)?;
+    let scope = &args.world.scope;
+    ensure!(!args.world.files.is_empty() || !scope.policy.is_empty(), "give objects with -f, or a --policy");
+    let mut documents = files::objects(&args.world.files)?;
     let has_related = documents.iter().any(|document| document.object["spec"]["related"].is_array());
     let results = match Program::compile(&args.expression, &["self"]) {
-        Ok(program) if args.world.policy.is_empty() => {
+        Ok(program) if scope.policy.is_empty() => {
+            documents.retain(|document| scope.selects(&document.object));
             on_every_document(&program, documents, args.world.now.unwrap_or_else(Timestamp::now))?
         }
-        Err(error) if args.world.policy.is_empty() && !has_related => return Err(error.into()),
+        Err(error) if scope.policy.is_empty() && !has_related => return Err(error.into()),
         _ => on_a_policy_s_target(&args, documents).await?,
     };
 
@@ -72,7 +74,7 @@ fn on_every_document(program: &Program, documents: Vec<Document>, now: Timestamp
 async fn on_a_policy_s_target(args: &Args, documents: Vec<Document>) -> Result<Results> {
     let world = World::with(documents, &args.world, &Rules::default()).await?;
     let mut policies = Vec::new();
-    for target in world.default_targets() {
+    for target in world.shown_targets().await? {
         if let Some(spec) = world.policy(&target).await?.and_then(|policy| policy.spec) {
             policies.push((target, spec));
         }
@@ -82,7 +84,8 @@ async fn on_a_policy_s_target(args: &Args, documents: Vec<Document>) -> Result<R
     let probe = Probe::compile(target, spec, &args.expression)?;
     let definition = world.definition(target).await?;
     let shape = Crd::parse(&definition.text)?.shape().context("the CRD does not serve its storage version")?;
-    let objects = world.objects(target, &shape, None).await?;
-    world.feed(&probe.related(), world.namespace.as_deref().filter(|_| shape.namespaced), &objects).await?;
+    let mut objects = world.objects(target, &shape, None).await?;
+    objects.retain(|_, json| serde_json::from_str(json).is_ok_and(|object| args.world.scope.selects(&object)));
+    world.feed(&probe.related(), world.namespace.as_deref().filter(|_| shape.namespaced), &objects, None).await?;
     Ok(objects.iter().map(|(key, json)| (key.to_string(), probe.evaluate(key, json, world.now))).collect())
 }

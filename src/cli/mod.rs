@@ -1,5 +1,6 @@
 //! The command line.
 
+mod complete;
 mod connect;
 mod crds;
 mod eval;
@@ -10,16 +11,19 @@ mod listen;
 mod preview;
 mod restore;
 mod run;
+mod suggest;
+mod wait;
 mod why;
 mod world;
 
 use std::{
     io::{self, Write},
+    path::PathBuf,
     process::ExitCode,
 };
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::text;
 
@@ -33,11 +37,15 @@ enum Command {
     Run(run::Args),
     /// Print the table that kubectl would show, from files or, read-only, from the cluster
     Preview(preview::Args),
-    /// Explain a ClusterDeployment's row: the rule behind its word, each service, and the nodes
+    /// Explain an object's word and its causes, or with no name all that is not Ready
     Why(why::Args),
+    /// Wait until objects are Ready at their current spec, and fail with the cause if one is Failed
+    Wait(wait::Args),
+    /// Print the chart's values for the CRDs that the cluster has
+    Suggest(suggest::Args),
     /// Evaluate a CEL expression on each object, and print one JSON value a line
     Eval(eval::Args),
-    /// Print a DisplayPolicy whose descriptions come from a JSON Schema or OpenAPI file
+    /// Print a DisplayPolicy whose descriptions come from a JSON Schema, an OpenAPI file or another CRD
     ImportDescriptions(import::Args),
     /// Take every overlay off again
     ///
@@ -50,10 +58,25 @@ enum Command {
         /// The shell to complete in
         shell: clap_complete::Shell,
     },
+    #[command(name = "__complete", hide = true, disable_help_flag = true)]
+    Complete {
+        #[arg(allow_hyphen_values = true)]
+        words: Vec<String>,
+    },
+}
+
+/// Under the name `kubectl-statline`, it is a plugin of kubectl.
+fn parse() -> Command {
+    let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    let mut parser = Command::command();
+    if program.file_stem().is_some_and(|name| name == "kubectl-statline") {
+        parser = parser.bin_name("kubectl statline");
+    }
+    Command::from_arg_matches(&parser.get_matches()).unwrap_or_else(|error| error.exit())
 }
 
 pub fn main() -> ExitCode {
-    let command = Command::parse();
+    let command = parse();
     // Two threads whatever the node has, since each costs memory. The stack is for the CEL parser.
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(2).thread_stack_size(8 << 20).enable_all().build();
@@ -81,6 +104,9 @@ async fn execute(command: Command) -> Result<()> {
         Command::Run(args) => run::run(args).await,
         Command::Preview(args) => preview::run(args).await,
         Command::Why(args) => why::run(args).await,
+        Command::Wait(args) => wait::run(args).await,
+        Command::Suggest(args) => suggest::run(args).await,
+        Command::Complete { words } => print(complete::answer(Command::command(), &words)),
         Command::Eval(args) => eval::run(args).await,
         Command::ImportDescriptions(args) => import::run(&args),
         Command::Restore(args) => restore::run(args).await,
@@ -96,6 +122,11 @@ async fn execute(command: Command) -> Result<()> {
 /// `println!` would panic on a closed pipe.
 fn print(text: impl std::fmt::Display) -> Result<()> {
     Ok(io::stdout().lock().write_all(text.to_string().as_bytes())?)
+}
+
+/// The colours go unless standard output is a terminal and NO_COLOR is not set.
+fn print_in_colour(text: &str) -> Result<()> {
+    Ok(anstream::stdout().lock().write_all(text.as_bytes())?)
 }
 
 /// One line on standard error.

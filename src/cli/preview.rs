@@ -34,7 +34,7 @@ pub async fn run(args: Args) -> Result<()> {
     let mut world = World::open(&args.world, &args.rules).await?;
     let names = match &args.target {
         Some(given) => vec![world.resolve(given).await?],
-        None => world.default_targets(),
+        None => world.shown_targets().await?,
     };
     let mut items = Vec::new();
     let mut tables = Vec::new();
@@ -48,7 +48,7 @@ pub async fn run(args: Args) -> Result<()> {
             let spans_namespaces = objects.windows(2).any(|pair| namespace(&pair[0]) != namespace(&pair[1]));
             let layout = Layout {
                 wide: args.output == Some(Output::Wide),
-                with_namespace: (args.world.all_namespaces || spans_namespaces) && target.view.shape.namespaced,
+                with_namespace: (args.world.scope.all_namespaces || spans_namespaces) && target.view.shape.namespaced,
             };
             tables.push(table::objects(&target.columns, &objects, &layout, world.now));
         }
@@ -70,6 +70,9 @@ fn objects(world: &World, target: &Target) -> Result<Vec<Value>> {
     let mut objects = Vec::new();
     for (key, json) in &target.objects {
         let row = target.row(key, json, world.now)?;
+        if !target.is_selected(json, &row)? {
+            continue;
+        }
         for failure in &row.computed.failures {
             note(format_args!("warning: {key}: {failure}"));
         }

@@ -1,55 +1,97 @@
 //! `statline why`.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use serde::Serialize;
 
 use super::{
     flags::Rules,
-    print,
-    world::{self, World},
+    print, print_in_colour,
+    world::{self, Named, World},
 };
 use crate::{
-    render::table,
-    source::{Pass, WORD, registry},
+    inspect::{report::Standing, triage::Triage},
+    render,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The ClusterDeployment
-    name: String,
+    /// The object. With no NAME, all of the kind that are not Ready [default kind: ClusterDeployment]
+    #[arg(value_name = "[KIND/]NAME")]
+    object: Option<Named>,
+    /// Print it for a script
+    #[arg(short, long, value_name = "FORMAT")]
+    output: Option<Output>,
     #[command(flatten)]
     rules: Rules,
     #[command(flatten)]
     world: world::Args,
 }
 
-pub async fn run(Args { name, rules, world }: Args) -> Result<()> {
-    let mut world = World::open(&world, &rules).await?;
-    let target = world.target(registry::DEFAULT_TARGET, Some(&name)).await?;
-    let (key, json) = match Vec::from_iter(&target.objects).as_slice() {
-        [only] => *only,
-        [] => {
-            let place = world.namespace.map(|namespace| format!(" in the namespace {namespace}")).unwrap_or_default();
-            bail!("there is no {} {name}{place}", target.kind())
-        }
-        several => {
-            let namespaces: Vec<&str> = several.iter().map(|(key, _)| key.namespace.as_str()).collect();
-            bail!("{name} is in the namespaces {}; choose one with -n", namespaces.join(", "))
-        }
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Output {
+    Json,
+}
+
+pub async fn run(args: Args) -> Result<()> {
+    let mut world = World::open(&args.world, &args.rules).await?;
+    let Some(Named { kind, name }) = &args.object else {
+        let targets = world.fleet_targets().await?;
+        return triage(&mut world, &targets, args.output).await;
     };
-    let row = target.row(key, json, world.now)?;
-    let explanation = row.input.explain(&mut Pass::new(world.now, &row.stored), &row.computed);
-    let word = row.computed.fields.get(WORD).and_then(|word| word.as_str()).unwrap_or_default();
-    let mut lines = vec![format!("{key} is {word}")];
-    lines.extend(explanation.because.map(|because| format!("  {because}")));
-    lines.extend(explanation.causes.iter().map(|cause| format!("  - {}", cause.message)));
-    lines.extend(explanation.times_out_at.map(|time| format!("  The timeout ends at {time:.0}.")));
-    for mut section in explanation.sections {
-        lines.push(format!("\n{}: {}", section.title, section.summary));
-        lines.extend(section.note.map(|note| format!("  {note}")));
-        if !section.rows.is_empty() {
-            section.rows.insert(0, section.columns.iter().map(ToString::to_string).collect());
-            lines.extend(table::align(&section.rows).lines().map(|line| format!("  {}", line.trim_end())));
-        }
+    let kind = world.resolve(kind).await?;
+    if name.is_empty() {
+        return triage(&mut world, &[kind], args.output).await;
     }
-    print(lines.join("\n") + "\n")
+
+    let target = world.target(&kind, Some(name)).await?;
+    let (key, json) = world.only(&target, name)?;
+    let mut report = target.report(key, target.row(key, json, world.now)?, world.now);
+    for lead in std::mem::take(&mut report.explanation.leads) {
+        report.explanation.sections.extend(world.follow(&lead).await?);
+    }
+    match args.output {
+        Some(Output::Json) => print_json(&report),
+        None => print_in_colour(&render::why::report(&report, world.now)),
+    }
+}
+
+async fn triage(world: &mut World, targets: &[String], output: Option<Output>) -> Result<()> {
+    let mut triage = Triage::default();
+    for name in targets {
+        let target = match world.target(name, None).await {
+            Ok(target) => target,
+            Err(error) if triage.kinds.is_empty() => return Err(error),
+            Err(error) => {
+                world.say(format!("warning: {name} are left out: {error:#}"));
+                continue;
+            }
+        };
+        let (mut total, mut unready, mut differing) = (0, Vec::new(), 0);
+        for (key, json) in &target.objects {
+            let row = target.row(key, json, world.now)?;
+            if !target.is_selected(json, &row)? {
+                continue;
+            }
+            total += 1;
+            let (standing, stored) = (Standing::of(&row.computed.fields), Standing::of(&row.stored));
+            if !stored.status.is_empty() && stored.status != standing.status {
+                differing += 1;
+            }
+            if !standing.is_ready() {
+                unready.push(target.report(key, row, world.now));
+            }
+        }
+        if differing > 0 {
+            world.say(format!("warning: kubectl shows another word for {differing} of the {name}."));
+        }
+        triage.add(target.kind(), total, unready);
+    }
+    match output {
+        Some(Output::Json) => print_json(&triage),
+        None => print_in_colour(&render::why::triage(&triage, world.now)),
+    }
+}
+
+fn print_json(value: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(value)? + "\n")
 }

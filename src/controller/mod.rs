@@ -3,6 +3,7 @@
 //! A [`target`] task keeps the overlay on its CRD and the status of its policy, publishes a view for admission, and
 //! runs a [`writer`] for its objects. Followers do all the same work but the writes, so they can admit and take over.
 
+mod announcer;
 mod events;
 mod health;
 mod keeper;

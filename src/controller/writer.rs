@@ -17,7 +17,7 @@ use tokio::{
 };
 use tracing::{debug, warn};
 
-use super::{Context, Published, events};
+use super::{Context, Published, announcer::Announcer, events};
 use crate::{
     api::{self, meta::Key},
     client::{
@@ -48,6 +48,7 @@ pub struct Writer {
     /// Never held while anything is computed.
     rows: Mutex<Rows>,
     reported: Mutex<Reported>,
+    announcer: Announcer,
     /// Fires when a row may be due.
     work: Notify,
     /// Fires when there may be something new to say in the policy's status.
@@ -81,6 +82,7 @@ impl Writer {
             listing,
             rows: Mutex::new(rows),
             reported: Mutex::default(),
+            announcer: Announcer::default(),
             work: Notify::new(),
             news: Notify::new(),
         })
@@ -126,6 +128,7 @@ impl Writer {
         tokio::select! {
             () = self.work_through_rows() => {}
             () = self.wake_all_when_called_for() => {}
+            () = self.announcer.run(&self.context, &self.listing.resource) => {}
         }
     }
 
@@ -136,33 +139,29 @@ impl Writer {
                     self.view().forget(&key);
                 }
             }
-            Change::Put(object) => self.put(object),
+            Change::Put(object) => self.put(object, true),
             Change::Gone(object) => self.remove(&object.key()),
             Change::Listed => self.change(|rows| rows.finish_list(Instant::now())),
         }
     }
 
-    fn put(&self, object: &Raw) {
+    /// An object that does not come from the watch may have been deleted since, so it makes no new row.
+    fn put(&self, object: &Raw, is_from_the_watch: bool) {
         let (key, version) = (object.key(), object.version());
         if self.rows().has_seen(&key, version) {
             return;
         }
         let (input, stored) = self.view().read(&key, object.json());
-        self.change(|rows| rows.put(&key, Seen { version, input, stored }, Instant::now()));
-    }
-
-    /// For an object that does not come from the watch, which may have seen its deletion since.
-    fn refresh(&self, object: &Raw) {
-        let (key, version) = (object.key(), object.version());
-        if self.rows().has_seen(&key, version) {
-            return;
+        let seen = Seen { version, input, stored: stored.clone() };
+        let before =
+            self.change(
+                |rows| {
+                    if is_from_the_watch || rows.has(&key) { rows.put(&key, seen, Instant::now()) } else { None }
+                },
+            );
+        if let Some(before) = before.filter(|_| self.context.may_write()) {
+            self.announcer.notice(&key, object, &before, &stored);
         }
-        let (input, stored) = self.view().read(&key, object.json());
-        self.change(|rows| {
-            if rows.has(&key) {
-                rows.put(&key, Seen { version, input, stored }, Instant::now());
-            }
-        });
     }
 
     fn remove(&self, key: &Key) {
@@ -262,7 +261,7 @@ impl Writer {
         match result {
             Ok(object) => {
                 context.metrics.lag.observe(wrong_since.elapsed().as_secs_f64());
-                self.refresh(&object);
+                self.put(&object, false);
             }
             // The other objects would fare no better. To hold the slot spares the server a whole fleet's tries.
             Err(error) if matches!(error.class, Class::Throttled | Class::Unavailable | Class::Forbidden) => {
@@ -274,7 +273,7 @@ impl Writer {
 
     async fn read_again(self: Arc<Self>, key: Key) {
         match objects::read(&self.context.client, &self.listing, &key).await {
-            Ok(Some(object)) => self.refresh(&object),
+            Ok(Some(object)) => self.put(&object, false),
             Ok(None) => self.remove(&key),
             Err(error) => debug!(object = %key, %error, "cannot read the object again"),
         }

@@ -8,6 +8,7 @@
 //! ```
 
 pub mod admit;
+pub mod alarms;
 pub mod claims;
 pub mod fight;
 pub mod plan;

@@ -2,3 +2,4 @@
 
 pub mod jsonpath;
 pub mod table;
+pub mod why;

@@ -22,7 +22,7 @@ use tower::{BoxError, ServiceBuilder, filter::AsyncFilterLayer};
 use self::{proxy::Proxy, token::Token};
 use crate::client;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Connection {
     /// The kubeconfig to use [default: $KUBECONFIG, ~/.kube/config, or the Pod's ServiceAccount]
     #[arg(long, value_name = "FILE")]

@@ -1,14 +1,22 @@
 //! Reads from a live cluster, and never writes.
 
+use std::{collections::BTreeSet, sync::atomic::Ordering};
+
 use anyhow::{Context, Result};
 use kube::{Client, CustomResourceExt};
+use serde_json::Value;
 
 use super::{Definition, Objects, World};
 use crate::{
     api::{meta::Key, policy::DisplayPolicy},
-    client::{self, Class, Listing, crds, discovery},
+    client::{
+        self, Class, Listing, crds,
+        discovery::{self, Served},
+    },
+    definitions,
     reconcile::plan::StoredPolicy,
     related::{Presence, Related},
+    source::explanation::Lead,
 };
 
 pub struct Cluster {
@@ -16,19 +24,62 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    pub async fn definition(&self, name: &str) -> Result<Definition> {
-        let text = crds::get(&self.client, name).await?;
-        let text = text.with_context(|| format!("the cluster has no CRD named {name}"))?;
-        Ok(Definition { text, assumed: false })
+    pub async fn has(&self, name: &str) -> Result<bool> {
+        Ok(discovery::find(&self.client, name, &[]).await?.is_some())
     }
 
-    pub async fn policy(&self, name: &str) -> Result<Option<StoredPolicy>> {
+    pub async fn crd_names(&self) -> Result<BTreeSet<String>> {
+        let crds = self.objects(&crds::listing()).await?;
+        Ok(crds.into_keys().map(|key| key.name.into()).collect())
+    }
+
+    pub async fn definition(&self, world: &World, name: &str, stand_in: Option<Value>) -> Result<Definition> {
+        let no_crd = || format!("the cluster has no CRD named {name}");
+        match crds::get(&self.client, name).await {
+            Ok(text) => Ok(Definition { text: text.with_context(no_crd)?, assumed: false }),
+            Err(error) if error.class == Class::Forbidden => {
+                let Served { resource, namespaced } =
+                    discovery::find(&self.client, name, &[]).await?.with_context(no_crd)?;
+                world.say(format!(
+                    "warning: you may not read the CRD {name}, so its installed columns and settings are not known."
+                ));
+                let assumed = stand_in.is_none();
+                let mut crd = stand_in
+                    .unwrap_or_else(|| definitions::assumed(name, &resource.api_version, &resource.kind, namespaced));
+                crd["spec"]["versions"][0]["name"] = resource.version.into();
+                Ok(Definition { text: crd.to_string(), assumed })
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    pub async fn policy(&self, world: &World, name: &str) -> Result<Option<StoredPolicy>> {
         // Discovery comes first: to a user with narrow rights, a kind that is not installed is forbidden.
         let Some(served) = discovery::find(&self.client, DisplayPolicy::crd_name(), &[]).await? else {
             return Ok(None);
         };
-        let policy = client::objects::get(&self.client, &served.resource, &Key::new("", name)).await?;
-        Ok(policy.map(|policy| StoredPolicy::decode(policy.json())))
+        match client::objects::get(&self.client, &served.resource, &Key::new("", name)).await {
+            Ok(policy) => Ok(policy.map(|policy| StoredPolicy::decode(policy.json()))),
+            Err(error) if error.class == Class::Forbidden => {
+                world.say(
+                    "warning: you may not read DisplayPolicies, so only one given with --policy counts.".to_owned(),
+                );
+                Ok(None)
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    pub async fn follow(&self, world: &World, lead: &Lead, labels: Option<String>) -> Result<Objects> {
+        let Some(served) = discovery::find(&self.client, &lead.resource, lead.versions).await? else {
+            return Ok(Objects::new());
+        };
+        let fields = lead.name.as_ref().map(|name| format!("metadata.name={name}"));
+        let listing = Listing { labels, fields, ..served.listing(Some(&lead.namespace)) };
+        Ok(self.objects(&listing).await.unwrap_or_else(|error| {
+            world.say(format!("warning: {} are left out: {error:#}", lead.resource));
+            Objects::new()
+        }))
     }
 
     pub async fn objects(&self, listing: &Listing) -> Result<Objects> {
@@ -46,6 +97,7 @@ impl Cluster {
         related: &dyn Related,
         index: usize,
         namespace: Option<&str>,
+        listed: Option<&Objects>,
     ) -> Result<Presence> {
         let need = &related.needs()[index];
         let resource = &need.resource;
@@ -59,15 +111,19 @@ impl Cluster {
             if need.without.is_none() { crds::get(&self.client, resource).await.unwrap_or_default() } else { None };
         let kind = served.kind(crd.as_deref());
         let listing = served.listing(namespace.filter(|_| !need.all_namespaces));
-        let listed = client::list(&self.client, &listing, |object| {
-            let key = object.key();
-            if let Err(error) = related.put(index, &kind, &key, object.json()) {
+        let put = |key: &Key, json: &str| {
+            if let Err(error) = related.put(index, &kind, key, json) {
                 world.say(format!("warning: {} {key} cannot be read, and does not count: {error}", kind.name));
             }
-        });
-        match listed.await {
+        };
+        if let Some(objects) = listed.filter(|_| need.without.is_some()) {
+            objects.iter().for_each(|(key, json)| put(key, json));
+            return Ok(Presence::Listed);
+        }
+        match client::list(&self.client, &listing, |object| put(&object.key(), object.json())).await {
             Ok(()) => Ok(Presence::Listed),
-            Err(error) if error.class == Class::Forbidden && (need.optional || need.without.is_none()) => {
+            Err(error) if error.class == Class::Forbidden => {
+                world.is_partial.store(true, Ordering::Relaxed);
                 world.say(format!("warning: you may not list {resource}, so {consequence}."));
                 Ok(Presence::Missing)
             }

@@ -1,6 +1,9 @@
 //! Files, which are taken for the whole cluster.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use kube::core::{ApiResource, GroupVersionKind};
@@ -12,6 +15,7 @@ use crate::{
     cli::files::{self, Document},
     client::discovery::full_name,
     definitions,
+    inspect::catalog,
     overlay::Crd,
     reconcile::plan::StoredPolicy,
     related::{Kind, Presence, Related},
@@ -31,12 +35,26 @@ pub struct Files {
     kinds: BTreeMap<String, (Kind, Objects)>,
 }
 
-pub fn policies(paths: &[PathBuf]) -> Result<Policies> {
-    let mut policies = Policies::new();
-    for Document { origin, object } in files::objects(paths)? {
-        policies.extend([policy(&object).context(origin)?]);
+/// Each of `given` is a file, or else a name in the catalog. Also returns the targets whose policies are from there.
+pub fn policies(given: &[PathBuf]) -> Result<(Policies, BTreeSet<String>)> {
+    let (mut policies, mut from_catalog) = (Policies::new(), BTreeSet::new());
+    let mut paths = Vec::new();
+    for path in given {
+        let shipped = if path.is_file() { Vec::new() } else { catalog::named(&path.to_string_lossy()) };
+        if shipped.is_empty() {
+            paths.push(path.clone());
+        }
+        for shipped in shipped {
+            policies.extend([policy(&shipped.policy)?]);
+            from_catalog.insert(shipped.target);
+        }
     }
-    Ok(policies)
+    for Document { origin, object } in files::objects(&paths)? {
+        let (target, policy) = policy(&object).context(origin)?;
+        from_catalog.remove(&target);
+        policies.insert(target, policy);
+    }
+    Ok((policies, from_catalog))
 }
 
 fn policy(object: &Value) -> Result<(String, StoredPolicy)> {
@@ -143,6 +161,14 @@ impl Files {
         targets.sort();
         targets.dedup();
         targets
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.kinds.contains_key(name)
+    }
+
+    pub fn crd_names(&self) -> BTreeSet<String> {
+        self.crds.keys().cloned().collect()
     }
 
     pub fn definition(&self, name: &str, stand_in: Option<Value>) -> Definition {

@@ -8,12 +8,16 @@ use super::{Objects, Store, World};
 use crate::{
     api::meta::Key,
     client::Listing,
+    inspect::{report::Report, selectors::FieldFilter},
     overlay::{Crd, Omission, PrinterColumn, Shape},
     reconcile::{
         plan::{Fitted, Plan},
         view::{Input, View},
     },
-    source::{Computed, Fields, Pass},
+    source::{
+        Computed, Fields, Pass,
+        registry::{self, Registry},
+    },
 };
 
 pub struct Target {
@@ -21,8 +25,7 @@ pub struct Target {
     /// The columns of plain kubectl.
     pub columns: Vec<PrinterColumn>,
     pub objects: Objects,
-    /// Only files must be right; in a cluster, one odd object spoils no other row.
-    is_strict: bool,
+    fields: Option<FieldFilter>,
 }
 
 /// One object, computed.
@@ -30,6 +33,8 @@ pub struct Row {
     pub input: Input,
     /// The display fields that the object has.
     pub stored: Fields,
+    /// Those that it was computed from.
+    previous: Fields,
     pub computed: Computed,
 }
 
@@ -37,6 +42,7 @@ impl World {
     /// With a `name`, only the objects of that name.
     pub async fn target(&mut self, target: &str, name: Option<&str>) -> Result<Target> {
         let definition = self.definition(target).await?;
+        self.adopt_settings(&definition.text);
         let policy = self.policy(target).await?;
         let mut plan = Plan::new(target, self.built_in.source(target), policy.as_ref());
         let fitted = plan.fit(&Crd::parse(&definition.text).context(target.to_owned())?, &[], false);
@@ -62,6 +68,7 @@ impl World {
         let shape = crd.shape().with_context(|| format!("{target} does not serve its storage version"))?;
         let version = crd.preferred_version().unwrap_or_default();
         let view = View::new(&choice, shape);
+        self.check_field_selector(&view, &definition.text)?;
 
         let objects = self.objects(target, &view.shape, name).await?;
         if definition.assumed && objects.is_empty() && matches!(self.store, Store::Files(_)) && name.is_none() {
@@ -69,13 +76,40 @@ impl World {
                 "The files have no objects of {target}. If its plural is irregular, add its CRD to them."
             ));
         }
+        // Only files must be right; in a cluster, one odd object spoils no other row.
+        for (key, json) in objects.iter().filter(|_| matches!(self.store, Store::Files(_))) {
+            if let Some(error) = view.read(key, json).0.unreadable() {
+                bail!("{} {key}: {error}", view.shape.resource.kind);
+            }
+        }
         let namespace = self.namespace.clone().filter(|_| view.shape.namespaced);
         for related in view.related().into_iter().filter(|_| !objects.is_empty()) {
-            self.feed(&related, namespace.as_deref(), &objects).await?;
+            let whole = Some(target).filter(|_| name.is_none() && self.labels.is_none());
+            self.feed(&related, namespace.as_deref(), &objects, whole).await?;
             self.fed.push((related, namespace.clone()));
         }
-        let is_strict = matches!(self.store, Store::Files(_));
-        Ok(Target { view, columns: crd.columns(&version), objects, is_strict })
+        Ok(Target { view, columns: crd.columns(&version), objects, fields: self.fields.clone() })
+    }
+
+    /// So that a command gives the word that kubectl does.
+    fn adopt_settings(&mut self, crd: &str) {
+        let installed = registry::installed_timeout(crd);
+        if installed.is_some() && self.installed_timeout.is_none() {
+            self.installed_timeout = installed;
+            self.built_in = Registry::new(self.rules.options(installed));
+        }
+    }
+
+    /// A mistyped field would select nothing, or with `!=` everything.
+    fn check_field_selector(&self, view: &View, crd: &str) -> Result<()> {
+        for path in self.fields.iter().flat_map(FieldFilter::paths) {
+            let is_ours = view.fields().iter().any(|field| path.strip_prefix("status.") == Some(&field.name));
+            let is_on_the_crd = crd.contains(&format!(r#""jsonPath":".{path}""#));
+            if !is_ours && !is_on_the_crd && !matches!(path, "metadata.name" | "metadata.namespace") {
+                bail!("field label not supported: {path}");
+            }
+        }
+        Ok(())
     }
 
     pub async fn objects(&self, target: &str, shape: &Shape, name: Option<&str>) -> Result<Objects> {
@@ -88,6 +122,7 @@ impl World {
             }
         };
         objects.retain(|key, _| name.is_none_or(|name| key.name == name));
+        objects.retain(|_, json| self.labels.as_ref().is_none_or(|labels| labels.matches(json)));
         Ok(objects)
     }
 }
@@ -98,14 +133,27 @@ impl Target {
     }
 
     pub fn row(&self, key: &Key, json: &str, now: Timestamp) -> Result<Row> {
+        self.row_after(None, key, json, now)
+    }
+
+    /// `previous` takes the place of the fields that the object has.
+    pub fn row_after(&self, previous: Option<Fields>, key: &Key, json: &str, now: Timestamp) -> Result<Row> {
         let (input, stored) = self.view.read(key, json);
-        if let Some(error) = input.unreadable().filter(|_| self.is_strict) {
-            bail!("{} {key}: {error}", self.kind());
-        }
-        let computed = self.view.compute(key, &input, &mut Pass::new(now, &stored));
+        let previous = previous.unwrap_or_else(|| stored.clone());
+        let computed = self.view.compute(key, &input, &mut Pass::new(now, &previous));
         let computed =
             computed.map_err(|postponed| anyhow!("{} {key} cannot be computed: {postponed:?}", self.kind()))?;
-        Ok(Row { input, stored, computed })
+        Ok(Row { input, stored, previous, computed })
+    }
+
+    pub fn is_selected(&self, json: &str, row: &Row) -> Result<bool> {
+        let Some(fields) = &self.fields else { return Ok(true) };
+        Ok(fields.matches(&self.object(json, row)?))
+    }
+
+    pub fn report(&self, key: &Key, row: Row, now: Timestamp) -> Report {
+        let explanation = row.input.explain(&mut Pass::new(now, &row.previous), &row.computed);
+        Report::new(self.kind(), key, &row.stored, row.computed.fields, explanation)
     }
 
     /// The object as kubectl would print it, with statline installed.

@@ -93,9 +93,10 @@ fn start(facts: &Facts, word: Word, reason: Reason) -> Verdict {
     let work = Work {
         under_way: (word, reason),
         // One that serves has come up, if not wholly.
-        given_up: match facts.is_available() {
-            true => (Word::Degraded, Reason::NodesNotReady),
-            false => (Word::Failed, Reason::StartTimedOut),
+        given_up: if facts.is_available() {
+            (Word::Degraded, machine_fault(facts))
+        } else {
+            (Word::Failed, Reason::StartTimedOut)
         },
         last_progress: progress.max(began),
         causes: facts.start_waits(),
@@ -133,20 +134,23 @@ fn machines(facts: &Facts) -> Option<Verdict> {
         let cause = Cause::new("Cluster API is not through with the last Helm upgrade", None);
         return Some(Verdict::new(Word::Updating, Reason::NodesChanging).with(vec![cause]).until(Some(end)));
     }
-    let fault = if facts.machine_change().is_some() {
+    let work = Work {
+        under_way: (Word::Updating, Reason::NodesChanging),
+        given_up: (Word::Degraded, machine_fault(facts)),
+        last_progress: facts.machine_progress(),
+        causes,
+    };
+    Some(Verdict::of(work, &facts.clock))
+}
+
+fn machine_fault(facts: &Facts) -> Reason {
+    if facts.machine_change().is_some() {
         Reason::RolloutStuck
     } else if facts.nodes.are_short() {
         Reason::NodesNotReady
     } else {
         Reason::ClusterUnavailable
-    };
-    let work = Work {
-        under_way: (Word::Updating, Reason::NodesChanging),
-        given_up: (Word::Degraded, fault),
-        last_progress: facts.machine_progress(),
-        causes,
-    };
-    Some(Verdict::of(work, &facts.clock))
+    }
 }
 
 /// The verdict, if the services call for one, and when they may call for another.

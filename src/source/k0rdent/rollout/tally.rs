@@ -17,6 +17,7 @@ use crate::{
             verdict::Verdict,
         },
     },
+    text,
 };
 
 const MANAGEMENT_CLUSTER: &str = "(management cluster)";
@@ -48,7 +49,7 @@ pub struct Groups(BTreeMap<(Reason, String), Cause>);
 impl Groups {
     fn add(&mut self, cluster: &str, reason: Reason, cause: &Cause) {
         // The same error names each cluster in turn.
-        let message = cause.message.replace(cluster, "<cluster>");
+        let message = text::replace_name(&cause.message, cluster, "<cluster>");
         let group = self.0.entry((reason, message.clone())).or_insert_with(|| Cause::new(message, cause.since));
         group.since = group.since.into_iter().chain(cause.since).min();
         group.objects.push(cluster.to_owned());

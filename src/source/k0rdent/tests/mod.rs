@@ -1,1 +1,224 @@
+//! Objects in, cells out.
 
+mod cases;
+mod nodes;
+mod properties;
+mod recordings;
+mod rollouts;
+mod services;
+mod stories;
+mod words;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use jiff::{SignedDuration, Timestamp};
+use serde_json::{Value, json};
+
+use super::{kinds::Kind, rollout::RolloutView, store::Store, view::DeploymentView};
+use crate::{
+    api::meta::Key,
+    related::{self, Ours, Presence, Related, Touch, Touched},
+    source::{Computed, Fields, Pass, Source, registry::Options},
+    testing::yaml,
+};
+
+const UP: &str = "HelmReleaseReady=True/InstallSucceeded@1400 CAPIClusterSummary=True@1390";
+
+fn now() -> Timestamp {
+    "2026-06-01T12:00:00Z".parse().unwrap()
+}
+
+fn ago(minutes: i64) -> String {
+    (now() - SignedDuration::from_mins(minutes)).to_string()
+}
+
+/// From `Type=Status/Reason@minutes ago`, of which the last two parts are optional.
+fn conditions(specs: &str) -> Value {
+    let condition = |spec: &str| {
+        let (spec, minutes) = spec.split_once('@').unwrap_or((spec, "1"));
+        let (spec, reason) = spec.split_once('/').unwrap_or((spec, ""));
+        let (r#type, status) = spec.split_once('=').unwrap();
+        json!({"type": r#type, "status": status, "reason": reason, "lastTransitionTime": ago(minutes.parse().unwrap())})
+    };
+    specs.split_whitespace().map(condition).collect()
+}
+
+fn text<'a>(fields: &'a Fields, name: &str) -> &'a str {
+    fields.get(name).and_then(Value::as_str).unwrap_or_default()
+}
+
+/// Both views on some objects. Each row remembers its last fields, as it does with admission.
+struct Scene {
+    store: Arc<Store>,
+    clusters: Arc<DeploymentView>,
+    rollouts: Arc<RolloutView>,
+    objects: BTreeMap<(usize, Key), Value>,
+    remembered: BTreeMap<(usize, Key), Fields>,
+}
+
+/// The ClusterDeployment `ns/cd`, a day old and healthy until a test says otherwise.
+fn scene() -> Scene {
+    let metadata = json!({"generation": 2, "creationTimestamp": ago(1440), "labels": {"env": "prod"}});
+    let mut scene = Scene::empty();
+    scene.put(Kind::ClusterDeployment, "cd", json!({"metadata": metadata, "status": {"observedGeneration": 2}}));
+    scene.conditions(UP).cluster(1400, "Available=True@1390", "{}")
+}
+
+fn kind_of(object: &Value) -> Option<Kind> {
+    Kind::ALL.into_iter().find(|kind| object["kind"] == format!("{kind:?}"))
+}
+
+fn key_of(object: &Value) -> Key {
+    Key::new(object["metadata"]["namespace"].as_str().unwrap_or_default(), object["metadata"]["name"].as_str().unwrap())
+}
+
+impl Scene {
+    fn empty() -> Self {
+        let store = Arc::new(Store::new(Options::default()));
+        for kind in Kind::ALL {
+            store.set_presence(kind as usize, Presence::Listed);
+        }
+        Self {
+            clusters: Arc::new(DeploymentView::new(store.clone())),
+            rollouts: Arc::new(RolloutView::new(store.clone())),
+            store,
+            objects: BTreeMap::new(),
+            remembered: BTreeMap::new(),
+        }
+    }
+
+    /// The same objects and memories, as after a restart.
+    fn copy(&self) -> Self {
+        let mut copy = Self { remembered: self.remembered.clone(), ..Self::empty() };
+        for ((kind, _), object) in &self.objects {
+            copy.apply(Kind::ALL[*kind], object.clone());
+        }
+        copy
+    }
+
+    fn apply(&mut self, kind: Kind, object: Value) -> Vec<Touch> {
+        let key = key_of(&object);
+        let touches = self.store.put(kind as usize, &related::Kind::default(), &key, &object.to_string()).unwrap();
+        self.objects.insert((kind as usize, key), object);
+        touches
+    }
+
+    fn remove(&mut self, kind: Kind, key: &Key) -> Vec<Touch> {
+        self.objects.remove(&(kind as usize, key.clone()));
+        self.remembered.remove(&(kind as usize, key.clone()));
+        self.store.remove(kind as usize, key)
+    }
+
+    /// In the namespace `ns`, unless it names another or has none.
+    fn put(&mut self, kind: Kind, name: &str, mut object: Value) -> Vec<Touch> {
+        object["metadata"]["name"] = json!(name);
+        if kind != Kind::MultiClusterService && object["metadata"]["namespace"].is_null() {
+            object["metadata"]["namespace"] = json!("ns");
+        }
+        self.apply(kind, object)
+    }
+
+    fn get(&self, kind: Kind, name: &str) -> Option<&Value> {
+        let namespace = if kind == Kind::MultiClusterService { "" } else { "ns" };
+        self.objects.get(&(kind as usize, Key::new(namespace, name)))
+    }
+
+    fn patch(&mut self, kind: Kind, name: &str, patch: &Value) -> Vec<Touch> {
+        let mut object = self.get(kind, name).cloned().unwrap_or(json!({}));
+        json_patch::merge(&mut object, patch);
+        self.put(kind, name, object)
+    }
+
+    fn compute(&self, kind: Kind, key: &Key, now: Timestamp) -> Computed {
+        let source: Arc<dyn Source> = match kind {
+            Kind::ClusterDeployment => self.clusters.clone(),
+            _ => self.rollouts.clone(),
+        };
+        let place = (kind as usize, key.clone());
+        let subject = source.read(key, &self.objects[&place].to_string(), &Ours::default());
+        let previous = self.remembered.get(&place).cloned().unwrap_or_default();
+        let mut computed = Computed::default();
+        subject.compute(&mut Pass::new(now, &previous), &mut computed).unwrap();
+        computed
+    }
+
+    /// Computes a row and stores the result. To compute it again must change nothing, or writes would never end.
+    fn settle(&mut self, kind: Kind, key: &Key, now: Timestamp) -> Fields {
+        let fields = self.compute(kind, key, now).fields;
+        self.remembered.insert((kind as usize, key.clone()), fields.clone());
+        assert_eq!(self.compute(kind, key, now).fields, fields, "the row does not settle at {now}");
+        fields
+    }
+
+    fn fields(&self) -> Fields {
+        self.compute(Kind::ClusterDeployment, &Key::new("ns", "cd"), now()).fields
+    }
+
+    fn cell(&self, name: &str) -> String {
+        text(&self.fields(), name).to_owned()
+    }
+
+    /// `Word/Reason`.
+    fn verdict(&self) -> String {
+        format!("{}/{}", self.cell("shortStatus"), self.cell("shortStatusReason"))
+    }
+
+    fn cd(self, patch: &str) -> Self {
+        self.with(Kind::ClusterDeployment, "cd", patch)
+    }
+
+    fn conditions(self, specs: &str) -> Self {
+        self.cd(&json!({"status": {"conditions": conditions(specs)}}).to_string())
+    }
+
+    fn and(self, specs: &str) -> Self {
+        self.conditions(&format!("{specs} {UP}"))
+    }
+
+    fn with(mut self, kind: Kind, name: &str, patch: &str) -> Self {
+        self.patch(kind, name, &yaml(patch));
+        self
+    }
+
+    fn presence(self, kind: Kind, presence: Presence) -> Self {
+        self.store.set_presence(kind as usize, presence);
+        self
+    }
+
+    fn no_cluster(mut self) -> Self {
+        self.remove(Kind::Cluster, &Key::new("ns", "cd"));
+        self
+    }
+
+    fn wanting(self, services: &str) -> Self {
+        self.cd(&format!("spec: {{serviceSpec: {{services: {services}}}}}"))
+    }
+
+    fn reporting(self, set: &str, states: &str) -> Self {
+        self.with(Kind::ServiceSet, set, &format!("{{spec: {{cluster: cd}}, status: {{services: {states}}}}}"))
+    }
+
+    /// Replaces the Cluster with one that is `age` minutes old.
+    fn cluster(self, age: i64, specs: &str, patch: &str) -> Self {
+        let metadata = json!({"creationTimestamp": ago(age), "labels": {"helm.toolkit.fluxcd.io/name": "cd"}});
+        let mut cluster = json!({"metadata": metadata, "status": {"conditions": conditions(specs)}});
+        json_patch::merge(&mut cluster, &yaml(patch));
+        let name = cluster["metadata"]["name"].as_str().unwrap_or("cd").to_owned();
+        let mut scene = self.no_cluster();
+        scene.put(Kind::Cluster, &name, cluster);
+        scene
+    }
+}
+
+/// The rows of ClusterDeployments among `touches`.
+fn of_clusters(touches: Vec<Touch>) -> Vec<Touched> {
+    touches.into_iter().filter(|touch| touch.target == super::CLUSTER_DEPLOYMENTS).map(|touch| touch.rows).collect()
+}
+
+fn includes_cd(touched: &Touched) -> bool {
+    match touched {
+        Touched::One(key) => *key == Key::new("ns", "cd"),
+        Touched::Selected(query) => query.matches(&related::Tags::of_labels(&[("env".into(), "prod".into())].into())),
+        Touched::All => true,
+    }
+}

@@ -1,0 +1,112 @@
+//! All that is not Ready, grouped by what is wrong.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::report::Report;
+
+/// The worst first. Any other word comes after these.
+const SEVERITY: [&str; 4] = ["Failed", "Degraded", "Unknown", "Deleting"];
+
+#[derive(Debug, Default, Serialize)]
+pub struct Triage {
+    pub kinds: Vec<Count>,
+    pub groups: Vec<Group>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Count {
+    pub kind: String,
+    pub ready: usize,
+    pub total: usize,
+}
+
+/// Objects of one kind with the same word, reason and first cause.
+#[derive(Debug, Serialize)]
+pub struct Group {
+    pub kind: String,
+    pub status: String,
+    pub reason: String,
+    pub because: Option<String>,
+    pub cause: Option<String>,
+    /// That of the oldest.
+    pub since: Option<Timestamp>,
+    /// The oldest first.
+    pub objects: Vec<String>,
+}
+
+impl Triage {
+    /// `unready` are those of a kind's `total` objects that are not Ready.
+    pub fn add(&mut self, kind: &str, total: usize, mut unready: Vec<Report>) {
+        self.kinds.push(Count { kind: kind.to_owned(), ready: total - unready.len(), total });
+        unready.sort_by_key(|report| report.standing.since);
+
+        let mut alike: BTreeMap<_, Vec<Report>> = BTreeMap::new();
+        for report in unready {
+            let cause = report.explanation.causes.first().map(|cause| anonymous(&cause.message, &report));
+            let standing = &report.standing;
+            alike.entry((standing.status.clone(), standing.reason.clone(), cause)).or_default().push(report);
+        }
+        for ((status, reason, cause), reports) in alike {
+            let oldest = &reports[0];
+            let own_cause = oldest.explanation.causes.first().map(|cause| cause.message.clone());
+            self.groups.push(Group {
+                kind: kind.to_owned(),
+                status,
+                reason,
+                because: oldest.explanation.because.clone(),
+                cause: if reports.len() == 1 { own_cause } else { cause },
+                since: oldest.standing.since,
+                objects: reports.iter().map(|report| report.key().to_string()).collect(),
+            });
+        }
+        let severity = |status: &str| SEVERITY.iter().position(|word| *word == status).unwrap_or(SEVERITY.len());
+        self.groups.sort_by_key(|group| (severity(&group.status), group.since));
+    }
+}
+
+/// The same error names each object in turn.
+fn anonymous(message: &str, report: &Report) -> String {
+    crate::text::replace_name(
+        &crate::text::replace_name(message, &report.key().to_string(), "<name>"),
+        &report.name,
+        "<name>",
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::{api::meta::Key, source::Fields};
+
+    fn report(name: &str, word: &str, hour: u8, errors: &str) -> Report {
+        let since = format!("2026-01-01T{hour:02}:00:00Z");
+        let fields = json!({"shortStatus": word, "shortStatusSince": since, "errorSummary": errors});
+        let fields = serde_json::from_value(fields).unwrap();
+        Report::new("Widget", &Key::new("ns", name), &Fields::new(), fields, Default::default())
+    }
+
+    #[test]
+    fn the_worst_and_then_the_oldest_come_first_and_one_error_is_one_group() {
+        let mut triage = Triage::default();
+        let reports = vec![
+            report("busy", "Updating", 1, ""),
+            report("a", "Degraded", 5, "ns/a has no disk"),
+            report("b", "Degraded", 4, "ns/b has no disk"),
+            report("c", "Degraded", 3, "c is unreachable"),
+            report("d", "Failed", 9, "no credential"),
+        ];
+        triage.add("Widget", 8, reports);
+        let groups =
+            triage.groups.iter().map(|group| (group.objects.join(" "), group.cause.clone().unwrap_or_default()));
+        assert_eq!(
+            Vec::from_iter(groups.map(|(objects, cause)| format!("{objects}: {cause}"))),
+            ["ns/d: no credential", "ns/c: c is unreachable", "ns/b ns/a: <name> has no disk", "ns/busy: "]
+        );
+        assert_eq!((triage.kinds[0].ready, triage.kinds[0].total), (3, 8));
+    }
+}
