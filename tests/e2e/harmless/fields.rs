@@ -12,6 +12,7 @@ fn fields_change_their_types_their_names_and_their_owners_and_no_write_fails() {
         &|| a_field_is_renamed_and_one_dropped_under_strict_owners(&plane, &renamed),
         &|| the_owner_takes_a_name_that_is_in_use(&plane, &taken),
         &|| the_owner_takes_the_name_of_a_deleted_policy_s_field(&plane, &dropped),
+        &|| the_documented_patch_removes_a_value_that_was_left_behind(&plane, &Kind::typed("Relic")),
     ]);
 
     let objects = left.populate(&plane.api, 5);
@@ -72,6 +73,29 @@ fn the_owner_takes_the_name_of_a_deleted_policy_s_field(plane: &Plane, kind: &Ki
     plane.kubectl(&format!("delete displaypolicy {}", kind.target()));
     until("the overlay is off", || !plane.crd(&kind.target()).to_string().contains("statline"));
     take_the_name(plane, kind);
+    assert_no_value_is_left(plane, kind, &objects);
+}
+
+fn the_documented_patch_removes_a_value_that_was_left_behind(plane: &Plane, kind: &Kind) {
+    kind.clone().with_property("ratio", "string").apply(&plane.api).unwrap();
+    await_served(plane, kind);
+    let objects = kind.populate(&plane.api, 2);
+    for object in &objects {
+        plane.api.patch(&format!("{}/status", path(object)), &json!({"status": {"ratio": "3/3"}}));
+    }
+    kind.apply(&plane.api).unwrap();
+    until("the values are hidden", || plane.api.get(&path(&objects[0]))["status"]["ratio"].is_null());
+
+    let remove = |name: &str| {
+        plane.kubectl(&format!(
+            r#"patch relic {name} --subresource=status --type=merge -p {{"status":{{"ratio":null}}}}"#
+        ))
+    };
+    remove("n0");
+    take_the_name(plane, kind);
+    let (code, _) = Style::ApplySpec.write(&plane.api, &objects[1], false, Duration::ZERO).unwrap_err();
+    assert_eq!(code, 500);
+    remove("n1");
     assert_no_value_is_left(plane, kind, &objects);
 }
 

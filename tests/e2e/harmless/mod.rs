@@ -39,6 +39,10 @@ fn write(plane: &Plane, style: Style, object: &Value) -> Value {
     }
 }
 
+fn await_served(plane: &Plane, kind: &Kind) {
+    until("the kind is served", || !plane.api.get(&collection(&kind.object(""))).is_null());
+}
+
 fn side_by_side(checks: &[&(dyn Fn() + Sync)]) {
     std::thread::scope(|scope| {
         for check in checks {

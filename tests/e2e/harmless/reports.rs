@@ -45,10 +45,6 @@ fn create_without_status(plane: &Plane, object: &Value) {
     plane.api.must("POST", &collection(object), object);
 }
 
-fn await_served(plane: &Plane, kind: &Kind) {
-    until("the kind is served", || !plane.api.get(&collection(&kind.object(""))).is_null());
-}
-
 fn a_rule_on_the_whole_status_gets_no_fields(plane: &Plane, kind: &Kind) {
     let mut object = kind.object("a");
     object["status"]["phase"] = json!("Done");
