@@ -15,6 +15,7 @@ test: tools
 bench: tools
 	cargo bench --locked --bench fleet -- $(ARGS)
 	cargo bench --locked --bench chaos
+	cargo bench --locked --bench joins
 
 generate:
 	cargo build --locked
