@@ -115,8 +115,10 @@ fn a_kind_with_no_status_subresource_or_no_status_schema_takes_cells_and_nothing
     let _pod = restart(&plane, &release, pod, &object("Widget", "b", "spec: {replicas: 1}"));
     until_eq(writes + 1, || plane.writes("widgets"));
 
+    release.upgrade(&plane, &values(json!(policies[1..])));
+    until("the dropped policy has left nothing", || !has_traces(&plane, WIDGETS, &widget));
+    assert_statline_may_change_only_the_status(&plane, &widget);
     release.uninstall(&plane);
-    assert!(!has_traces(&plane, WIDGETS, &widget));
     assert!(!has_traces(&plane, GADGETS, &gadget) && !has_traces(&plane, GIZMOS, &gizmo));
 }
 
