@@ -27,7 +27,7 @@ fn main() {
     await_rows(&plane, ["Failed 0/0 0/3", "Deploying 3/5 5/5", "Ready 2/2 3/3"]);
     show(&plane, "get clusterdeployment");
     show(&plane, "get clusterdeployment -o wide");
-    println!("\n$ statline why cluster2\n{}", plane.statline("why cluster2").expect("cluster2 exists").trim_end());
+    statline(&plane, "why cluster2");
 
     say("cluster1 gets its credential, a service of cluster2 fails, and cluster3 is paused.");
     let starting = |r#type| condition(r#type, "False", "Progressing", "Waiting for machines");
@@ -37,6 +37,8 @@ fn main() {
     report(&plane, "cluster3", &[condition("Paused", "True", "Paused", "")]);
     await_rows(&plane, ["Provisioning 0/0 1/3", "Degraded 3/5 5/5", "Paused 2/2 3/3"]);
     show(&plane, "get clusterdeployment -o wide");
+    say("The morning check:");
+    statline(&plane, "why -A");
 
     say("Everything comes up.");
     plane.api.set_status(&cluster("cluster1", 3, 3));
@@ -45,6 +47,7 @@ fn main() {
     await_rows(&plane, ["Ready 0/0 3/3", "Ready 5/5 5/5", "Ready 2/2 3/3"]);
     show(&plane, "get clusterdeployment");
     show(&plane, "explain clusterdeployment.status.shortStatus");
+    roll_out(&plane);
 
     say("A DisplayPolicy does the same for any CRD.");
     until_eq(["2/3 Pending"], || plane.get("leaderworkerset").select("READY STATUS"));
@@ -59,6 +62,24 @@ fn main() {
             std::thread::park();
         }
     }
+}
+
+fn roll_out(plane: &Plane) {
+    say("A MultiClusterService rolls a service out to every cluster, and it fails on two.");
+    let everyone = json!({ "matchExpressions": [{ "key": "env", "operator": "Exists" }] });
+    plane.api.create(&fixtures::multi_cluster_service("security", &everyone, "scanner"));
+    for (name, state) in [("cluster1", "scanner=Failed"), ("cluster2", "scanner"), ("cluster3", "scanner=Failed")] {
+        plane.api.create(&service_set(name, "security", state));
+    }
+    until_eq(["Degraded 1/3 2"], || plane.get("multiclusterservice security").select("STATUS CLUSTERS FAILED"));
+    show(plane, "get multiclusterservice");
+    statline(plane, "why mcs/security");
+
+    say("It is repaired, and a pipeline waits for it.");
+    for name in ["cluster1", "cluster3"] {
+        plane.api.set_status(&service_set(name, "security", "scanner"));
+    }
+    statline(plane, "wait mcs/security --stable 2s");
 }
 
 fn install_leader_worker_sets(plane: &Plane) {
@@ -98,4 +119,8 @@ fn say(text: &str) {
 
 fn show(plane: &Plane, args: &str) {
     println!("\n$ kubectl {args}\n{}", plane.kubectl(args).trim_end());
+}
+
+fn statline(plane: &Plane, args: &str) {
+    println!("\n$ statline {args}\n{}", plane.statline(args).expect("the command succeeds").trim_end());
 }

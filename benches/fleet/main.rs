@@ -18,6 +18,9 @@ struct Args {
     /// The size of the fleet
     #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(100..=99_999))]
     clusters: u32,
+    /// How many cold starts and triages to take the median of
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
     /// How long to count the writes to a fleet that does not change
     #[arg(long, default_value_t = 0)]
     idle_minutes: usize,
@@ -33,7 +36,8 @@ fn main() {
     let args = Args::parse();
     let rig = &mut rig::Rig::build(args.clusters as usize);
     report("clusters", args.clusters.to_string());
-    start::cold_start(rig);
+    start::cold_start(rig, args.rounds);
+    start::triage(rig, args.rounds);
     latency::change_to_cell(rig);
     latency::admission(rig);
     quiet::multi_cluster_services(rig);

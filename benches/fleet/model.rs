@@ -48,15 +48,21 @@ impl Member {
         fixtures::cluster(&self.name, self.ready_nodes, NODES)
     }
 
+    /// kcm copies the config into it.
+    pub fn helm_release(&self) -> Value {
+        let mut release = fixtures::helm_release(&self.name);
+        release["spec"]["values"] = self.deployment()["spec"]["config"].take();
+        release
+    }
+
     /// STATUS, SERVICES and NODES, if `extra` more services are wanted that no ServiceSet has.
     pub fn row(&self, extra: usize) -> String {
         let count = |wanted: &str| self.states.as_flattened().iter().filter(|state| **state == wanted).count();
         let (ready, total) = (count("Deployed"), 9 + extra);
         let word = match () {
             () if self.paused => "Paused",
+            () if self.ready_nodes < NODES || count("Failed") > 0 => "Degraded",
             // The benchmark gives statline a timeout that no run reaches.
-            () if self.ready_nodes < NODES => "Provisioning",
-            () if count("Failed") > 0 => "Degraded",
             () if ready < total => "Deploying",
             () => "Ready",
         };

@@ -8,8 +8,8 @@ use crate::{
     probes::{await_count, for_each},
 };
 
-/// statline's own page size.
-const PAGE: usize = 100;
+/// kubectl's page size.
+const PAGE: usize = 500;
 
 pub struct Rig {
     pub plane: Plane,
@@ -26,9 +26,12 @@ impl Rig {
         let plane = Plane::start_with(env!("CARGO_BIN_EXE_statline"), &[]);
         if std::env::var_os("STATLINE_UPSTREAM").is_some() {
             ["k0rdent-v1.11.4", "cluster-api"].iter().for_each(|folder| plane.apply_crds(&upstream(folder)));
+            plane.apply_crds(&upstream("others/helmreleases.yaml"));
         } else {
             plane.apply_crds(&repository("crds/standalone"));
             plane.statline("restore").expect("the overlay comes off");
+            plane.api.create(&fixtures::open_crd("HelmRelease", "helm.toolkit.fluxcd.io/v2"));
+            plane.await_crds();
         }
         plane.api.create(&model::large_crd());
         (1..3).for_each(|source| plane.api.create(&model::multi_cluster_service(source, 0)));
@@ -36,7 +39,8 @@ impl Rig {
         for_each("creating the fleet", clusters, |index| {
             let member = &members[index];
             let sets = (0..3).map(|source| member.service_set(source));
-            sets.chain([member.cluster(), member.deployment()]).for_each(|object| plane.api.create(&object));
+            sets.chain([member.cluster(), member.helm_release(), member.deployment()])
+                .for_each(|object| plane.api.create(&object));
         });
         let values = json!({ "k0rdent": { "provisioningTimeout": "24h" }, "admission": { "gracePeriod": "0s" } });
         let release = plane.install(&values);

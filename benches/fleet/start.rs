@@ -8,8 +8,9 @@ use crate::{
     rig::{Rig, stop},
 };
 
-const ROUNDS: usize = 3;
-const LISTS: [&str; 6] = [
+const WRITES: &str = r#"target="clusterdeployments.k0rdent.mirantis.com",of="status""#;
+const LISTS: [&str; 7] = [
+    "helm.toolkit.fluxcd.io/v2/helmreleases",
     "k0rdent.mirantis.com/v1beta1/clusterdeployments",
     "k0rdent.mirantis.com/v1beta1/servicesets",
     "k0rdent.mirantis.com/v1beta1/multiclusterservices",
@@ -18,10 +19,10 @@ const LISTS: [&str; 6] = [
     "cluster.x-k8s.io/v1beta2/machinedeployments",
 ];
 
-pub fn cold_start(rig: &mut Rig) {
+pub fn cold_start(rig: &mut Rig, rounds: u32) {
     let (first_install, _, first_peak) = fill_the_table(rig);
     let (mut floors, mut starts, mut cpu, mut peaks) = (Vec::new(), Vec::new(), Vec::new(), vec![first_peak]);
-    for _ in 0..ROUNDS {
+    for _ in 0..rounds {
         floors.push(seconds(|| floor(rig)));
         let (took, cpu_time, peak) = fill_the_table(rig);
         starts.push(took);
@@ -51,7 +52,7 @@ pub fn cold_start(rig: &mut Rig) {
 fn fill_the_table(rig: &Rig) -> (f64, f64, f64) {
     let (clusters, started) = (rig.members.len(), std::time::Instant::now());
     let pod = rig.release.pod(&rig.plane);
-    await_count("cold start", clusters, || pod.metric("statline_writes_total", r#"of="status""#) as usize);
+    await_count("cold start", clusters, || pod.metric("statline_writes_total", WRITES) as usize);
     let figures = (started.elapsed().as_secs_f64(), cpu_seconds(&pod), mebibytes(&pod, "VmHWM"));
     stop(pod);
     assert_eq!(rig.right_rows(), clusters, "rows are wrong after one write each");
@@ -60,17 +61,40 @@ fn fill_the_table(rig: &Rig) -> (f64, f64, f64) {
 
 /// The same lists, side by side, and one status write for each cluster. It leaves every row wrong for the next round.
 fn floor(rig: &Rig) {
-    std::thread::scope(|scope| {
-        for list in LISTS {
-            scope.spawn(move || rig.list(&format!("/apis/{list}"), |_| {}));
-        }
-    });
+    list_all(rig);
     let patch = json!({ "status": {
         "shortStatus": "Pending", "servicesRatio": "0/1", "readyServices": 0, "totalServices": 1,
         "nodesRatio": "0/1", "readyNodes": 0, "totalNodes": 1, "errorSummary": null,
+        "shortStatusReason": "NotReported", "shortStatusSince": "2026-01-01T00:00:00Z", "readyGeneration": null,
     }});
     for_each("the floor", rig.members.len(), |index| {
         let path = format!("{}/status?fieldManager=statline", rig.path(index));
         rig.bare.text("PATCH", &path, "application/merge-patch+json", patch.to_string()).expect("the write succeeds");
     });
+}
+
+fn list_all(rig: &Rig) {
+    std::thread::scope(|scope| {
+        for list in LISTS {
+            scope.spawn(move || rig.list(&format!("/apis/{list}"), |_| {}));
+        }
+    });
+}
+
+/// `statline why -A` against the bare lists of what it reads.
+pub fn triage(rig: &Rig, rounds: u32) {
+    let ready = rig.members.iter().filter(|member| member.row(rig.extra).starts_with("Ready")).count();
+    let (mut lists, mut triages) = (Vec::new(), Vec::new());
+    for _ in 0..rounds {
+        lists.push(seconds(|| list_all(rig)));
+        triages.push(seconds(|| {
+            let printed = rig.plane.statline("why -A").expect("the triage succeeds");
+            assert!(
+                printed.starts_with(&format!("ClusterDeployment: {ready}/{} Ready", rig.members.len())),
+                "{printed}"
+            );
+        }));
+    }
+    let [list, triage] = [&lists, &triages].map(|samples| percentile(samples, 50));
+    report("why -A", format!("{triage:.2} s: {:.2} of the {list:.2} s that the lists take", triage / list));
 }

@@ -17,7 +17,9 @@ metadata:
 spec:
   template: aws-1-0-0
   serviceSpec:
-    services: [{name: dns}, {name: ingress}]
+    services:
+      - {name: dns, template: dns-1-0-0}
+      - {name: ingress, template: ingress-1-0-0}
 status:
   conditions:
     - {type: Ready, status: "False", reason: Progressing, message: Waiting for services}
@@ -30,7 +32,9 @@ metadata: {name: cluster3}
 spec:
   template: aws-1-0-0
   serviceSpec:
-    services: [{name: dns}, {name: ingress}]
+    services:
+      - {name: dns, template: dns-1-0-0}
+      - {name: ingress, template: ingress-1-0-0}
 status:
   conditions:
     - {type: Ready, status: "True", message: Object is ready}
@@ -44,28 +48,37 @@ spec:
   clusterSelector:
     matchLabels: {env: prod}
   serviceSpec:
-    services: [{name: logs}, {name: metrics}, {name: traces, dependsOn: [{name: metrics}]}]
+    services:
+      - {name: logs, template: logs-1-0-0}
+      - {name: metrics, template: metrics-1-0-0}
+      - {name: traces, template: traces-1-0-0, dependsOn: [{name: metrics}]}
 ---
 apiVersion: k0rdent.mirantis.com/v1beta1
 kind: ServiceSet
 metadata: {name: cluster2}
 spec: {cluster: cluster2}
 status:
-  services: [{name: dns, state: Deployed}, {name: ingress, state: Deployed}]
+  services:
+    - {name: dns, template: dns-1-0-0, state: Deployed}
+    - {name: ingress, template: ingress-1-0-0, state: Deployed}
 ---
 apiVersion: k0rdent.mirantis.com/v1beta1
 kind: ServiceSet
 metadata: {name: cluster2-observability}
 spec: {cluster: cluster2, multiClusterService: observability}
 status:
-  services: [{name: logs, state: Deployed}, {name: metrics, state: Provisioning}]
+  services:
+    - {name: logs, template: logs-1-0-0, state: Deployed}
+    - {name: metrics, template: metrics-1-0-0, state: Provisioning}
 ---
 apiVersion: k0rdent.mirantis.com/v1beta1
 kind: ServiceSet
 metadata: {name: cluster3}
 spec: {cluster: cluster3}
 status:
-  services: [{name: dns, state: Deployed}, {name: ingress, state: Deployed}]
+  services:
+    - {name: dns, template: dns-1-0-0, state: Deployed}
+    - {name: ingress, template: ingress-1-0-0, state: Deployed}
 ---
 apiVersion: cluster.x-k8s.io/v1beta2
 kind: Cluster

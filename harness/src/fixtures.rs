@@ -2,6 +2,8 @@
 //!
 //! All are in the namespace `default`. Lists of names are separated by spaces.
 
+use std::sync::LazyLock;
+
 use serde_json::{Value, json};
 
 const K0RDENT: &str = "k0rdent.mirantis.com/v1beta1";
@@ -9,6 +11,8 @@ pub const DEPLOYMENTS: &str = "/apis/k0rdent.mirantis.com/v1beta1/namespaces/def
 pub const SERVICE_SETS: &str = "/apis/k0rdent.mirantis.com/v1beta1/namespaces/default/servicesets";
 /// Fixed, so that the same status written twice is the same.
 const SINCE: &str = "2026-01-01T00:00:00Z";
+/// As fixed, but recent, so that a service that is not ready has not timed out.
+static LATELY: LazyLock<String> = LazyLock::new(|| format!("{:.0}", jiff::Timestamp::now()));
 
 pub fn condition(r#type: &str, status: &str, reason: &str, message: &str) -> Value {
     json!({ "type": r#type, "status": status, "reason": reason, "message": message, "lastTransitionTime": SINCE })
@@ -57,7 +61,7 @@ pub fn service_set(cluster: &str, source: &str, states: &str) -> Value {
     let reports = states.iter().map(|(name, state)| {
         json!({
             "name": name, "namespace": name, "state": state, "template": format!("{name}-1-0-0"), "type": "Helm",
-            "version": "1.0.0", "lastStateTransitionTime": SINCE,
+            "version": "1.0.0", "lastStateTransitionTime": *LATELY,
             "failureMessage": if *state == "Failed" { "install timed out" } else { "" },
         })
     });
@@ -106,6 +110,30 @@ pub fn machine_group(kind: &str, cluster: &str, ready: u32, desired: u32) -> Val
         "spec": { "clusterName": cluster, "replicas": desired, "selector": {}, "template": { "spec": machine } },
         "status": { "readyReplicas": ready },
     })
+}
+
+/// The HelmRelease of a ClusterDeployment, at rest.
+pub fn helm_release(name: &str) -> Value {
+    json!({
+        "apiVersion": "helm.toolkit.fluxcd.io/v2",
+        "kind": "HelmRelease",
+        "metadata": { "name": name, "namespace": "default", "labels": { "k0rdent.mirantis.com/managed": "true" } },
+        "spec": { "interval": "10m", "chartRef": { "kind": "HelmChart", "name": "aws-1-0-0" } },
+        "status": {
+            "observedGeneration": 1,
+            "conditions": [condition("Ready", "True", "InstallSucceeded", &format!("Helm install succeeded for {name}"))],
+        },
+    })
+}
+
+/// A small CRD with a status that takes anything.
+pub fn open_crd(kind: &str, api_version: &str) -> Value {
+    let (group, version) = api_version.split_once('/').expect("a group and a version");
+    let mut crd = crd(kind, group);
+    crd["spec"]["versions"][0]["name"] = json!(version);
+    let properties = &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"];
+    properties["status"] = properties["spec"].clone();
+    crd
 }
 
 /// The fleet of the README: cluster1 Failed, cluster2 Deploying, cluster3 Ready.

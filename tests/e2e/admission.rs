@@ -66,7 +66,7 @@ fn write_as_owner(plane: &Plane, changes: &[Value]) -> Value {
 fn a_hundred_replacements_give_no_blank_or_stale_row_and_no_write_of_ours() {
     let (plane, _, pod) = one_cluster(json!({}));
     assert_no_blank_row(&plane, &pod, &deployment("a", "dns"), "shortStatus", |n| {
-        let (holds, word) = if n % 2 == 0 { ("False", "Failed") } else { ("True", "Ready") };
+        let (holds, word) = if n % 2 == 0 { ("False", "Degraded") } else { ("True", "Ready") };
         (status(&[condition("CredentialReady", holds, "Checked", &n.to_string())]), word.to_owned())
     });
     let writes = plane.writes("clusterdeployments");
@@ -150,7 +150,7 @@ fn owner_writes_succeed_with_an_unreadable_object_a_taken_name_and_a_crd_too_ful
     set("properties/nodesRatio", json!({"type": "number"}));
     until_eq(1, || mentions(&pod, "status.nodesRatio is in the owner's schema"));
     until_eq(json!(0.5), || replace(json!({"nodesRatio": 0.5})).unwrap_or_default()["status"]["nodesRatio"].take());
-    until_eq(["a Pending 1/1 0.5"], || rows(&plane));
+    until_eq(["a Updating 1/1 0.5"], || rows(&plane));
 
     set("description", json!("x".repeat(1_520_000)));
     until("the size is reported", || mentions(&pod, "OverlayTooLarge") > 0);

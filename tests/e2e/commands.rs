@@ -99,8 +99,8 @@ fn a_malformed_file_gets_one_line_that_names_the_cause() {
 
 #[test]
 fn a_name_that_matches_nothing_is_an_error() {
-    let error = offline(&["preview", "clusterdeployment", "-f", &sample("fleet.yaml")], "").unwrap_err();
-    assert!(error.contains(&format!("named clusterdeployment; they can show [{TARGET}]")), "{error}");
+    let error = offline(&["preview", "cluster-deployment", "-f", &sample("fleet.yaml")], "").unwrap_err();
+    assert!(error.contains(&format!("named cluster-deployment; they can show [{TARGET}]")), "{error}");
     let error = offline(&["import-descriptions", "crd.yaml", "--schema", "-", "--root", "#"], "{}").unwrap_err();
     assert!(error.contains("crd.yaml: No such file"), "{error}");
 }
@@ -136,7 +136,7 @@ fn a_policy_can_be_tried_with_no_cluster() {
     let policy = repository("charts/statline/policies/leaderworkerset.yaml");
     let table = offline(&["preview", "-f", &policy, "-f", &sample("leaderworkerset.yaml")], "").unwrap();
     assert_eq!(Table::parse(&table).select("NAME READY STATUS"), ["inference 2/3 Pending"]);
-    assert!(offline(&["why", "cluster1", "-f", &sample("fleet.yaml")], "").unwrap().contains("Rule 4"));
+    assert!(offline(&["why", "cluster1", "-f", &sample("fleet.yaml")], "").unwrap().contains("A set-up step fails"));
 }
 
 #[test]

@@ -17,7 +17,8 @@ fn every_recipe_gives_its_stated_result() {
     let recipes: Vec<Vec<&str>> = rows.map(|row| row.split('`').rev().skip(1).step_by(2).collect()).collect();
     assert!(recipes.len() > 10);
     for cells in recipes {
-        let printed = offline(&["eval", cells[1], "-f", "-"], blocks(&page, "yaml")[1]);
+        let printed =
+            offline(&["eval", cells[1], "-f", "-", "--now", "2026-01-10T12:00:00Z"], blocks(&page, "yaml")[1]);
         assert_eq!(printed.as_deref().map(str::trim), Ok(cells[0]), "{}", cells[1]);
     }
 }

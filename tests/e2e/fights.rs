@@ -26,9 +26,12 @@ fn assert_reported_once(plane: &Plane, pod: &Pod, kind: &str, remedy: &str) {
 #[test]
 fn an_owner_that_rewrites_on_every_event_gets_at_most_ten_writes_in_twenty_seconds() {
     let plane = standalone();
-    create(&plane, &[deployment("fought", ""), deployment("other", "")]);
+    create(
+        &plane,
+        &[deployment("fought", ""), deployment("other", ""), cluster("fought", 1, 1), cluster("other", 1, 1)],
+    );
     let (_, pod) = running(&plane, without_admission());
-    until_eq(["fought Ready 0/0 <unknown>", "other Ready 0/0 <unknown>"], || rows(&plane));
+    until_eq(["fought Ready 0/0 1/1", "other Ready 0/0 1/1"], || rows(&plane));
 
     let before = plane.writes("clusterdeployments");
     fight(&plane.api.watch(DEPLOYMENTS), || {
@@ -37,25 +40,25 @@ fn an_owner_that_rewrites_on_every_event_gets_at_most_ten_writes_in_twenty_secon
     let writes = plane.writes("clusterdeployments") - before;
     assert!((4..=10).contains(&writes), "{writes} writes");
 
-    plane.api.create(&cluster("other", 1, 1));
-    until_eq(["fought Ready 0/0 <unknown>", "other Ready 0/0 1/1"], || rows(&plane));
+    plane.api.set_status(&cluster("other", 2, 2));
+    until_eq(["fought Ready 0/0 1/1", "other Ready 0/0 2/2"], || rows(&plane));
     assert_reported_once(&plane, &pod, "ClusterDeployment", "enable-admission");
 }
 
 #[test]
 fn a_tool_that_keeps_reverting_the_crd_gets_at_most_ten_writes_in_twenty_seconds() {
     let plane = standalone();
-    plane.api.create(&deployment("a", ""));
+    create(&plane, &[deployment("a", ""), cluster("a", 1, 1)]);
     let revert = json!({"spec": {"versions": plane.crd(TARGET)["spec"]["versions"]}});
     // The webhook is configured, but the Service does not lead to this Pod.
     let pod = plane.install(&json!({})).pod_at(&plane, &plane.address(1)).synced();
-    until_eq(["a Ready 0/0 <unknown>"], || rows(&plane));
+    until_eq(["a Ready 0/0 1/1"], || rows(&plane));
 
     let before = plane.writes("customresourcedefinitions");
     fight(&plane.api.watch(CRDS), || drop(plane.api.patch(&format!("{CRDS}/{TARGET}?fieldManager=gitops"), &revert)));
     let writes = plane.writes("customresourcedefinitions") - before;
     assert!((2..=10).contains(&writes), "{writes} writes");
 
-    until_eq(["a Ready 0/0 <unknown>"], || rows(&plane));
+    until_eq(["a Ready 0/0 1/1"], || rows(&plane));
     assert_reported_once(&plane, &pod, "CustomResourceDefinition", "check-webhook");
 }

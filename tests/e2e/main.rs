@@ -11,6 +11,7 @@ mod connection;
 mod descriptions;
 mod docs;
 mod fights;
+mod fleet;
 mod harmless;
 mod layers;
 mod object_writes;

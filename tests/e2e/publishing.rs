@@ -53,7 +53,10 @@ fn a_release_installs_from_a_registry_and_its_archive_is_a_kubectl_plugin() {
     }
     let why = run(plane.command(tool("kubectl")).env("PATH", &bin).args(["statline", "why", "cluster1"]));
     assert!(why.contains("Credential not found"), "{why}");
-    assert!(read(&bin.join("kubectl_complete-statline").to_string_lossy()).contains("kubectl-statline __complete"));
+    let kubectl = |args: &[&str]| run(plane.command(tool("kubectl")).env("PATH", &bin).args(args));
+    assert!(kubectl(&["statline", "why", "--help"]).contains("Usage: kubectl statline why"));
+    assert!(kubectl(&["__complete", "statline", "prev"]).starts_with("preview\n"));
+    assert!(kubectl(&["__complete", "statline", "preview", "-o", ""]).starts_with("wide\njson\n"));
     assert_eq!(run(plane.command(bin.join("statline")).arg("--version")).trim(), format!("statline {VERSION}"));
 
     let image = format!("{host}/statline:{VERSION}");

@@ -18,6 +18,11 @@ fn scoped_instances_disturb_neither_each_other_nor_the_shared_overlay() {
         placed("t", "team", "c"),
     ];
     create(&plane, &objects);
+    for object in &objects {
+        let mut cluster = cluster(object["metadata"]["name"].as_str().unwrap(), 1, 1);
+        cluster["metadata"]["namespace"] = object["metadata"]["namespace"].clone();
+        plane.api.create(&cluster);
+    }
     let policy = json!({"name": TARGET, "spec": {"fields": [{"name": "onlyA", "type": "integer", "expression": "{'a': 1}[self.metadata.name]"}]}});
     let start = |name: &str, scope: Value| {
         let release = Release { name: format!("statline-{name}") };

@@ -14,7 +14,7 @@ fn shows_the_designed_table(version: &str) {
     until_eq([&SAMPLE_ROWS[..], &["pooled Ready 0/0 4/4"]].concat(), || rows(&plane));
     assert_eq!(plane.get("clusterdeployment").headings(), "NAME READY STATUS SERVICES NODES TEMPLATE AGE");
     let wide = plane.get("clusterdeployment -o wide");
-    assert_eq!(wide.headings(), "NAME READY STATUS SERVICES NODES TEMPLATE AGE ERRORS DRYRUN MESSAGES");
+    assert_eq!(wide.headings(), "NAME READY STATUS SERVICES NODES TEMPLATE AGE SINCE REASON ERRORS DRYRUN MESSAGES");
     assert_eq!(wide.select("READY TEMPLATE ERRORS")[..2], ["False aws-1-0-0 Credential not found", "False aws-1-0-0"]);
     explains(&plane, "clusterdeployment.status.shortStatus", "Degraded: it came up");
     explains(&plane, "clusterdeployment.status.readyNodes", "<integer>");
@@ -39,7 +39,8 @@ fn shows_the_designed_table(version: &str) {
 }
 
 fn without_ours(mut list: Value) -> Value {
-    let ours = "shortStatus readyServices totalServices servicesRatio readyNodes totalNodes nodesRatio errorSummary";
+    let ours = "shortStatus shortStatusReason shortStatusSince readyGeneration errorSummary \
+        readyServices totalServices servicesRatio readyNodes totalNodes nodesRatio";
     for object in list["items"].as_array_mut().unwrap() {
         object["status"].as_object_mut().unwrap().retain(|name, _| !ours.split(' ').any(|our| our == name));
         object["metadata"]["managedFields"].as_array_mut().unwrap().retain(|entry| entry["manager"] != "statline");
@@ -150,7 +151,7 @@ fn with_no_flags_it_follows_kinds_as_they_come_and_go() {
     plane.api.create(&deployment("a", "dns"));
     until_eq(["a Ready <unknown> <unknown>"], || rows(&plane));
     ["ServiceSet", "Cluster"].into_iter().for_each(install);
-    until_eq(["a Deploying 0/1 <unknown>"], || rows(&plane));
+    until_eq(["a Degraded 0/1 <unknown>"], || rows(&plane));
     create(&plane, &[service_set("a", "", "dns"), cluster("a", 2, 2)]);
     until_eq(["a Ready 1/1 2/2"], || rows(&plane));
     plane.kubectl("delete crd clusters.cluster.x-k8s.io servicesets.k0rdent.mirantis.com");
@@ -172,7 +173,7 @@ fn one_odd_object_spoils_no_other_row() {
     let (_, pod) = running(&plane, json!({}));
     plane.api.create(&unreadable);
 
-    until_eq([&SAMPLE_ROWS[..], &["noisy Failed 0/3 1/1"]].concat(), || rows(&plane));
+    until_eq([&SAMPLE_ROWS[..], &["noisy Degraded 0/3 1/1"]].concat(), || rows(&plane));
     until_eq(1, || mentions(&pod, "spec.clusterSelector.matchLabels"));
     let errors = &plane.get("clusterdeployment noisy -o wide").select("ERRORS")[0];
     assert!(errors.starts_with("\"quoted\"\\ {{x}} é next line") && errors.chars().count() == 160, "{errors}");
@@ -190,9 +191,9 @@ fn preview_and_why_work_read_only_before_anything_is_installed() {
     let kubeconfig = plane.kubeconfig_for("reader", &plane.token("default", "reader"));
     let as_reader = |args: &str| plane.statline(&format!("{args} --kubeconfig {}", kubeconfig.display()));
 
-    plane.kubectl("create clusterrole reader --verb=get,list --resource=crd,clusterdeployments");
+    plane.kubectl("create clusterrole reader --verb=get,list --resource=crd");
     until("the missing right is named", || {
-        as_reader("preview").is_err_and(|e| e.contains(r#"cannot list resource "servicesets""#))
+        as_reader("preview").is_err_and(|e| e.contains(r#"cannot list resource "clusterdeployments""#))
     });
     assert_eq!(as_reader("preview").unwrap_err().lines().count(), 1);
 
@@ -202,9 +203,8 @@ fn preview_and_why_work_read_only_before_anything_is_installed() {
         Table::parse(&as_reader("preview").unwrap_or_default()).select("NAME STATUS SERVICES NODES")
     });
     let why = as_reader("why cluster2").unwrap();
-    let not_ready: Vec<_> =
-        why.lines().filter(|line| line.contains("Provisioning") || line.contains("Waiting")).collect();
-    assert!(why.contains("Rule 13") && not_ready.len() == 2 && not_ready[1].contains("traces"), "{why}");
+    let causes: Vec<_> = why.lines().filter(|line| line.starts_with("  - ")).collect();
+    assert!(why.contains("are not ready yet") && causes.len() == 2 && causes[1].contains("traces"), "{why}");
     assert!(
         as_reader("why cluster2 -n other")
             .unwrap_err()
