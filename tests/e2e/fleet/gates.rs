@@ -51,21 +51,24 @@ fn neither_gate_passes_until_each_hop_has_acted_on_a_new_spec() {
     assert!(statline.log().contains("a: Updating (SpecChanging)") && statline.log().contains("a: Ready, nodes 4/4"));
 
     // A pipeline outlasts a restart of the server, and fails with the cause.
-    plane.api.set_status(&cluster("a", 3, 4));
+    let mut lost = cluster("a", 3, 4);
+    lost["status"]["conditions"] = json!([condition("RemoteConnectionProbe", "False", "ProbeFailed", "no route")]);
+    plane.api.set_status(&lost);
     let mut statline = start_waiting(&plane, "a --stable 1s");
     until("it has looked", || statline.log().contains("nodes 3/4"));
     plane.kill_server();
     until("it has noticed", || statline.log().contains("trying again"));
     plane.start_server();
-    let error = plane.statline("wait a --fail-on degraded").unwrap_err();
-    assert!(error.contains("a is Degraded: 3/4 nodes are ready"), "{error}");
+    until("another fails at once", || {
+        plane.statline("wait a --fail-on degraded --timeout 20s").unwrap_err().contains("a is Degraded: no route")
+    });
     plane.api.set_status(&growing);
     assert!(statline.wait().success(), "{}", statline.log());
 
     let mut broken = deployment("b", "");
     broken["status"] = status(&[condition("CredentialReady", "False", "Failed", "no such credential")]);
     create(&plane, &[cluster("b", 0, 3), broken]);
-    assert!(plane.statline("wait a b").unwrap_err().contains("b is Failed: no such credential"));
+    assert!(plane.statline("wait a b --timeout 20s").unwrap_err().contains("b is Failed: no such credential"));
     assert!(plane.statline("wait a --timeout 1s").unwrap_err().contains("timed out after 1s"));
     assert!(plane.statline("wait c").unwrap_err().contains("there is no ClusterDeployment c"));
 }
