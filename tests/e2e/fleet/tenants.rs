@@ -17,7 +17,7 @@ fn a_tenant_gets_answers_from_what_can_be_read_and_hears_what_cannot() {
     });
     create(&plane, &[starting, cluster("slow", 0, 3), machine]);
     let _running = running(&plane, json!({"k0rdent": {"provisioningTimeout": "5h", "aggregateRoles": true}}));
-    until_eq("slow Provisioning 0/0 0/3", || rows(&plane)[3].clone());
+    until_eq("slow Provisioning 0/3 0/3", || rows(&plane)[3].clone());
 
     // An hour on, the default timeout would be over.
     let later = format!("--now {:.0}", jiff::Timestamp::now() + jiff::SignedDuration::from_hours(1));
