@@ -77,9 +77,13 @@ fn parse() -> Command {
 
 pub fn main() -> ExitCode {
     let command = parse();
-    // Two threads whatever the node has, since each costs memory. The stack is for the CEL parser.
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(2).thread_stack_size(8 << 20).enable_all().build();
+    // Few threads whatever the node has, since each costs memory. The stack is for the CEL parser.
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(2)
+        .max_blocking_threads(16)
+        .thread_stack_size(8 << 20)
+        .enable_all()
+        .build();
     let result = runtime.map_err(Into::into).and_then(|runtime| {
         let result = runtime.block_on(execute(command));
         // A costly expression may still be running.

@@ -27,7 +27,6 @@ pub struct Fleet {
 }
 
 /// An object with its parent, or with `None` its deletion.
-#[expect(clippy::large_enum_variant, reason = "it is moved once, and never stored")]
 pub enum Change {
     Set(Option<(Key, ServiceSet)>),
     Multi(Option<MultiClusterService>),
