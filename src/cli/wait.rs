@@ -131,10 +131,7 @@ impl Wait {
     fn judge(&mut self, targets: &[Target]) -> Result<Vec<Report>> {
         let mut unfinished = Vec::new();
         for ((name, names), target) in self.wanted.iter().zip(targets) {
-            ensure!(
-                target.view.fields().iter().any(|field| field.name == WORD),
-                "{name} have no {WORD}; give a --policy with one"
-            );
+            ensure!(target.has_word(), "{name} have no {WORD}; give a --policy with one");
             let mut objects = BTreeMap::new();
             for name in names.iter().filter(|name| !name.is_empty()) {
                 objects.extend([self.world.only(target, name)?]);

@@ -1,6 +1,6 @@
 //! `statline why`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::{
@@ -11,6 +11,7 @@ use super::{
 use crate::{
     inspect::{report::Standing, triage::Triage},
     render,
+    source::WORD,
 };
 
 #[derive(clap::Args)]
@@ -66,6 +67,10 @@ async fn triage(world: &mut World, targets: &[String], output: Option<Output>) -
                 continue;
             }
         };
+        if !target.has_word() {
+            world.say(format!("{name} are left out, as no policy gives them a {WORD}."));
+            continue;
+        }
         let (mut total, mut unready, mut differing) = (0, Vec::new(), 0);
         for (key, json) in &target.objects {
             let row = target.row(key, json, world.now)?;
@@ -86,6 +91,7 @@ async fn triage(world: &mut World, targets: &[String], output: Option<Output>) -
         }
         triage.add(target.kind(), total, unready);
     }
+    ensure!(!triage.kinds.is_empty(), "found no kind to look at");
     match output {
         Some(Output::Json) => print_json(&triage),
         None => print_in_colour(&render::why::triage(&triage, world.now)),

@@ -148,7 +148,7 @@ impl Writer {
     /// An object that does not come from the watch may have been deleted since, so it makes no new row.
     fn put(&self, object: &Raw, is_from_the_watch: bool) {
         let (key, version) = (object.key(), object.version());
-        if self.rows().has_seen(&key, version) {
+        if is_from_the_watch && self.rows().has_seen(&key, version) {
             return;
         }
         let (input, stored) = self.view().read(&key, object.json());

@@ -96,6 +96,15 @@ impl Row {
         }
     }
 
+    /// A watch that began under an older schema hides the newer fields, so one version can come twice, and differ.
+    pub fn knows(&self, seen: &Seen) -> bool {
+        if seen.version != self.version {
+            return seen.version < self.version;
+        }
+        let stored = fields(&self.stored);
+        seen.stored.keys().all(|name| stored.contains_key(name))
+    }
+
     pub fn update(&mut self, seen: Seen) {
         let stored = text(&seen.stored);
         let sent = self.sent.take();

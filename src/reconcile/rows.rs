@@ -116,8 +116,7 @@ impl Rows {
     pub fn put(&mut self, key: &Key, seen: Seen, now: Instant) -> Option<Fields> {
         let mut before = None;
         match self.rows.get_mut(key) {
-            // The answer to a write or a read has brought this already.
-            Some(row) if row.version >= seen.version => return None,
+            Some(row) if row.knows(&seen) => return None,
             Some(row) => {
                 before = Some(row::fields(row.previous()));
                 row.update(seen);

@@ -61,6 +61,9 @@ impl World {
                 }
             }
         }
+        if meant.iter().any(|name| name == given) {
+            return Ok(given.to_owned());
+        }
         // Of namesakes, such as the many kinds called Cluster, the one with a policy is meant.
         let mut with_policy = Vec::new();
         for name in meant.iter().filter(|_| meant.len() > 1) {

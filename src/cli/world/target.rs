@@ -15,7 +15,7 @@ use crate::{
         view::{Input, View},
     },
     source::{
-        Computed, Fields, Pass,
+        Computed, Fields, Pass, WORD,
         registry::{self, Registry},
     },
 };
@@ -130,6 +130,10 @@ impl World {
 impl Target {
     pub fn kind(&self) -> &str {
         &self.view.shape.resource.kind
+    }
+
+    pub fn has_word(&self) -> bool {
+        self.view.fields().iter().any(|field| field.name == WORD)
     }
 
     pub fn row(&self, key: &Key, json: &str, now: Timestamp) -> Result<Row> {

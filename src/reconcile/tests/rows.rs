@@ -122,6 +122,19 @@ fn a_result_for_an_older_version_is_dropped_and_so_is_an_older_version() {
 }
 
 #[test]
+fn a_watch_that_hides_our_fields_is_corrected_by_the_answer_to_the_write() {
+    for views_of_one_version in [["", "a"], ["a", ""]] {
+        let mut scene = Scene::listed("", Settings::default());
+        assert_eq!(scene.compute("a"), r#"write "a""#);
+        for stored in views_of_one_version {
+            scene.version = 1;
+            scene.store(stored);
+        }
+        assert_eq!(scene.compute("a"), "");
+    }
+}
+
+#[test]
 fn what_an_owner_erases_is_remembered_until_it_is_back() {
     let mut scene = Scene::settled(0);
     scene.store("");
