@@ -300,10 +300,10 @@ fn the_sample_policy_lays_cluster_deployments_out_anew() {
     let tried = Table::parse(&plane.statline(&format!("preview --policy {sample}")).unwrap());
     plane.apply(&read(&sample));
     until_eq("NAME READY STATUS SERVICES TEMPLATE AGE", || plane.get("clusterdeployment").headings());
-    until_eq(["a 4/5 Provisioning 0/0 1"], || {
+    until_eq(["a 4/5 Degraded 0/0 1"], || {
         plane.get("clusterdeployment -o wide").select("NAME READY STATUS SERVICES MISSING")
     });
-    assert_eq!(tried.select("NAME READY STATUS"), ["a 4/5 Provisioning"]);
+    assert_eq!(tried.select("NAME READY STATUS"), ["a 4/5 Degraded"]);
     table::assert_preview_agrees(&plane, "clusterdeployments,clusters,displaypolicies");
 
     plane.kubectl(&format!("delete displaypolicy {TARGET}"));
