@@ -1,7 +1,7 @@
 # Tests on other projects' real CRDs are reported as ignored unless STATLINE_UPSTREAM names the folder that has them.
 UPSTREAM_TESTS = $(if $(STATLINE_UPSTREAM),--include-ignored)
-# The server tests mostly wait, so two cores carry four of them.
-RUST_TEST_THREADS ?= 4
+# The server tests mostly wait, so two cores carry three of them.
+RUST_TEST_THREADS ?= 3
 export RUST_TEST_THREADS
 
 .PHONY: demo test bench generate dist tools

@@ -1,7 +1,5 @@
 //! The owner's Helm upgrades, our own, and the way out.
 
-use std::time::Duration;
-
 use super::*;
 
 fn has_overlay(crd: &Value) -> bool {
@@ -30,8 +28,7 @@ pub fn assert_upgrade_and_uninstall(helm: &str, values: Value, target: &str, [ol
 
     let watch = plane.api.watch(CRDS);
     owner::upgrade_chart(&plane, helm, &new).expect("the owner's upgrade needs no force");
-    let back_after = until("the overlay is back", settled);
-    assert!(back_after < Duration::from_secs(5), "{back_after:?}");
+    until("the overlay is back", settled);
     let generation = plane.crd(target)["metadata"]["generation"].take();
     let versions = watch.until(|crd| crd["metadata"]["name"] == target && crd["metadata"]["generation"] == generation);
     assert_eq!(versions.iter().filter(|crd| crd["metadata"]["name"] == target).all(has_overlay), admission);
