@@ -1,6 +1,6 @@
 //! `make bench`: owners write while everything else is upset. It fails if a write does, or if a cell ends wrong.
 
-use std::time::Instant;
+use std::{path::PathBuf, time::Instant};
 
 use clap::Parser;
 use harness::{Plane, chaos};
@@ -14,6 +14,9 @@ struct Args {
     /// Fixes what the owners write, and the order of the upsets
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// The statline to try
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_statline"))]
+    binary: PathBuf,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -21,7 +24,7 @@ struct Args {
 
 fn main() {
     let args = Args::parse();
-    let plane = Plane::start_with(env!("CARGO_BIN_EXE_statline"), &[]);
+    let plane = Plane::start_with(args.binary.canonicalize().expect("the binary exists"), &[]);
     let started = Instant::now();
     let chaos::Outcome { writes, edits, upgrades, stops, cuts, settled_in } =
         chaos::run(&plane, args.seed, args.writes);
