@@ -41,6 +41,11 @@ impl Verdict {
         Self { began: began.or(self.began), ..self }
     }
 
+    /// A restored object can have conditions that are older than itself.
+    pub fn not_before(self, created: Option<Time>) -> Self {
+        Self { began: self.began.and_then(|began| created.max(Some(began))), ..self }
+    }
+
     pub fn until(self, expires: Option<Time>) -> Self {
         Self { expires: self.expires.into_iter().chain(expires).min(), ..self }
     }

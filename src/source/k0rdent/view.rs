@@ -86,7 +86,7 @@ impl Subject for Row {
             return Ok(());
         };
         let facts = Facts::gather(cd, &fleet, clock);
-        let verdict = rules::decide(&facts);
+        let verdict = rules::decide(&facts).not_before(cd.created);
         computed.fields = fields::to_fields(&DisplayFields::new(&facts, &verdict));
         computed.held = self.view.held(&fleet);
         computed.expire(verdict.expires.map(Time::timestamp));

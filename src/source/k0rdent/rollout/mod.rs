@@ -105,7 +105,7 @@ impl Subject for Row {
             return Err(Postponed::TooCostly);
         }
         let tally = self.view.tally(mcs, &clock)?;
-        let verdict = rules::decide(mcs, &tally, &clock);
+        let verdict = rules::decide(mcs, &tally, &clock).not_before(mcs.created);
         computed.fields = to_fields(&RolloutFields::new(mcs, &tally, &verdict, &clock));
         computed.expire(verdict.expires.map(Time::timestamp));
 

@@ -54,6 +54,12 @@ fn a_set_up_step_fails_a_new_cluster_and_degrades_one_that_is_up() {
 }
 
 #[test]
+fn a_word_began_when_its_cause_did_but_not_before_the_object() {
+    assert_eq!(young(60).conditions("TemplateReady=False/Failed@5").cell("shortStatusSince"), ago(5));
+    assert_eq!(young(60).conditions("TemplateReady=False/Failed@90").cell("shortStatusSince"), ago(60));
+}
+
+#[test]
 fn a_dry_run_is_not_ready_although_kcm_says_so() {
     assert_reads(young(600).conditions("Ready=True TemplateReady=True").cd("spec: {dryRun: true}"), "DryRun/DryRun");
     assert_reads(scene().cd("spec: {dryRun: true}"), "DryRun/DryRunOnLiveCluster");
