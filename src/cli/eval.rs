@@ -84,8 +84,8 @@ async fn on_a_policy_s_target(args: &Args, documents: Vec<Document>) -> Result<R
     let probe = Probe::compile(target, spec, &args.expression)?;
     let definition = world.definition(target).await?;
     let shape = Crd::parse(&definition.text)?.shape().context("the CRD does not serve its storage version")?;
-    let mut objects = world.objects(target, &shape, None).await?;
+    let mut objects = world.objects(target, &shape).await?;
     objects.retain(|_, json| serde_json::from_str(json).is_ok_and(|object| args.world.scope.selects(&object)));
-    world.feed(&probe.related(), world.namespace.as_deref().filter(|_| shape.namespaced), &objects, None).await?;
+    world.feed(&*probe.related(), world.namespace.as_deref().filter(|_| shape.namespaced), &objects).await?;
     Ok(objects.iter().map(|(key, json)| (key.to_string(), probe.evaluate(key, json, world.now))).collect())
 }

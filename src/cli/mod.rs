@@ -24,6 +24,7 @@ use std::{
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
+use tokio::runtime::{Builder, Runtime};
 
 use crate::text;
 
@@ -77,14 +78,7 @@ fn parse() -> Command {
 
 pub fn main() -> ExitCode {
     let command = parse();
-    // Few threads whatever the node has, since each costs memory. The stack is for the CEL parser.
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(2)
-        .max_blocking_threads(16)
-        .thread_stack_size(8 << 20)
-        .enable_all()
-        .build();
-    let result = runtime.map_err(Into::into).and_then(|runtime| {
+    let result = runtime_for(&command).map_err(Into::into).and_then(|runtime| {
         let result = runtime.block_on(execute(command));
         // A costly expression may still be running.
         runtime.shutdown_background();
@@ -101,6 +95,20 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn runtime_for(command: &Command) -> io::Result<Runtime> {
+    if !matches!(command, Command::Run(_)) {
+        // With more threads, each piece of a long list would wake two of them.
+        return Builder::new_current_thread().enable_all().build();
+    }
+    // Few threads whatever the node has, since each costs memory. The stack is for the CEL parser.
+    Builder::new_multi_thread()
+        .worker_threads(2)
+        .max_blocking_threads(16)
+        .thread_stack_size(8 << 20)
+        .enable_all()
+        .build()
 }
 
 async fn execute(command: Command) -> Result<()> {

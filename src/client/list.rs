@@ -10,8 +10,12 @@ use kube::{
 };
 use serde::Deserialize;
 
-use super::{Class, Error, PAGE_SIZE, Raw, read, timed};
+use super::{Class, Error, Raw, read, timed};
 
+/// The objects in the first page, whose size is not known yet.
+const FIRST_PAGE: u32 = 100;
+/// kubectl's. For each page the server goes through all objects that are left, so small pages cost it more.
+const LONGEST_PAGE: usize = 500;
 /// What a page should take. It is in memory twice while it is parsed, and several kinds are listed at once.
 const PAGE_BYTES: usize = 1 << 20;
 /// A page that turns out larger than this is dropped, and asked for again with fewer objects.
@@ -72,7 +76,7 @@ pub struct Pages<'a> {
 
 impl<'a> Pages<'a> {
     pub fn new(client: &'a Client, listing: &'a Listing) -> Self {
-        let mut params = ListParams::default().limit(PAGE_SIZE);
+        let mut params = ListParams::default().limit(FIRST_PAGE);
         params.label_selector.clone_from(&listing.labels);
         params.field_selector.clone_from(&listing.fields);
         Self { client, listing, params, is_done: false, version: String::new() }
@@ -92,7 +96,7 @@ impl<'a> Pages<'a> {
         let items = items.unwrap_or_default();
         if !items.is_empty() {
             let fitting = items.len() * PAGE_BYTES / text.len();
-            self.params.limit = Some(fitting.clamp(1, PAGE_SIZE as usize) as u32);
+            self.params.limit = Some(fitting.clamp(1, LONGEST_PAGE) as u32);
         }
         self.params.continue_token = metadata.continue_.filter(|token| !token.is_empty());
         self.is_done = self.params.continue_token.is_none();

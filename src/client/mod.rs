@@ -18,7 +18,6 @@ pub use crate::api::error::{Class, Error};
 /// Watches end sooner than this by themselves, so only a dead connection is silent for so long.
 pub const READ_TIMEOUT: Duration = Duration::from_secs(75);
 const CALL_TIMEOUT: Duration = Duration::from_secs(20);
-pub const PAGE_SIZE: u32 = 100;
 
 impl From<kube::Error> for Error {
     fn from(error: kube::Error) -> Self {

@@ -282,7 +282,11 @@ fn with_every_third_list_page_refused_a_thousand_rows_become_right_and_preview_e
     let name = |n: usize| format!("w{n:03}");
     let widgets = (0..1000).map(|n| object("Widget", &name(n), "spec: {size: 1}"));
     let gadgets = (0..1000).step_by(4).map(|n| object("Gadget", &name(n), &format!("spec: {{of: {}}}", name(n))));
-    let objects: Vec<Value> = widgets.chain(gadgets).collect();
+    let mut objects: Vec<Value> = widgets.chain(gadgets).collect();
+    // At this size a page holds fewer than 100.
+    for object in &mut objects {
+        object["metadata"]["annotations"] = json!({"padding": "x".repeat(10_500)});
+    }
     std::thread::scope(|scope| {
         for part in objects.chunks(320) {
             scope.spawn(|| create(&plane, part));
@@ -305,5 +309,5 @@ fn with_every_third_list_page_refused_a_thousand_rows_become_right_and_preview_e
     let throttle = Throttle::start(&plane, "admin");
     let table = plane.statline(&format!("preview {WIDGETS} -A --kubeconfig {}", throttle.kubeconfig)).unwrap();
     assert_eq!(Table::parse(&table).select("NAME COUNT"), expected);
-    assert_eq!((throttle.served_and_refused(ALL_WIDGETS), throttle.patient_retries(ALL_WIDGETS)), ((10, 4), 4));
+    assert_eq!((throttle.served_and_refused(ALL_WIDGETS), throttle.patient_retries(ALL_WIDGETS)), ((11, 5), 5));
 }

@@ -49,6 +49,7 @@ pub fn new(config: &Config, proxy: Option<Proxy>) -> Result<Transport> {
 fn route(proxy: Option<Proxy>, tls: &ClientConfig) -> Result<Route> {
     let mut tcp = HttpConnector::new();
     tcp.enforce_http(false);
+    tcp.set_nodelay(true);
     let Some(proxy) = proxy else {
         return Ok(Route::new(tcp.map_response(MaybeHttpsStream::Http).map_err(BoxError::from)));
     };

@@ -1,8 +1,12 @@
 //! Reads from a live cluster, and never writes.
 
-use std::{collections::BTreeSet, sync::atomic::Ordering};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, atomic::Ordering},
+};
 
 use anyhow::{Context, Result};
+use futures::future::{try_join, try_join_all};
 use kube::{Client, CustomResourceExt};
 use serde_json::Value;
 
@@ -10,7 +14,7 @@ use super::{Definition, Objects, World};
 use crate::{
     api::{meta::Key, policy::DisplayPolicy},
     client::{
-        self, Class, Listing, crds,
+        self, Class, Listing, Pages, Raw, crds,
         discovery::{self, Served},
     },
     definitions,
@@ -84,14 +88,66 @@ impl Cluster {
 
     pub async fn objects(&self, listing: &Listing) -> Result<Objects> {
         let mut objects = Objects::new();
-        client::list(&self.client, listing, |object| {
-            objects.insert(object.key(), object.into_json());
-        })
-        .await?;
+        client::list(&self.client, listing, |object| objects.extend([entry(object)])).await?;
         Ok(objects)
     }
 
+    /// A target's objects. If there are any, all that `related` needs is read beside them.
+    pub async fn objects_and_related(
+        &self,
+        world: &World,
+        listing: &Listing,
+        related: &[Arc<dyn Related>],
+    ) -> Result<Objects> {
+        // The first page fixes the moment that the whole list shows, so no related object is older than a target.
+        let mut pages = Pages::new(&self.client, listing);
+        let mut objects = Objects::new();
+        while objects.is_empty() {
+            let Some(page) = pages.next().await? else { return Ok(objects) };
+            objects.extend(page.into_iter().map(entry));
+        }
+
+        let namespace = listing.namespace.as_deref();
+        let mut other_lists = Vec::new();
+        let mut met_by_this_list = Vec::new();
+        for related in related {
+            for (index, need) in related.needs().iter().enumerate() {
+                if listing.fields.is_none() && need.without.is_some() && need.resource == listing.name() {
+                    met_by_this_list.push((related, index));
+                } else {
+                    other_lists.push(self.feed(world, &**related, index, namespace, None));
+                }
+            }
+        }
+        let other_pages = async {
+            while let Some(page) = pages.next().await? {
+                objects.extend(page.into_iter().map(entry));
+            }
+            Ok(())
+        };
+        try_join(other_pages, try_join_all(other_lists)).await?;
+        for (related, index) in met_by_this_list {
+            self.feed(world, &**related, index, namespace, Some(&objects)).await?;
+        }
+        Ok(objects)
+    }
+
+    /// Meets one need, from `listed` if its objects are at hand.
     pub async fn feed(
+        &self,
+        world: &World,
+        related: &dyn Related,
+        index: usize,
+        namespace: Option<&str>,
+        listed: Option<&Objects>,
+    ) -> Result<()> {
+        related.set_presence(index, Presence::Loading);
+        let presence = self.put_all(world, related, index, namespace, listed).await?;
+        related.set_presence(index, presence);
+        Ok(())
+    }
+
+    async fn put_all(
         &self,
         world: &World,
         related: &dyn Related,
@@ -116,7 +172,7 @@ impl Cluster {
                 world.say(format!("warning: {} {key} cannot be read, and does not count: {error}", kind.name));
             }
         };
-        if let Some(objects) = listed.filter(|_| need.without.is_some()) {
+        if let Some(objects) = listed {
             objects.iter().for_each(|(key, json)| put(key, json));
             return Ok(Presence::Listed);
         }
@@ -130,4 +186,8 @@ impl Cluster {
             Err(error) => Err(error.into()),
         }
     }
+}
+
+fn entry(object: Raw) -> (Key, Box<str>) {
+    (object.key(), object.into_json())
 }

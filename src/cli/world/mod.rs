@@ -16,6 +16,7 @@ use std::{
 };
 
 use anyhow::Result;
+use futures::future::try_join_all;
 use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
 
@@ -255,30 +256,24 @@ impl World {
         }
     }
 
-    /// Fills `related` for the objects of a target in `namespace`, unless it has been. `whole` names the target if
-    /// `targets` are all of its objects there, so that they need not be listed again.
-    pub async fn feed(
-        &self,
-        related: &Arc<dyn Related>,
-        namespace: Option<&str>,
-        targets: &Objects,
-        whole: Option<&str>,
-    ) -> Result<()> {
-        if self.fed.iter().any(|(fed, within)| Arc::ptr_eq(fed, related) && within.as_deref() == namespace) {
-            return Ok(());
-        }
-        let needs = (0..related.needs().len()).map(async |need| {
-            related.set_presence(need, Presence::Loading);
-            let presence = match &self.store {
-                Store::Files(files) => files.feed(self, &**related, need, targets)?,
-                Store::Cluster(cluster) => {
-                    let listed = Some(targets).filter(|_| whole == Some(&related.needs()[need].resource));
-                    cluster.feed(self, &**related, need, namespace, listed).await?
+    /// Fills `related` for the objects of a target in `namespace`.
+    pub async fn feed(&self, related: &dyn Related, namespace: Option<&str>, targets: &Objects) -> Result<()> {
+        let needs = 0..related.needs().len();
+        match &self.store {
+            Store::Files(files) => {
+                for need in needs {
+                    related.set_presence(need, Presence::Loading);
+                    related.set_presence(need, files.feed(self, related, need, targets)?);
                 }
-            };
-            related.set_presence(need, presence);
-            anyhow::Ok(())
-        });
-        futures::future::try_join_all(needs).await.map(drop)
+            }
+            Store::Cluster(cluster) => {
+                try_join_all(needs.map(|need| cluster.feed(self, related, need, namespace, None))).await?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_fed(&self, related: &Arc<dyn Related>, namespace: Option<&str>) -> bool {
+        self.fed.iter().any(|(fed, within)| Arc::ptr_eq(fed, related) && within.as_deref() == namespace)
     }
 }

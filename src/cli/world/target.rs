@@ -70,23 +70,11 @@ impl World {
         let view = View::new(&choice, shape);
         self.check_field_selector(&view, &definition.text)?;
 
-        let objects = self.objects(target, &view.shape, name).await?;
+        let objects = self.objects_and_related(target, &view, name).await?;
         if definition.assumed && objects.is_empty() && matches!(self.store, Store::Files(_)) && name.is_none() {
             self.say(format!(
                 "The files have no objects of {target}. If its plural is irregular, add its CRD to them."
             ));
-        }
-        // Only files must be right; in a cluster, one odd object spoils no other row.
-        for (key, json) in objects.iter().filter(|_| matches!(self.store, Store::Files(_))) {
-            if let Some(error) = view.read(key, json).0.unreadable() {
-                bail!("{} {key}: {error}", view.shape.resource.kind);
-            }
-        }
-        let namespace = self.namespace.clone().filter(|_| view.shape.namespaced);
-        for related in view.related().into_iter().filter(|_| !objects.is_empty()) {
-            let whole = Some(target).filter(|_| name.is_none() && self.labels.is_none());
-            self.feed(&related, namespace.as_deref(), &objects, whole).await?;
-            self.fed.push((related, namespace.clone()));
         }
         Ok(Target { view, columns: crd.columns(&version), objects, fields: self.fields.clone() })
     }
@@ -112,18 +100,56 @@ impl World {
         Ok(())
     }
 
-    pub async fn objects(&self, target: &str, shape: &Shape, name: Option<&str>) -> Result<Objects> {
-        let namespace = self.namespace.clone().filter(|_| shape.namespaced);
-        let mut objects = match &self.store {
-            Store::Files(files) => files.objects(target, namespace.as_deref()),
-            Store::Cluster(cluster) => {
-                let fields = name.map(|name| format!("metadata.name={name}"));
-                cluster.objects(&Listing { namespace, fields, ..Listing::all(shape.resource.clone()) }).await?
+    pub async fn objects(&self, target: &str, shape: &Shape) -> Result<Objects> {
+        let listing = self.listing(shape, None);
+        let objects = match &self.store {
+            Store::Files(files) => files.objects(target, listing.namespace.as_deref()),
+            Store::Cluster(cluster) => cluster.objects(&listing).await?,
+        };
+        Ok(self.selected(objects, None))
+    }
+
+    /// If there are any objects, the view's related ones are read too, unless they have been.
+    async fn objects_and_related(&mut self, target: &str, view: &View, name: Option<&str>) -> Result<Objects> {
+        let listing = self.listing(&view.shape, name);
+        let namespace = listing.namespace.as_deref();
+        let mut unfed = view.related();
+        unfed.retain(|related| !self.is_fed(related, namespace));
+
+        let objects = match &self.store {
+            Store::Cluster(cluster) => self.selected(cluster.objects_and_related(self, &listing, &unfed).await?, name),
+            Store::Files(files) => {
+                let objects = self.selected(files.objects(target, namespace), name);
+                // Only files must be right; in a cluster, one odd object spoils no other row.
+                for (key, json) in &objects {
+                    if let Some(error) = view.read(key, json).0.unreadable() {
+                        bail!("{} {key}: {error}", view.shape.resource.kind);
+                    }
+                }
+                for related in unfed.iter().filter(|_| !objects.is_empty()) {
+                    self.feed(&**related, namespace, &objects).await?;
+                }
+                objects
             }
         };
+        if !objects.is_empty() {
+            self.fed.extend(unfed.into_iter().map(|related| (related, listing.namespace.clone())));
+        }
+        Ok(objects)
+    }
+
+    fn listing(&self, shape: &Shape, name: Option<&str>) -> Listing {
+        Listing {
+            namespace: self.namespace.clone().filter(|_| shape.namespaced),
+            fields: name.map(|name| format!("metadata.name={name}")),
+            ..Listing::all(shape.resource.clone())
+        }
+    }
+
+    fn selected(&self, mut objects: Objects, name: Option<&str>) -> Objects {
         objects.retain(|key, _| name.is_none_or(|name| key.name == name));
         objects.retain(|_, json| self.labels.as_ref().is_none_or(|labels| labels.matches(json)));
-        Ok(objects)
+        objects
     }
 }
 
