@@ -33,3 +33,8 @@ impl Tasks {
 pub fn aside<T>(work: impl FnOnce() -> T) -> T {
     tokio::task::block_in_place(work)
 }
+
+/// To step aside wakes another thread, which costs more than quick work does.
+pub fn aside_unless<T>(is_quick: bool, work: impl FnOnce() -> T) -> T {
+    if is_quick { work() } else { aside(work) }
+}

@@ -32,7 +32,7 @@ use crate::{
         admit::{self, Admitted, Write},
         plan::Plan,
     },
-    tasks::aside,
+    tasks::{aside, aside_unless},
     telemetry::Admission,
 };
 
@@ -100,7 +100,7 @@ impl Request<'_> {
 /// `stopping` is cancelled when the process begins to drain.
 pub fn routes(context: Arc<Context>, stopping: CancellationToken) -> Router {
     let handler = |of: Written, admit: Admit| {
-        post(async move |State(context): State<Arc<Context>>, body: Bytes| aside(|| review(&context, &body, of, admit)))
+        post(async move |State(context): State<Arc<Context>>, body: Bytes| review(&context, &body, of, admit))
     };
     // The server keeps using a pooled connection after the Pod's endpoint has gone, unless it is told not to.
     let close_when_stopping = move |mut response: Response| {
@@ -111,7 +111,7 @@ pub fn routes(context: Arc<Context>, stopping: CancellationToken) -> Router {
     };
     Router::new()
         .route("/status", handler(Written::Status, admit_object))
-        .route("/crd", handler(Written::Crd, admit_crd))
+        .route("/crd", handler(Written::Crd, |context, request| aside(|| admit_crd(context, request))))
         .layer(DefaultBodyLimit::max(BODY_LIMIT))
         .layer(map_response(close_when_stopping))
         .with_state(context)
@@ -132,7 +132,9 @@ fn admit_object(context: &Context, request: &Request) -> Option<(String, Admitte
     let write =
         Write { key: Key::new(&request.namespace, &request.name), old: request.old_object?, new: request.object? };
     let may_compute = published.may_compute(context, &target, &write.key);
-    Some((target, admit::object(&published.view, &write, may_compute, Timestamp::now())?))
+    let view = &published.view;
+    let admitted = aside_unless(view.is_quick(), || admit::object(view, &write, may_compute, Timestamp::now()))?;
+    Some((target, admitted))
 }
 
 fn admit_crd(context: &Context, request: &Request) -> Option<(String, Admitted)> {

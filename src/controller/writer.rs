@@ -12,7 +12,7 @@ use kube::Resource;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::{
     sync::Notify,
-    task::JoinSet,
+    task::{JoinSet, coop, yield_now},
     time::{MissedTickBehavior, interval_at, sleep, sleep_until},
 };
 use tracing::{debug, warn};
@@ -31,7 +31,7 @@ use crate::{
     },
     related::Touched,
     source::Pass,
-    tasks::aside,
+    tasks::aside_unless,
     watch::{Change, Complaint},
 };
 
@@ -70,11 +70,7 @@ impl Writer {
             labels: settings.selector.clone(),
             ..Listing::all(view.shape.resource.clone())
         };
-        let rows = Rows::new(Settings {
-            grace: settings.grace,
-            pace: view.pace(),
-            owner_creates_status: view.shape.owner_creates_status,
-        });
+        let rows = Rows::new(Settings { grace: settings.grace, owner_creates_status: view.shape.owner_creates_status });
         Arc::new(Self {
             context,
             target: target.to_owned(),
@@ -139,7 +135,7 @@ impl Writer {
                     self.view().forget(&key);
                 }
             }
-            Change::Put(object) => self.put(object, true),
+            Change::Put(object) => aside_unless(self.view().is_quick(), || self.put(object, true)),
             Change::Gone(object) => self.remove(&object.key()),
             Change::Listed => self.change(|rows| rows.finish_list(Instant::now())),
         }
@@ -205,10 +201,11 @@ impl Writer {
 
     async fn start_next_job(self: &Arc<Self>, calls: &mut JoinSet<()>) {
         let started = Instant::now();
-        let job = self.rows().next_job(started);
+        let (is_quick, pace) = (self.view().is_quick(), self.view().pace());
+        let job = self.rows().next_job(started, pace);
         match job {
             Some(Job::Compute(job)) => {
-                for effect in aside(|| self.compute(job)) {
+                for effect in aside_unless(is_quick, || self.compute(job)) {
                     calls.spawn(self.clone().carry_out(effect));
                 }
             }
@@ -218,8 +215,9 @@ impl Writer {
             None => {}
         }
         match started.elapsed() {
+            _ if is_quick => coop::consume_budget().await,
             took if took > COSTLY => sleep(took).await,
-            _ => tokio::task::yield_now().await,
+            _ => yield_now().await,
         }
     }
 

@@ -36,8 +36,6 @@ const HICCUPS: u32 = 3;
 pub struct Settings {
     /// How long to wait for the owner's own write to carry a change.
     pub grace: Duration,
-    /// The least time between two computations of one row.
-    pub pace: Duration,
     pub owner_creates_status: bool,
 }
 
@@ -177,15 +175,16 @@ impl Rows {
         self.queue.first().map(|(due, _)| *due)
     }
 
-    pub fn next_job(&mut self, now: Instant) -> Option<Job> {
+    /// The row is not due again within `pace`.
+    pub fn next_job(&mut self, now: Instant, pace: Duration) -> Option<Job> {
         if self.next_due()? > now {
             return None;
         }
         let (_, key) = self.queue.pop_first()?;
         let row = self.rows.get_mut(&key)?;
         row.due = None;
-        if !self.settings.pace.is_zero() {
-            row.rests_until = Some(now + self.settings.pace);
+        if !pace.is_zero() {
+            row.rests_until = Some(now + pace);
         }
         if let Some(setback) = &mut row.setback
             && matches!(setback.error.class, Class::Conflict | Class::NotFound)

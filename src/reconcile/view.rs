@@ -57,6 +57,10 @@ impl View {
         self.sources.iter().filter_map(|source| source.related()).collect()
     }
 
+    pub fn is_quick(&self) -> bool {
+        self.sources.iter().all(|source| source.is_quick())
+    }
+
     pub fn pace(&self) -> Duration {
         self.sources.iter().map(|source| source.pace()).max().unwrap_or_default()
     }

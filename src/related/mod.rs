@@ -110,6 +110,11 @@ pub trait Related: Send + Sync {
 
     fn remove(&self, need: usize, key: &Key) -> Vec<Touch>;
 
+    /// Whether [`Related::put`] runs no expression.
+    fn is_quick(&self) -> bool {
+        false
+    }
+
     /// What to make of files that have `targets` and no object of the kind, and what to say about it.
     fn presence_in_files(&self, need: usize, _targets: &[&str]) -> (Presence, Option<String>) {
         let resource = &self.needs()[need].resource;

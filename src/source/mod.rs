@@ -38,6 +38,11 @@ pub trait Source: Send + Sync {
     /// A row that was computed with [`Pass::follows`] is gone.
     fn forget(&self, _row: &Key) {}
 
+    /// Whether a row takes mere microseconds, whatever users write and however many objects there are.
+    fn is_quick(&self) -> bool {
+        false
+    }
+
     /// The least time between two computations of one row.
     fn pace(&self) -> Duration {
         Duration::ZERO

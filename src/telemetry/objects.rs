@@ -45,8 +45,12 @@ impl ObjectMetrics {
 
     pub fn add(&mut self, target: &str, census: Option<&Census>, rows: &Rows) {
         if let Some(Census { metric, help, words }) = census {
-            let count = |word: &str| rows.outcomes().filter(|(_, outcome, _)| outcome.word == word).count() as i64;
-            let counts = words.iter().map(|word| (word.clone(), count(word))).collect();
+            let mut counts: Vec<(String, i64)> = words.iter().map(|word| (word.clone(), 0)).collect();
+            for (_, outcome, _) in rows.outcomes() {
+                if let Some((_, count)) = counts.iter_mut().find(|(word, _)| outcome.word == word) {
+                    *count += 1;
+                }
+            }
             self.censuses.push(Counted { metric, help, counts });
         }
         if !self.per_object {

@@ -17,7 +17,7 @@ use crate::{
     client::{Class, Error, Raw, crds, discovery},
     reconcile::backoff,
     related::{Kind, Need, Presence, Related, Touch},
-    tasks::Task,
+    tasks::{Task, aside_unless},
     text,
 };
 
@@ -139,7 +139,8 @@ impl Supply {
 
     fn put(&self, kind: &Kind, object: &Raw, has_warned: &mut bool) {
         let key = object.key();
-        let touched = self.related.put(self.index, kind, &key, object.json()).unwrap_or_else(|error| {
+        let result = aside_unless(self.related.is_quick(), || self.related.put(self.index, kind, &key, object.json()));
+        let touched = result.unwrap_or_else(|error| {
             // An expression that fails on one Pod may fail on 50,000.
             if !*has_warned {
                 let error = text::one_line(&error, 300);

@@ -31,6 +31,8 @@ pub enum Change<'a> {
 
 /// After an error this starts again from a list. kube's `watcher` would resume in silence, and we would not know from
 /// when on the cache is true again.
+///
+/// Lists are handed over [`aside`]. If a single event may take long, `on` steps aside itself.
 pub async fn follow(client: &Client, listing: &Listing, on: impl Fn(&Change)) -> Infallible {
     let mut failures = 0;
     aside(|| on(&Change::Lost(None)));
@@ -105,11 +107,11 @@ async fn watch(
         while let Some(event) = events.try_next().await? {
             match event {
                 WatchEvent::Added(object) | WatchEvent::Modified(object) => {
-                    aside(|| on(&Change::Put(&object)));
+                    on(&Change::Put(&object));
                     object.resource_version().clone_into(&mut version);
                 }
                 WatchEvent::Deleted(object) => {
-                    aside(|| on(&Change::Gone(&object)));
+                    on(&Change::Gone(&object));
                     object.resource_version().clone_into(&mut version);
                 }
                 WatchEvent::Bookmark(bookmark) => version = bookmark.metadata.resource_version,

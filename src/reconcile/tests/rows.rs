@@ -16,6 +16,7 @@ struct Scene {
     start: Instant,
     seconds: f64,
     version: u64,
+    pace: Duration,
 }
 
 fn cell(value: &str) -> Fields {
@@ -24,7 +25,8 @@ fn cell(value: &str) -> Fields {
 
 impl Scene {
     fn listed(stored: &str, settings: Settings) -> Self {
-        let mut scene = Self { rows: Rows::new(settings), start: Instant::now(), seconds: 0.0, version: 0 };
+        let mut scene =
+            Self { rows: Rows::new(settings), start: Instant::now(), seconds: 0.0, version: 0, pace: Duration::ZERO };
         scene.store(stored);
         assert!(scene.rows.next_due().is_none(), "nothing is computed from half a list");
         scene.rows.finish_list(scene.now());
@@ -49,7 +51,9 @@ impl Scene {
 
     fn job(&mut self) -> Computation {
         self.rows.touch(&Touched::One(key()), self.now());
-        let Some(Job::Compute(job)) = self.rows.next_job(self.now()) else { panic!("no computation is due") };
+        let Some(Job::Compute(job)) = self.rows.next_job(self.now(), self.pace) else {
+            panic!("no computation is due")
+        };
         job
     }
 
@@ -168,7 +172,7 @@ fn a_conflict_that_no_newer_version_follows_leads_to_a_read() {
     scene.compute("b");
     assert!(!scene.fail(Class::Conflict));
     scene.wait();
-    assert!(matches!(scene.rows.next_job(scene.now()), Some(Job::Read(_))));
+    assert!(matches!(scene.rows.next_job(scene.now(), scene.pace), Some(Job::Read(_))));
     scene.store("a");
     assert_eq!(scene.compute("b"), r#"write "b""#);
 
@@ -199,7 +203,7 @@ fn each_class_of_failure_has_its_waits_and_is_reported_once_it_lasts() {
 
 #[test]
 fn a_paced_row_is_computed_no_more_often_than_that() {
-    let mut scene = Scene::listed("a", Settings { pace: Duration::from_secs(1), ..Settings::default() });
+    let mut scene = Scene { pace: Duration::from_secs(1), ..Scene::listed("a", Settings::default()) };
     scene.compute("a");
     scene.rows.touch(&Touched::All, scene.now());
     assert_eq!(scene.wait(), 1.0);

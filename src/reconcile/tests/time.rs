@@ -64,7 +64,9 @@ impl Scene {
         let end = self.now + time;
         while let Some(due) = self.rows.next_due().filter(|due| *due <= end) {
             self.now = self.now.max(due);
-            let Some(Job::Compute(job)) = self.rows.next_job(self.now) else { panic!("no computation is due") };
+            let Some(Job::Compute(job)) = self.rows.next_job(self.now, Duration::ZERO) else {
+                panic!("no computation is due")
+            };
             let now = Now { instant: self.now, wall: Timestamp::UNIX_EPOCH + (self.now - self.start) };
             let computed = self.view.compute(&job.key, &job.input, &mut Pass::new(now.wall, &job.previous)).unwrap();
             for effect in self.rows.computed(job, computed, true, now) {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use smallvec::SmallVec;
+
 use super::{
     fleet::Fleet,
     kinds::Kind,
@@ -29,7 +31,8 @@ pub struct Services<'a> {
 
 #[derive(Debug, Default)]
 pub struct Wanted<'a> {
-    pub wishes: Vec<Wish<'a>>,
+    /// Nearly always one, and a count of the fleet makes them for every cluster.
+    pub wishes: SmallVec<[Wish<'a>; 1]>,
     pub state: State,
     /// The report that the state comes from.
     pub report: Option<(&'a ServiceSet, &'a Report)>,

@@ -151,6 +151,10 @@ impl Related for Store {
         deletion.map(|change| self.apply(Kind::ALL[need], key, change)).unwrap_or_default()
     }
 
+    fn is_quick(&self) -> bool {
+        true
+    }
+
     fn presence_in_files(&self, need: usize, targets: &[&str]) -> (Presence, Option<String>) {
         let fleet = self.fleet.read();
         let lacking = |kind: Kind| {

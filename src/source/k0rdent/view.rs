@@ -72,6 +72,10 @@ impl Source for DeploymentView {
         let cd = api::decode(json).map(|cd| ClusterDeployment::trim(cd, self.store.detail));
         Box::new(Row { cd: cd.map_err(|error| error.to_string()), view: self })
     }
+
+    fn is_quick(&self) -> bool {
+        true
+    }
 }
 
 impl Subject for Row {

@@ -30,6 +30,8 @@ use crate::{
 
 /// In a rollout every cluster's change touches the one row.
 const PACE: Duration = Duration::from_secs(1);
+/// A count takes a few microseconds a cluster, so this keeps it near 1% of a core on a fleet of any size.
+const PACE_A_CLUSTER: Duration = Duration::from_micros(500);
 /// The fleet is locked for so many clusters at a time, so that its watches never wait long.
 const CLUSTERS_A_TURN: usize = 100;
 /// In units of the budget. Admission then counts a fleet of up to 3,000, and leaves a larger one to the writer.
@@ -89,7 +91,8 @@ impl Source for RolloutView {
     }
 
     fn pace(&self) -> Duration {
-        PACE
+        let clusters = self.store.fleet.read().deployments.parents();
+        PACE.max(PACE_A_CLUSTER.saturating_mul(clusters.try_into().unwrap_or(u32::MAX)))
     }
 }
 

@@ -116,3 +116,9 @@ proptest::proptest! {
         proptest::prop_assert_eq!(counts, [ready, failed, total]);
     }
 }
+
+#[test]
+fn a_large_fleet_is_counted_less_often() {
+    let seconds = |clusters: usize| rollout(&vec!["-"; clusters]).rollouts.pace().as_secs_f64();
+    assert_eq!([0, 2000, 3000].map(seconds), [1.0, 1.0, 1.5]);
+}
