@@ -81,9 +81,9 @@ async fn on_a_policy_s_target(args: &Args, documents: Vec<Document>) -> Result<R
     }
     let [(target, spec)] = policies.as_slice() else { bail!("eval takes one policy, and found {}", policies.len()) };
 
-    let probe = Probe::compile(target, spec, &args.expression)?;
     let definition = world.definition(target).await?;
     let shape = Crd::parse(&definition.text)?.shape().context("the CRD does not serve its storage version")?;
+    let probe = Probe::compile(target, shape.kind(), spec, &args.expression)?;
     let mut objects = world.objects(target, &shape).await?;
     objects.retain(|_, json| serde_json::from_str(json).is_ok_and(|object| args.world.scope.selects(&object)));
     world.feed(&*probe.related(), world.namespace.as_deref().filter(|_| shape.namespaced), &objects).await?;

@@ -6,7 +6,7 @@ use kube::{Client, core::ApiResource};
 use serde::de::DeserializeOwned;
 
 use super::{Error, Listing, crds, found, read};
-use crate::related::{Kind, Ours};
+use crate::related::Kind;
 
 pub struct Served {
     pub resource: ApiResource,
@@ -20,11 +20,15 @@ impl Served {
         Listing { namespace, ..Listing::all(self.resource.clone()) }
     }
 
-    /// `crd` is its definition, if that may have display fields.
+    /// `crd` is its definition, if it has one.
     pub fn kind(&self, crd: Option<&str>) -> Kind {
-        let shape = crd.and_then(|text| crds::parse(text).ok()?.shape());
-        let ours = shape.map_or_else(Ours::default, |shape| shape.ours());
-        Kind { api_version: self.resource.api_version.clone(), name: self.resource.kind.clone(), ours }
+        let ApiResource { api_version, kind, version, .. } = &self.resource;
+        let mut kind = Kind { api_version: api_version.clone(), name: kind.clone(), ..Kind::default() };
+        if let Some(mut crd) = crd.and_then(|text| crds::parse(text).ok()) {
+            kind.ours = crd.shape().map(|shape| shape.kind().ours).unwrap_or_default();
+            kind.numbers = crd.numbers(version);
+        }
+        kind
     }
 }
 

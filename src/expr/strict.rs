@@ -28,6 +28,20 @@ const COMPARISONS: [&str; 6] = [
     operators::GREATER_EQUALS,
 ];
 const ROUNDING: [&str; 4] = ["math.ceil", "math.floor", "math.round", "math.trunc"];
+/// The calls that take an integer, which an object may keep in a `number`. The meter's guard stands for some methods.
+const TAKE_INTEGERS: [&str; 11] = [
+    operators::INDEX,
+    operators::MODULO,
+    operators::OPT_INDEX,
+    "@guarded",
+    "charAt",
+    "findAll",
+    "flatten",
+    "ratio",
+    "slice",
+    "substring",
+    "timestamp",
+];
 const SORT_BY: &str = "@sortByAssociatedKeys";
 const DURATION_COST: usize = 64;
 
@@ -63,10 +77,13 @@ fn lazy_default(call: &mut CallExpr) -> Option<IdedExpr> {
 
 fn rewrite_call(call: &mut CallExpr) {
     let name = call.func_name.as_str();
+    if TAKE_INTEGERS.contains(&name) {
+        call.args.iter_mut().for_each(make_integer);
+    }
     match (call.target.as_deref_mut(), call.args.as_mut_slice()) {
         (None, [a, b]) if (ARITHMETIC.contains(&name) || COMPARISONS.contains(&name)) && !meter::accumulates(a) => {
-            let untyped = [tree::boolean(is_untyped(a)), tree::boolean(is_untyped(b))];
-            call.args.extend(untyped);
+            let flags = [is_untyped(a), is_untyped(b), gives_double(a) || gives_double(b)];
+            call.args.extend(flags.map(tree::boolean));
             call.args.push(tree::text(name));
             call.func_name = "@operate".to_owned();
         }
@@ -138,11 +155,18 @@ fn make_double(node: &mut IdedExpr) {
     }
 }
 
+fn make_integer(node: &mut IdedExpr) {
+    if !gives_double(node) && !matches!(meter::unwrapped(node).expr, Expr::Literal(_)) {
+        tree::wrap(node, "@integer");
+    }
+}
+
 pub fn register(context: &mut Context, meter: &Meter) {
     define(context, "@operate", operate);
     define(context, "@in_", is_in);
     define(context, "@nonZero", non_zero);
     define(context, "@double", |call| convert(call, untyped::as_double));
+    define(context, "@integer", |call| convert(call, untyped::as_integer));
     define(context, "@time", |call| convert(call, date_as_time));
     define(context, "@utc", |call| convert(call, in_utc));
     let (for_duration, for_keys, for_sort) = (meter.clone(), meter.clone(), meter.clone());
@@ -226,9 +250,9 @@ fn is_in<'c, 'v>(call: &mut FunctionContext<'c, 'v>) -> Outcome<'c, 'v> {
     Ok(CowVal::owned(CelBool::from(found)))
 }
 
-/// Takes two operands, whether each of them is untyped, and the operator.
+/// Takes two operands, whether each of them is untyped, whether the author wrote a double, and the operator.
 fn operate<'c, 'v>(call: &mut FunctionContext<'c, 'v>) -> Outcome<'c, 'v> {
-    let [a, b, a_is_untyped, b_is_untyped, operator] = call.args.as_slice() else {
+    let [a, b, a_is_untyped, b_is_untyped, has_written_double, operator] = call.args.as_slice() else {
         return Err(ExecutionError::MissingArgumentOrTarget);
     };
     let is_true = |flag: &CowVal| flag.downcast_ref::<CelBool>().is_some_and(|flag| *flag.inner());
@@ -244,8 +268,10 @@ fn operate<'c, 'v>(call: &mut FunctionContext<'c, 'v>) -> Outcome<'c, 'v> {
     {
         return apply(operator, a.as_ref(), b.as_ref()).map(CowVal::Owned);
     }
-    let typed_a = if a_is_untyped { typed_beside(a, b, operator) } else { None };
-    let typed_b = if b_is_untyped { typed_beside(b, a, operator) } else { None };
+    // An object may keep a count in a `number`, and an author add 1 to it.
+    let is_a_count = |value: &dyn Val| !is_true(has_written_double) && untyped::as_integer(value).is_some();
+    let typed_a = if a_is_untyped || is_a_count(b) { typed_beside(a, b, operator) } else { None };
+    let typed_b = if b_is_untyped || is_a_count(a) { typed_beside(b, a, operator) } else { None };
     apply(operator, typed_a.as_deref().unwrap_or(a), typed_b.as_deref().unwrap_or(b)).map(CowVal::Owned)
 }
 

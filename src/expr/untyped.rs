@@ -1,6 +1,6 @@
 //! Values whose type Kubernetes takes from a schema, and we from what they meet.
 //!
-//! In JSON a `number` that holds 3.0 is the integer 3, and a time or a duration is a string.
+//! In JSON a time or a duration is a string. A `number` that holds 3.0 is the integer 3 where no schema is at hand.
 
 use cel::{
     ExecutionError,
@@ -15,6 +15,7 @@ use super::{
     meter::Meter,
     native::{self, advice},
 };
+use crate::related::numbers;
 
 type Boxed = Box<dyn Val>;
 
@@ -24,6 +25,11 @@ pub fn is_optional(value: &dyn Val) -> bool {
 
 pub fn as_double(value: &dyn Val) -> Option<Boxed> {
     Some(Box::new(CelDouble::from(*value.downcast_ref::<CelInt>()?.inner() as f64)))
+}
+
+/// `Some` for a double with no fraction.
+pub fn as_integer(value: &dyn Val) -> Option<Boxed> {
+    Some(Box::new(CelInt::from(numbers::whole(*value.downcast_ref::<CelDouble>()?.inner())?)))
 }
 
 pub fn as_time(value: &dyn Val) -> Option<Boxed> {

@@ -245,6 +245,10 @@ impl<'a> Crd<'a> {
         self.workable_versions().into_iter().next()?.at(&ROOT)
     }
 
+    pub(super) fn schema(&mut self, version: &str) -> Option<&mut Json<'a>> {
+        self.versions.items().iter_mut().find_map(|v| if shape::name(v) == version { v.at(&ROOT) } else { None })
+    }
+
     pub fn served_versions(&mut self) -> Vec<String> {
         let versions = self.versions.items().iter_mut();
         versions.filter_map(|version| version.read::<bool>("served")?.then(|| version.read("name"))?).collect()

@@ -10,6 +10,7 @@ mod fields;
 pub mod import;
 mod json;
 mod mark;
+mod numbers;
 pub mod ownership;
 mod retirement;
 mod rules;

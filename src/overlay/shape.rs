@@ -10,7 +10,7 @@ use super::{
     mark::{Mark, Record},
     rules,
 };
-use crate::related::Ours;
+use crate::related::{Kind, Numbers, Ours};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
@@ -25,6 +25,7 @@ pub struct Shape {
     pub status_subresource: bool,
     /// The owner's rules would refuse its own first status if ours came before it.
     pub owner_creates_status: bool,
+    pub numbers: Numbers,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,10 +52,15 @@ impl LiveField {
 }
 
 impl Shape {
-    pub fn ours(&self) -> Ours {
-        Ours {
-            fields: self.fields.iter().map(|field| field.name.clone()).collect(),
-            generation: !self.status_subresource && !self.fields.is_empty(),
+    pub fn kind(&self) -> Kind {
+        Kind {
+            api_version: self.resource.api_version.clone(),
+            name: self.resource.kind.clone(),
+            ours: Ours {
+                fields: self.fields.iter().map(|field| field.name.clone()).collect(),
+                generation: !self.status_subresource && !self.fields.is_empty(),
+            },
+            numbers: self.numbers.clone(),
         }
     }
 }
@@ -76,6 +82,7 @@ impl Crd<'_> {
         Some(Shape {
             resource: self.resource(names.first()?),
             namespaced: self.is_namespaced(),
+            numbers: self.numbers(names.first()?),
             versions: names,
             fields,
             schemaless_status,

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     api::meta::Key,
     overlay::{LiveField, Shape},
-    related::{Ours, Query, Related},
+    related::{Kind, Query, Related},
     source::{Computed, Fields, Pass, Postponed, Source, Subject, explanation::Explanation},
 };
 
@@ -23,7 +23,7 @@ pub struct View {
     pub shape: Shape,
     /// The live fields that the sources compute.
     fields: Vec<LiveField>,
-    ours: Ours,
+    kind: Kind,
     familiar: Arc<Familiar>,
 }
 
@@ -41,7 +41,7 @@ impl View {
         let defined = choice.overlay().fields;
         let mut fields = shape.fields.clone();
         fields.retain(|live| !live.retiring && defined.iter().any(|field| field.name == live.name));
-        Self { sources: choice.sources.clone(), fields, ours: shape.ours(), shape, familiar: Arc::default() }
+        Self { sources: choice.sources.clone(), fields, kind: shape.kind(), shape, familiar: Arc::default() }
     }
 
     /// The objects still hold what the view before an edit or an upgrade computed.
@@ -75,7 +75,7 @@ impl View {
     pub fn read(&self, key: &Key, json: &str) -> (Input, Fields) {
         let status = status_of(json, &self.fields);
         let mut input = Input {
-            subjects: self.sources.iter().map(|source| source.clone().read(key, json, &self.ours)).collect(),
+            subjects: self.sources.iter().map(|source| source.clone().read(key, json, &self.kind)).collect(),
             claimed: None,
             has_status: status.is_some(),
         };

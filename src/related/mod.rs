@@ -1,6 +1,7 @@
 //! What a source reads besides its target: the kinds that it needs, and the rows that a change to one touches.
 
 mod index;
+pub mod numbers;
 mod query;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use serde_json::{Value, json};
 
 pub use self::{
     index::Index,
+    numbers::Numbers,
     query::{Query, Tags},
 };
 use crate::api::meta::Key;
@@ -44,12 +46,21 @@ pub enum Presence {
     Unreachable(String),
 }
 
-/// What the server says of a related kind.
+/// What the server says of a kind.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Kind {
     pub api_version: String,
     pub name: String,
     pub ours: Ours,
+    pub numbers: Numbers,
+}
+
+impl Kind {
+    /// Makes an object what an expression is to see.
+    pub fn present(&self, object: &mut Value) {
+        self.ours.hide(object);
+        self.numbers.make_doubles(object);
+    }
 }
 
 /// All that a write of statline's changes in the objects of a kind.

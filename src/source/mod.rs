@@ -15,7 +15,7 @@ use crate::{
     api::meta::Key,
     expr::Budget,
     overlay::Overlay,
-    related::{Ours, Query, Related},
+    related::{Kind, Query, Related},
 };
 
 pub type Fields = Map<String, Value>;
@@ -33,7 +33,7 @@ pub trait Source: Send + Sync {
     fn related(&self) -> Option<Arc<dyn Related>>;
 
     /// Trims a target object to what this source reads of it.
-    fn read(self: Arc<Self>, key: &Key, json: &str, ours: &Ours) -> Box<dyn Subject>;
+    fn read(self: Arc<Self>, key: &Key, json: &str, kind: &Kind) -> Box<dyn Subject>;
 
     /// A row that was computed with [`Pass::follows`] is gone.
     fn forget(&self, _row: &Key) {}

@@ -78,24 +78,22 @@ impl Supply {
         };
         loop {
             let current = catalog.wait_for(|catalog| catalog.crds.synced).await.ok().and_then(|c| definition(&c));
-            let marked = current.as_ref().map(|(_, _, marked)| *marked);
             self.set_presence(Presence::Loading);
             tokio::select! {
-                () = self.clone().supply(marked) => {}
+                () = self.clone().supply(current.is_some()) => {}
                 () = async { drop(catalog.wait_for(|catalog| definition(catalog) != current).await) } => {}
             }
         }
     }
 
-    /// `marked` is `None` for a kind with no CRD, and else whether the CRD has an overlay.
-    async fn supply(self: Arc<Self>, marked: Option<bool>) {
+    async fn supply(self: Arc<Self>, has_crd: bool) {
         let mut failures = 0;
         let _subscription = loop {
             let is_lasting = failures >= DISCOVERY_TRIES;
             let mut wait = backoff(Duration::from_millis(100), failures, Duration::from_secs(8));
-            match self.clone().subscribe(marked == Some(true)).await {
+            match self.clone().subscribe(has_crd).await {
                 Ok(Some(subscription)) => break subscription,
-                Ok(None) if marked.is_none() => {
+                Ok(None) if !has_crd => {
                     self.set_presence(Presence::Missing);
                     wait = LOOK_AGAIN;
                 }
@@ -114,10 +112,11 @@ impl Supply {
         std::future::pending().await
     }
 
-    async fn subscribe(self: Arc<Self>, has_overlay: bool) -> Result<Option<Subscription>, Error> {
+    async fn subscribe(self: Arc<Self>, has_crd: bool) -> Result<Option<Subscription>, Error> {
         let (need, client) = (self.need(), &self.feeder.client);
         let Some(served) = discovery::find(client, &need.resource, need.versions).await? else { return Ok(None) };
-        let crd = if has_overlay { crds::get(client, &need.resource).await? } else { None };
+        // Only expressions need what the CRD says of the kind.
+        let crd = if has_crd && need.without.is_none() { crds::get(client, &need.resource).await? } else { None };
         let kind = served.kind(crd.as_deref());
         let listing = served.listing(self.feeder.namespace.as_deref().filter(|_| !need.all_namespaces));
 

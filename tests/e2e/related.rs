@@ -277,6 +277,43 @@ fn a_kind_that_is_missing_or_forbidden_is_named_and_holds_back_only_the_fields_t
 }
 
 #[test]
+fn a_whole_number_divides_as_a_double_in_a_target_and_in_a_related_object() {
+    let plane = Plane::start(BINARY);
+    let mut documents = Vec::new();
+    for kind in ["Widget", "Gadget"] {
+        let mut crd = crd(kind, "example.com");
+        crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"] =
+            yaml("{weight: {type: number}}");
+        plane.api.create(&crd);
+        documents.push(crd);
+    }
+    plane.await_crds();
+    let objects = [object("Widget", "a", "spec: {weight: 3}"), object("Gadget", "b", "spec: {weight: 5, of: a}")];
+    create(&plane, &objects);
+    let spec = yaml(
+        "
+        related: [{name: others, resource: gadgets.example.com, match: {self: self.metadata.name, other: other.spec.of}}]
+        fields:
+          - {name: own, type: string, expression: string(self.spec.weight / 2)}
+          - {name: other, type: string, expression: 'string(others[0].spec.weight / 2)'}
+        columns: [{name: Own, field: own}, {name: Other, field: other}]
+        ",
+    );
+    let _running = running(&plane, values(json!([{"name": WIDGETS, "spec": spec}])));
+    await_status(&plane, &objects[0], "{own: '1.5', other: '2.5'}");
+
+    documents.extend(objects);
+    documents.push(json!({
+        "apiVersion": "statline.dev/v1alpha1", "kind": "DisplayPolicy", "metadata": {"name": WIDGETS}, "spec": spec,
+    }));
+    let dump = plane.write("dump.json", &json!({"apiVersion": "v1", "kind": "List", "items": documents}).to_string());
+    for source in [WIDGETS.to_owned(), format!("-f {dump}")] {
+        let table = plane.statline(&format!("preview {source}")).unwrap();
+        assert_eq!(Table::parse(&table).select("OWN OTHER"), ["1.5 2.5"], "{source}");
+    }
+}
+
+#[test]
 fn with_every_third_list_page_refused_a_thousand_rows_become_right_and_preview_ends() {
     let plane = plane_with(&["Widget", "Gadget"]);
     let name = |n: usize| format!("w{n:03}");

@@ -162,7 +162,7 @@ impl Cluster {
             world.say(format!("The cluster has no {resource}, so {consequence}."));
             return Ok(Presence::Missing);
         };
-        // Only expressions could see another source's display fields.
+        // Only expressions need what the CRD says of the kind.
         let crd =
             if need.without.is_none() { crds::get(&self.client, resource).await.unwrap_or_default() } else { None };
         let kind = served.kind(crd.as_deref());

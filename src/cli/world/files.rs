@@ -121,7 +121,7 @@ impl Files {
             let (_, objects) = files.kinds.entry(name).or_insert_with(|| (kind, Objects::new()));
             objects.insert(key, object.to_string().into());
         }
-        files.note_display_fields(given);
+        files.describe_kinds(given);
         Ok(files)
     }
 
@@ -136,15 +136,16 @@ impl Files {
         full_name(&ApiResource::from_gvk(&GroupVersionKind::gvk(group, "", &kind.name)).plural, group)
     }
 
-    /// So that a related object lacks them, as it does in the controller.
-    fn note_display_fields(&mut self, given: &Policies) {
+    /// So that an expression sees a related object as it does in the controller.
+    fn describe_kinds(&mut self, given: &Policies) {
         let stand_ins = registry::stand_ins().unwrap_or_default();
         for (name, (kind, _)) in &mut self.kinds {
             let stand_in = stand_ins.iter().find(|crd| crd["metadata"]["name"] == *name);
-            for crd in self.crds.get(name).into_iter().chain(stand_in) {
+            for crd in stand_in.into_iter().chain(self.crds.get(name)) {
                 let text = crd.to_string();
-                let fields = Crd::parse(&text).map(|mut crd| crd.live_fields()).unwrap_or_default();
-                kind.ours.fields.extend(fields.into_iter().map(|field| field.name));
+                let Ok(mut crd) = Crd::parse(&text) else { continue };
+                kind.ours.fields.extend(crd.live_fields().into_iter().map(|field| field.name));
+                kind.numbers = crd.numbers(kind.api_version.rsplit('/').next().unwrap_or_default());
             }
             if let Some(spec) = given.get(name).or(self.policies.get(name)).and_then(|policy| policy.spec.as_ref()) {
                 kind.ours.fields.extend(spec.fields.iter().map(|field| field.name.clone()));

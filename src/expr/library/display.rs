@@ -15,6 +15,7 @@ use super::{
 use crate::{
     conventions,
     expr::{native, value},
+    related::numbers,
     text,
 };
 
@@ -80,6 +81,7 @@ fn member<'a, 'v>(map: &'a (dyn Val + 'v), name: &'static str) -> Option<&'a (dy
 pub fn short_status<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
     let copy = call.shared.meter.spend_on(call.args[0])?;
     call.spend((copy * SHORT_STATUS_COPIES).min(SHORT_STATUS_MOST))?;
-    let object = value::to_json(call.args[0]).ok().filter(Value::is_object).ok_or_else(|| call.misapplied())?;
+    let mut object = value::to_json(call.args[0]).ok().filter(Value::is_object).ok_or_else(|| call.misapplied())?;
+    numbers::make_integers(&mut object);
     string(format!("{:?}", conventions::short_status(&object)))
 }

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     api::{self, meta::Key},
     overlay::Overlay,
-    related::{Ours, Query, Related},
+    related::{self, Query, Related},
     source::{Computed, Pass, Postponed, Source, Subject, explanation::Explanation},
 };
 
@@ -68,7 +68,7 @@ impl Source for DeploymentView {
         Some(self.store.clone())
     }
 
-    fn read(self: Arc<Self>, _: &Key, json: &str, _: &Ours) -> Box<dyn Subject> {
+    fn read(self: Arc<Self>, _: &Key, json: &str, _: &related::Kind) -> Box<dyn Subject> {
         let cd = api::decode(json).map(|cd| ClusterDeployment::trim(cd, self.store.detail));
         Box::new(Row { cd: cd.map_err(|error| error.to_string()), view: self })
     }

@@ -3,12 +3,13 @@
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::{api::policy::FieldType, text};
+use crate::{api::policy::FieldType, related::numbers, text};
 
 /// The longest text in a field. kubectl has no limit of its own.
 const TEXT_LIMIT: usize = 256;
 
-pub fn conform(value: Value, r#type: FieldType) -> Result<Value, String> {
+pub fn conform(mut value: Value, r#type: FieldType) -> Result<Value, String> {
+    numbers::make_integers(&mut value);
     let found = match (r#type, &value) {
         (_, Value::Null) | (FieldType::Boolean, Value::Bool(_)) => return Ok(value),
         (FieldType::Integer, _) if value.is_i64() => return Ok(value),

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::{
     reconcile::view::View,
-    related::{Kind, Presence, Touched},
+    related::{Kind, Ours, Presence, Touched},
     source::{Computed, Fields, Pass, Postponed},
     testing::{spec, view, widgets, yaml},
 };

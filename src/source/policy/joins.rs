@@ -161,7 +161,7 @@ impl Join {
 
 fn trim(reads: &Reads, kind: &Kind, json: &str) -> Result<Value, String> {
     let mut object = reads.project(json).map_err(|error| error.to_string())?;
-    kind.ours.hide(&mut object);
+    kind.present(&mut object);
     // A list of a built-in kind leaves these out of its items, and a watch does not.
     for (name, value) in [("apiVersion", &kind.api_version), ("kind", &kind.name)] {
         let is_read = match reads {

@@ -22,7 +22,7 @@ use crate::{
     },
     expr::{Budget, Program, Reads},
     overlay::{FieldSchema, Overlay},
-    related::{Ours, Related},
+    related::{Kind, Related},
     text,
 };
 
@@ -99,8 +99,8 @@ impl Source for Policy {
         if self.joins.needs().is_empty() { None } else { Some(self.joins.clone()) }
     }
 
-    fn read(self: Arc<Self>, key: &Key, json: &str, ours: &Ours) -> Box<dyn Subject> {
-        Box::new(Object::read(self, key, json, ours))
+    fn read(self: Arc<Self>, key: &Key, json: &str, kind: &Kind) -> Box<dyn Subject> {
+        Box::new(Object::read(self, key, json, kind))
     }
 
     fn forget(&self, row: &Key) {

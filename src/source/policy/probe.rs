@@ -12,17 +12,17 @@ use crate::{
         policy::{DisplayPolicySpec, Field, FieldType, WriteTo},
     },
     overlay::Overlay,
-    related::{Ours, Related},
+    related::{Kind, Ours, Related},
     source::{Fields, Pass},
 };
 
 pub struct Probe {
     policy: Arc<Policy>,
-    ours: Ours,
+    kind: Kind,
 }
 
 impl Probe {
-    pub fn compile(target: &str, spec: &DisplayPolicySpec, expression: &str) -> Result<Self, Invalid> {
+    pub fn compile(target: &str, kind: Kind, spec: &DisplayPolicySpec, expression: &str) -> Result<Self, Invalid> {
         let field = Field {
             name: "value".to_owned(),
             r#type: FieldType::String,
@@ -35,7 +35,10 @@ impl Probe {
             fields: spec.fields.iter().map(|field| field.name.clone()).collect(),
             generation: spec.write_to == Some(WriteTo::Object),
         };
-        Ok(Self { policy: Arc::new(Policy::compile(target, &alone, &Overlay::default())?), ours })
+        Ok(Self {
+            policy: Arc::new(Policy::compile(target, &alone, &Overlay::default())?),
+            kind: Kind { ours, ..kind },
+        })
     }
 
     pub fn related(&self) -> Arc<dyn Related> {
@@ -44,6 +47,6 @@ impl Probe {
 
     /// Null where a related kind is missing.
     pub fn evaluate(&self, key: &Key, json: &str, now: Timestamp) -> Result<Value, String> {
-        Object::read(self.policy.clone(), key, json, &self.ours).only_value(&mut Pass::new(now, &Fields::new()))
+        Object::read(self.policy.clone(), key, json, &self.kind).only_value(&mut Pass::new(now, &Fields::new()))
     }
 }

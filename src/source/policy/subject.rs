@@ -8,7 +8,7 @@ use super::{Policy, conform::conform, joins::Found};
 use crate::{
     api::meta::Key,
     expr::{Bindings, Budget, Program},
-    related::{Ours, Presence, Related},
+    related::{Kind, Presence, Related},
     source::{
         Computed, Pass, Postponed, Subject,
         explanation::{Cause, Explanation, Section},
@@ -26,9 +26,9 @@ pub struct Object {
 }
 
 impl Object {
-    pub fn read(policy: Arc<Policy>, key: &Key, json: &str, ours: &Ours) -> Self {
+    pub fn read(policy: Arc<Policy>, key: &Key, json: &str, kind: &Kind) -> Self {
         let mut object = policy.reads.project(json).unwrap_or_default();
-        ours.hide(&mut object);
+        kind.present(&mut object);
         Self { policy, key: key.clone(), json: object.to_string().into() }
     }
 

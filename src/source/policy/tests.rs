@@ -7,7 +7,7 @@ use crate::{
     overlay::Crd,
     reconcile::view::View,
     source::{Computed, Pass},
-    testing::{spec, view, widgets},
+    testing::{spec, view, widgets, yaml},
 };
 
 fn compute(view: &View, object: &Value) -> Computed {
@@ -74,6 +74,53 @@ fn no_expression_can_see_what_our_own_write_changes() {
     let before = json!({"metadata": {"name": "a", "resourceVersion": "1"}});
     let after = json!({"metadata": {"name": "a", "resourceVersion": "2", "generation": 2, "managedFields": []}, "status": {"seen": 1}});
     assert_eq!([computed(&view, &before), computed(&view, &after)], [json!({"seen": 1}), json!({"seen": 1})]);
+}
+
+#[test]
+fn a_number_in_the_schema_divides_as_a_double_and_still_serves_as_a_count() {
+    let schema = "
+        properties:
+          three: {type: number}
+          count: {type: integer}
+          ready: {type: number}
+          total: {type: number}
+          parts: {type: array, items: {type: object, properties: {weight: {type: number}}}}
+          shares: {type: object, additionalProperties: {type: number}}";
+    let status =
+        "{three: 3, count: 3, ready: 1, total: 2, parts: [{weight: 1}, {weight: 2}], shares: {a: 1}, phase: Running}";
+    let object = json!({"status": yaml(status)});
+    for (r#type, expression, expected) in [
+        ("string", "string(S.three / S.total)", json!("1.5")),
+        ("string", "string(S.three / 2)", json!("1.5")),
+        ("string", "string(3 / S.total)", json!("1.5")),
+        ("string", "string((S.three + 2) / 2)", json!("2.5")),
+        ("string", "string(S.parts.map(part, part.weight).sum() / size(S.parts))", json!("1.5")),
+        ("string", "string(S.shares.a / S.total * 100.0)", json!("50")),
+        ("boolean", "type(S.three) == double && S.three == 3 && S.three > 2", json!(true)),
+        ("integer", "S.count / 2", json!(1)),
+        ("integer", "int(S.three) / 2", json!(1)),
+        ("integer", "S.three", json!(3)),
+        ("integer", "S.three * 100 / 5 - 1", json!(59)),
+        ("integer", "S.count / 2 * S.three", json!(3)),
+        ("integer", "(S.three + 2) % S.total", json!(1)),
+        ("integer", "S.parts[S.ready].weight + S.parts[?S.ready].value().weight", json!(4)),
+        ("string", "ratio(S.ready, S.total) + ' %d'.format([S.three])", json!("1/2 3")),
+        ("string", "S.phase.substring(S.ready, S.three) + S.phase.split('n', S.total)[1]", json!("unning")),
+        ("date", "timestamp(S.three)", json!("1970-01-01T00:00:03Z")),
+        ("integer", "S.three / 2", Value::Null),
+        ("integer", "3.0 + 1", Value::Null),
+    ] {
+        let field = json!({"name": "cell", "type": r#type, "expression": expression.replace("S.", "self.status.")});
+        let view = view(&widgets(schema), &json!({"fields": [field]}).to_string());
+        let computed = compute(&view, &object);
+        assert_eq!(json!(computed.fields)["cell"], expected, "{expression}: {:?}", computed.failures);
+    }
+
+    let word = |schema: &str| {
+        let view = view(&widgets(schema), "fields: [{name: cell, type: string, expression: shortStatus(self)}]");
+        computed(&view, &yaml("{spec: {replicas: 2}, status: {readyReplicas: 2}}"))
+    };
+    assert_eq!(word("properties: {readyReplicas: {type: number}}"), json!({"cell": "Ready"}));
 }
 
 fn any_spec() -> impl Strategy<Value = Value> {

@@ -21,7 +21,7 @@ use super::{
 use crate::{
     api::{self, meta::Key},
     overlay::Overlay,
-    related::{Ours, Related},
+    related::{self, Related},
     source::{
         Computed, Pass, Postponed, Source, Subject,
         explanation::{Explanation, Section},
@@ -85,7 +85,7 @@ impl Source for RolloutView {
         Some(self.store.clone())
     }
 
-    fn read(self: Arc<Self>, _: &Key, json: &str, _: &Ours) -> Box<dyn Subject> {
+    fn read(self: Arc<Self>, _: &Key, json: &str, _: &related::Kind) -> Box<dyn Subject> {
         let mcs = api::decode(json).map(|mcs| MultiClusterService::trim(mcs, self.store.detail));
         Box::new(Row { mcs: mcs.map_err(|error| error.to_string()), view: self })
     }

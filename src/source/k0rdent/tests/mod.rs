@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::{kinds::Kind, rollout::RolloutView, store::Store, view::DeploymentView};
 use crate::{
     api::meta::Key,
-    related::{self, Ours, Presence, Related, Touch, Touched},
+    related::{self, Presence, Related, Touch, Touched},
     source::{Computed, Fields, Pass, Source, registry::Options},
     testing::yaml,
 };
@@ -135,7 +135,7 @@ impl Scene {
             _ => self.rollouts.clone(),
         };
         let place = (kind as usize, key.clone());
-        let subject = source.read(key, &self.objects[&place].to_string(), &Ours::default());
+        let subject = source.read(key, &self.objects[&place].to_string(), &related::Kind::default());
         let previous = self.remembered.get(&place).cloned().unwrap_or_default();
         let mut computed = Computed::default();
         subject.compute(&mut Pass::new(now, &previous), &mut computed).unwrap();
