@@ -3,6 +3,7 @@
 use std::panic::AssertUnwindSafe;
 
 use futures::FutureExt;
+use tokio::task::JoinSet;
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 /// Stops when dropped.
@@ -26,6 +27,12 @@ impl Tasks {
     pub async fn until_one_dies(&self) {
         self.died.cancelled().await;
     }
+}
+
+/// For a large future that is spawned again and again. tokio aligns a task, and glibc cannot put one aligned block
+/// where another of its size was. Unboxed, 10,000 writes would leave 9 MiB of holes.
+pub fn spawn_boxed(set: &mut JoinSet<()>, work: impl Future<Output = ()> + Send + 'static) {
+    set.spawn(Box::pin(work));
 }
 
 /// Runs work that may take long, such as a user's expression, and hands this thread's other tasks to another. So the

@@ -31,7 +31,7 @@ use crate::{
     },
     related::Touched,
     source::Pass,
-    tasks::aside_unless,
+    tasks::{aside_unless, spawn_boxed},
     watch::{Change, Complaint},
 };
 
@@ -206,12 +206,10 @@ impl Writer {
         match job {
             Some(Job::Compute(job)) => {
                 for effect in aside_unless(is_quick, || self.compute(job)) {
-                    calls.spawn(self.clone().carry_out(effect));
+                    spawn_boxed(calls, self.clone().carry_out(effect));
                 }
             }
-            Some(Job::Read(key)) => {
-                calls.spawn(self.clone().read_again(key));
-            }
+            Some(Job::Read(key)) => spawn_boxed(calls, self.clone().read_again(key)),
             None => {}
         }
         match started.elapsed() {
