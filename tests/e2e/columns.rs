@@ -232,7 +232,12 @@ fn preview_prints_what_kubectl_prints_whatever_the_columns() {
     for path in PATHS.trim().lines() {
         odd.push(column(&format!("c{}", odd.len()), "string", path));
     }
+    let is_oldest = plane.minor_version() < 31;
     for at in 0..values().as_array().unwrap().len() {
+        // Kubernetes 1.30 takes an offset of more than a day for a time. `preview` follows today's servers.
+        if is_oldest && values()[at] == "2001-02-03T04:05:06+25:00" {
+            continue;
+        }
         for r#type in ["string", "integer", "number", "boolean", "date"] {
             // What a float beyond the integers becomes depends on the server's processor.
             let too_large = values()[at].as_f64().is_some_and(|number| number > 1e19);

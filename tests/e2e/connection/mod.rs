@@ -235,7 +235,9 @@ fn proxies(plane: &Plane) {
     case(plane, json!({"proxy-url": format!("ftp://me:hunter2@{http}")}), json!({}), Err("proxy-url must be"));
 
     let file = kubeconfig(plane, json!({"server": far}), json!({}));
-    works(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", &format!("socks5h://{socks}")), ("NO_PROXY", "a/b,,[")]);
+    // kubectl 1.30 takes `socks5h` for the name of a host.
+    let scheme = if plane.minor_version() < 31 { "socks5" } else { "socks5h" };
+    works(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", &format!("{scheme}://{socks}")), ("NO_PROXY", "a/b,,[")]);
     works(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", ""), ("https_proxy", &format!("me:p%40ss@{http}"))]);
     works(plane, &[("HTTPS_PROXY", &format!("http://{http}"))]);
 }

@@ -98,7 +98,8 @@ fn objects_that_lack_a_required_field_are_counted(plane: &Plane, kind: &Kind) {
         create_without_status(plane, object);
     }
     apply_policy(plane, &kind.target(), FIELD);
-    await_report(plane, &kind.target(), "WriteRefused", "status.phase: Required value");
+    let field = if plane.minor_version() < 31 { "phase" } else { "status.phase" };
+    await_report(plane, &kind.target(), "WriteRefused", &format!("{field}: Required value"));
     until_eq(2, || failing(plane, kind));
     for object in &objects {
         write(plane, Style::Replace, object);
