@@ -11,7 +11,7 @@ demo: tools
 	@cargo run --locked --quiet --example demo
 
 test: tools
-	@for tool in helm3 prometheus promtool actionlint shellcheck docker-registry; do scripts/tool $$tool >/dev/null || exit; done
+	@for tool in helm3 prometheus promtool actionlint shellcheck docker-registry lua5.1; do scripts/tool $$tool >/dev/null || exit; done
 	cargo test --locked --no-fail-fast -- $(UPSTREAM_TESTS) $(ARGS)
 
 # make bench ARGS='--clusters 10000'; ARGS=--help lists the rest.
