@@ -465,6 +465,14 @@ rules:
   - apiGroups: [lib.projectsveltos.io]
     resources: [sveltosclusters]
     verbs: [list, watch]
+  # To confirm that a service runs at the wanted version, and to see why one cannot be installed or removed.
+  - apiGroups: [config.projectsveltos.io]
+    resources: [clustersummaries, clusterconfigurations]
+    verbs: [list, watch]
+  # To see whether a cluster's region can be reached.
+  - apiGroups: [k0rdent.mirantis.com]
+    resources: [regions]
+    verbs: [list, watch]
   # To see whether Helm has acted on a cluster's spec.
   - apiGroups: [helm.toolkit.fluxcd.io]
     resources: [helmreleases]
@@ -508,11 +516,11 @@ metadata:
     app.kubernetes.io/name: statline
     app.kubernetes.io/version: 0.2.0
 rules:
-  # To elect the replica that writes.
+  # To elect the replica that writes, and to leave no Lease behind.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     resourceNames: [statline]
-    verbs: [get, update]
+    verbs: [get, update, delete]
   # To make that Lease. RBAC cannot limit create by name.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

@@ -181,10 +181,39 @@ fn the_roles_have_no_wildcard_and_no_right_to_secrets_or_webhooks() {
     let manifests = render(EVERY_OPTION).unwrap();
     let rules: Vec<String> = manifests.iter().filter_map(|object| object.get("rules")).map(Value::to_string).collect();
     assert_eq!(rules.len(), 3);
-    assert!(
-        rules.iter().all(|rules| !["*", "secrets", "webhook", "delete"].iter().any(|word| rules.contains(word))),
-        "{rules:?}"
-    );
+    for word in ["*", "secrets", "webhook"] {
+        assert!(rules.iter().all(|rules| !rules.contains(word)), "{word} is in {rules:?}");
+    }
+    let deletable = granted(&manifests, "delete");
+    assert_eq!(deletable, ["leases"]);
+}
+
+/// The resources on which any role has `verb`, once for each rule.
+fn granted(manifests: &[Value], verb: &str) -> Vec<String> {
+    let mut resources = Vec::new();
+    for rule in manifests.iter().filter_map(|object| object["rules"].as_array()).flatten() {
+        if rule["verbs"].as_array().unwrap().contains(&json!(verb)) {
+            resources.extend(serde_json::from_value::<Vec<String>>(rule["resources"].clone()).unwrap());
+        }
+    }
+    resources
+}
+
+#[test]
+fn a_policy_gets_the_right_to_write_and_a_status_webhook_only_if_it_stores_fields() {
+    for (spec, is_read, is_written) in [
+        ("spec.columns[0].name=Age", false, false),
+        ("spec.rules[0].word=Ready", true, true),
+        ("spec.rules[0].word=Ready,policies[0].spec.writeTo=None", true, false),
+        ("writeTo=None", true, false),
+    ] {
+        let sets = format!("k0rdent.enabled=false,policies[0].name=widgets.example.com,policies[0].{spec}");
+        let manifests = render(&sets).unwrap();
+        assert_eq!(granted(&manifests, "watch").contains(&"widgets".to_owned()), is_read, "{spec}");
+        // The controller's role, the uninstall hook's, and the webhook.
+        let mentions = manifests.iter().filter(|object| object.to_string().contains("widgets/status")).count();
+        assert_eq!(mentions, if is_written { 3 } else { 0 }, "{spec}");
+    }
 }
 
 #[test]

@@ -5,8 +5,10 @@
 {{- end -}}
 
 {{/*
-Every target as JSON: a map from a CRD's name to its group and its plural, whether it may have display fields,
-whether those are written to the object itself, and its related kinds.
+Every target as JSON: a map from a CRD's name to its `group`, its `plural`, its `related` kinds, and three flags.
+  fields  It may have display fields, so its objects are read.
+  stores  Those fields are written to its objects.
+  object  They are written to the object itself, which has no status subresource.
 */}}
 {{- define "statline.targets" -}}
 {{- $policies := include "statline.policies" . | fromJson -}}
@@ -18,15 +20,17 @@ whether those are written to the object itself, and its related kinds.
 {{- range $name, $policy := $policies -}}
   {{- $parts := splitn "." 2 $name -}}
   {{- $spec := $policy.spec | default $policy -}}
-  {{- $fields := or (has $name $builtIn) (not (hasKey $policy "spec")) (not (empty $spec.fields)) -}}
+  {{- $fields := or (has $name $builtIn) (not (hasKey $policy "spec")) (not (empty $spec.fields)) (not (empty $spec.rules)) -}}
+  {{- $writeTo := $spec.writeTo | default "Status" -}}
+  {{- $stores := or (has $name $builtIn) (and $fields (ne $writeTo "None")) -}}
   {{- $related := list -}}
   {{- range $spec.related -}}
     {{- if eq .resource "secrets" }}{{ fail (printf "policies: %s: Secrets are never a related kind" $name) }}{{ end -}}
     {{- $kind := splitn "." 2 .resource -}}
     {{- $related = append $related (dict "plural" $kind._0 "group" ($kind._1 | default "")) -}}
   {{- end -}}
-  {{- $object := and $fields (eq ($spec.writeTo | default "") "Object") -}}
-  {{- $_ := set $targets $name (dict "plural" $parts._0 "group" $parts._1 "fields" $fields "object" $object "related" $related) -}}
+  {{- $object := and $fields (eq $writeTo "Object") -}}
+  {{- $_ := set $targets $name (dict "plural" $parts._0 "group" $parts._1 "fields" $fields "stores" $stores "object" $object "related" $related) -}}
 {{- end -}}
 {{- toJson $targets -}}
 {{- end -}}

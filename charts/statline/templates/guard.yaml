@@ -3,8 +3,10 @@ With writeTo: Object, statline may patch whole objects, and RBAC cannot narrow t
 write of its own that changes more than the status.
 */}}
 {{- $guarded := list }}
-{{- range merge (include "statline.targets" . | fromJson) (include "statline.leaving" . | fromJson) }}
-  {{- if .object }}{{ $guarded = append $guarded . }}{{ end }}
+{{- range list "statline.targets" "statline.leaving" }}
+  {{- range include . $ | fromJson }}
+    {{- if .object }}{{ $guarded = append $guarded . }}{{ end }}
+  {{- end }}
 {{- end }}
 {{- if $guarded }}
 {{- $account := printf "system:serviceaccount:%s:%s" .Release.Namespace (include "statline.name" .) }}

@@ -2,7 +2,7 @@
 {{- $clusterName := include "statline.clusterName" . }}
 {{- $targets := include "statline.targets" . | fromJson }}
 {{- $leaving := include "statline.leaving" . | fromJson }}
-{{- $patchable := keys $targets $leaving -}}
+{{- $patchable := keys $targets $leaving | uniq -}}
 apiVersion: v1
 kind: ServiceAccount
 metadata: {{- include "statline.metadata" . | nindent 2 }}
@@ -54,6 +54,14 @@ rules:
   - apiGroups: [lib.projectsveltos.io]
     resources: [sveltosclusters]
     verbs: [list, watch]
+  # To confirm that a service runs at the wanted version, and to see why one cannot be installed or removed.
+  - apiGroups: [config.projectsveltos.io]
+    resources: [clustersummaries, clusterconfigurations]
+    verbs: [list, watch]
+  # To see whether a cluster's region can be reached.
+  - apiGroups: [k0rdent.mirantis.com]
+    resources: [regions]
+    verbs: [list, watch]
   # To see whether Helm has acted on a cluster's spec.
   - apiGroups: [helm.toolkit.fluxcd.io]
     resources: [helmreleases]
@@ -65,8 +73,10 @@ rules:
   - apiGroups: [{{ .group }}]
     resources: [{{ .plural }}]
     verbs: [list, watch]
+  {{- if .stores }}
   # To write them. The spec and the metadata are out of reach{{ if .object }}, by the ValidatingAdmissionPolicy{{ end }}.
   {{- include "statline.writeRule" . | nindent 2 }}
+  {{- end }}
   {{- $target := .plural }}
   {{- range .related }}
   # To join {{ .plural }} with {{ $target }}.
@@ -77,13 +87,7 @@ rules:
   {{- end }}
   {{- end }}
   {{- if .Values.keepOverlays }}
-  {{- range $leaving }}
-  # To remove the values of a policy that has been dropped.
-  - apiGroups: [{{ .group }}]
-    resources: [{{ .plural }}]
-    verbs: [list]
-  {{- include "statline.writeRule" . | nindent 2 }}
-  {{- end }}
+  {{- with include "statline.sweepRules" $leaving | trim }}{{ . | nindent 2 }}{{ end }}
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -99,11 +103,11 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {{- include "statline.metadata" . | nindent 2 }}
 rules:
-  # To elect the replica that writes.
+  # To elect the replica that writes, and to leave no Lease behind.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     resourceNames: [{{ $name }}]
-    verbs: [get, update]
+    verbs: [get, update, delete]
   # To make that Lease. RBAC cannot limit create by name.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

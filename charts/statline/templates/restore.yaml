@@ -9,10 +9,18 @@ annotations:
   helm.sh/hook-weight: {{ quote .weight }}
   helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
 {{- end }}
+{{- /* statline makes its Lease itself. Helm deletes it to make room for this one, and then deletes this one too. */}}
+apiVersion: coordination.k8s.io/v1
+kind: Lease
+metadata:
+  name: {{ include "statline.name" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  {{- include "statline.hook" (dict "root" . "weight" 0) | nindent 2 }}
 {{- if .Values.keepOverlays }}
 {{- $name := print (include "statline.name" .) "-restore" }}
 {{- $clusterName := print (include "statline.clusterName" .) "-restore" }}
 {{- $first := include "statline.hook" (dict "root" . "weight" 0) }}
+---
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -30,14 +38,8 @@ rules:
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     verbs: [get, list, patch]
-  {{- range include "statline.targets" . | fromJson }}
-  {{- if .fields }}
-  # To remove statline's values from {{ .plural }} first.
-  - apiGroups: [{{ .group }}]
-    resources: [{{ .plural }}]
-    verbs: [list]
-  {{- include "statline.writeRule" . | nindent 2 }}
-  {{- end }}
+  {{- range list "statline.targets" "statline.leaving" }}
+  {{- with include "statline.sweepRules" (include . $ | fromJson) | trim }}{{ . | nindent 2 }}{{ end }}
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

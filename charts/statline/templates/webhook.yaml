@@ -39,7 +39,7 @@ data: {{- toYaml $tls | nindent 2 }}
 
 {{- $rules := list }}
 {{- range $targets }}
-  {{- if .fields }}{{ $rules = append $rules . }}{{ end }}
+  {{- if .stores }}{{ $rules = append $rules . }}{{ end }}
 {{- end }}
 {{- $hook := dict "root" . "name" $name "ca" (get $tls "ca.crt") }}
 {{- if or $rules (and .Values.keepOverlays $targets) }}
