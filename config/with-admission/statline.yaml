@@ -469,6 +469,10 @@ rules:
   - apiGroups: [config.projectsveltos.io]
     resources: [clustersummaries, clusterconfigurations]
     verbs: [list, watch]
+  # To see whether Sveltos has taken up a service's current template.
+  - apiGroups: [config.projectsveltos.io]
+    resources: [profiles, clusterprofiles]
+    verbs: [list, watch]
   # To see whether a cluster's region can be reached.
   - apiGroups: [k0rdent.mirantis.com]
     resources: [regions]
@@ -516,11 +520,11 @@ metadata:
     app.kubernetes.io/name: statline
     app.kubernetes.io/version: 0.2.0
 rules:
-  # To elect the replica that writes, and to leave no Lease behind.
+  # To elect the replica that writes.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     resourceNames: [statline]
-    verbs: [get, update, delete]
+    verbs: [get, update]
   # To make that Lease. RBAC cannot limit create by name.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

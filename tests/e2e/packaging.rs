@@ -181,11 +181,9 @@ fn the_roles_have_no_wildcard_and_no_right_to_secrets_or_webhooks() {
     let manifests = render(EVERY_OPTION).unwrap();
     let rules: Vec<String> = manifests.iter().filter_map(|object| object.get("rules")).map(Value::to_string).collect();
     assert_eq!(rules.len(), 3);
-    for word in ["*", "secrets", "webhook"] {
+    for word in ["*", "secrets", "webhook", "delete"] {
         assert!(rules.iter().all(|rules| !rules.contains(word)), "{word} is in {rules:?}");
     }
-    let deletable = granted(&manifests, "delete");
-    assert_eq!(deletable, ["leases"]);
 }
 
 /// The resources on which any role has `verb`, once for each rule.
@@ -203,8 +201,8 @@ fn granted(manifests: &[Value], verb: &str) -> Vec<String> {
 fn a_policy_gets_the_right_to_write_and_a_status_webhook_only_if_it_stores_fields() {
     for (spec, is_read, is_written) in [
         ("spec.columns[0].name=Age", false, false),
-        ("spec.rules[0].word=Ready", true, true),
-        ("spec.rules[0].word=Ready,policies[0].spec.writeTo=None", true, false),
+        ("spec.rules[0].word=Ready,policies[0].spec.rules[0].reason=Up", true, true),
+        ("spec.rules[0].word=Ready,policies[0].spec.rules[0].reason=Up,policies[0].spec.writeTo=None", true, false),
         ("writeTo=None", true, false),
     ] {
         let sets = format!("k0rdent.enabled=false,policies[0].name=widgets.example.com,policies[0].{spec}");

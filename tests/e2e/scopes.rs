@@ -58,6 +58,24 @@ fn scoped_instances_disturb_neither_each_other_nor_the_shared_overlay() {
     assert_eq!([&b, &team].map(|pod| pod.metric("statline_writes_total", r#"of="status""#)), [1.0; 2]);
     plane.api.patch(&path(&objects[2]), &json!({"metadata": {"labels": {"shard": "b"}}}));
     until_eq(["a Paused", "b Paused", "nobodys Ready", "t Paused"], words);
+    may_only_stand_back(&plane, "statline-b");
     release_b.uninstall(&plane);
     assert_eq!(shared(), before);
+}
+
+/// A release that does not keep the overlays can change one annotation of a CRD, and nothing else.
+fn may_only_stand_back(plane: &Plane, release: &str) {
+    let api = Api::new(&plane.url(), &plane.token(release, release));
+    for (patch, is_allowed) in [
+        ("metadata: {annotations: {statline.dev/stand-back: '{}'}}", true),
+        ("metadata: {annotations: {statline.dev/overlay: null}}", false),
+        ("metadata: {labels: {a: b}}", false),
+        ("spec: {names: {categories: [a]}}", false),
+    ] {
+        let reply = api.call("PATCH", &format!("{CRDS}/{TARGET}?dryRun=All"), &yaml(patch)).map(drop);
+        match reply {
+            Ok(()) => assert!(is_allowed, "{patch} was allowed"),
+            Err((_, message)) => assert!(!is_allowed && message.contains("this release of statline may"), "{message}"),
+        }
+    }
 }

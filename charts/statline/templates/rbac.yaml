@@ -2,7 +2,11 @@
 {{- $clusterName := include "statline.clusterName" . }}
 {{- $targets := include "statline.targets" . | fromJson }}
 {{- $leaving := include "statline.leaving" . | fromJson }}
-{{- $patchable := keys $targets $leaving | uniq -}}
+{{- $patchable := keys $targets $leaving | uniq }}
+{{- if not .Values.keepOverlays }}
+  {{- $patchable = list }}
+  {{- range $crd, $target := $targets }}{{ if $target.stores }}{{ $patchable = append $patchable $crd }}{{ end }}{{ end }}
+{{- end -}}
 apiVersion: v1
 kind: ServiceAccount
 metadata: {{- include "statline.metadata" . | nindent 2 }}
@@ -20,8 +24,12 @@ rules:
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     verbs: [get, list, watch]
-  {{- if and .Values.keepOverlays $patchable }}
+  {{- if $patchable }}
+  {{- if .Values.keepOverlays }}
   # To put the overlay on the targets' CRDs, and on no others.
+  {{- else }}
+  # To tell the other replicas that it stands back from a kind. The ValidatingAdmissionPolicy allows no other change.
+  {{- end }}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames: {{- $patchable | sortAlpha | toYaml | nindent 6 }}
@@ -57,6 +65,10 @@ rules:
   # To confirm that a service runs at the wanted version, and to see why one cannot be installed or removed.
   - apiGroups: [config.projectsveltos.io]
     resources: [clustersummaries, clusterconfigurations]
+    verbs: [list, watch]
+  # To see whether Sveltos has taken up a service's current template.
+  - apiGroups: [config.projectsveltos.io]
+    resources: [profiles{{ if not (or .Values.scope.namespace (include "statline.selector" .)) }}, clusterprofiles{{ end }}]
     verbs: [list, watch]
   # To see whether a cluster's region can be reached.
   - apiGroups: [k0rdent.mirantis.com]
@@ -103,11 +115,11 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {{- include "statline.metadata" . | nindent 2 }}
 rules:
-  # To elect the replica that writes, and to leave no Lease behind.
+  # To elect the replica that writes.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     resourceNames: [{{ $name }}]
-    verbs: [get, update, delete]
+    verbs: [get, update]
   # To make that Lease. RBAC cannot limit create by name.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

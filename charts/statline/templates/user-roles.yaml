@@ -30,6 +30,10 @@ rules:
   - apiGroups: [config.projectsveltos.io]
     resources: [clustersummaries, clusterconfigurations]
     verbs: [get, list, watch]
+  # To see whether Sveltos has taken up a service's current template.
+  - apiGroups: [config.projectsveltos.io]
+    resources: [profiles{{ if eq $reach "global" }}, clusterprofiles{{ end }}]
+    verbs: [get, list, watch]
   # To see whether Helm has acted on a cluster's spec.
   - apiGroups: [helm.toolkit.fluxcd.io]
     resources: [helmreleases]
