@@ -18,7 +18,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::Context;
 use crate::{
-    related::{Need, Presence},
+    related::{Cluster, Presence},
     tasks::aside,
     telemetry::objects::ObjectMetrics,
 };
@@ -60,17 +60,18 @@ fn knows_every_target(context: &Context) -> bool {
     targets.iter().all(|name| views.contains_key(name))
 }
 
+/// A region holds back only its own rows, and a kind that is missing or too large is the policy's to report.
 fn has_every_related_kind(context: &Context) -> bool {
-    let is_settled = |need: &Need, presence: Presence| match presence {
-        Presence::Listed | Presence::Missing => true,
-        Presence::Forbidden => need.optional,
-        Presence::Loading | Presence::Unreachable(_) => false,
-    };
     let feeds: Vec<_> = context.feeds.lock().iter().filter_map(|feed| feed.upgrade()).collect();
-    feeds.iter().all(|feed| {
-        let mut needs = feed.related.needs().iter().enumerate();
-        needs.all(|(index, need)| is_settled(need, feed.related.presence(index)))
-    })
+    for feed in feeds {
+        for (need, presence) in feed.related.presences() {
+            let is_settled = need.is_met_by(&presence) || matches!(presence, Presence::Missing | Presence::TooLarge(_));
+            if !is_settled && need.cluster == Cluster::Local {
+                return false;
+            }
+        }
+    }
+    true
 }
 
 fn metrics(context: &Context) -> impl IntoResponse + use<> {

@@ -30,7 +30,7 @@ use crate::{
         view::View,
     },
     related::Touched,
-    source::Pass,
+    source::{Pass, Purpose},
     tasks::{aside_unless, spawn_boxed},
     watch::{Change, Complaint},
 };
@@ -221,7 +221,7 @@ impl Writer {
 
     fn compute(&self, job: Computation) -> Vec<Effect> {
         let now = Now { instant: Instant::now(), wall: Timestamp::now() };
-        let mut pass = Pass { follows: true, ..Pass::new(now.wall, &job.previous) };
+        let mut pass = Pass { purpose: Purpose::Write, ..Pass::new(now.wall, &job.previous) };
         let computed = self.view().compute(&job.key, &job.input, &mut pass);
         if !self.has(&job.key) {
             self.view().forget(&job.key);

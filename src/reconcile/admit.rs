@@ -19,7 +19,7 @@ use crate::{
         Crd,
         ownership::{MANAGER, NUDGE_EMPTIED, is_nudge},
     },
-    source::{Fields, Pass},
+    source::{Fields, Pass, Purpose},
 };
 
 /// A few milliseconds, for all of an object's expressions. The writer serves an object that takes more.
@@ -55,7 +55,7 @@ pub fn object(view: &View, write: &Write, may_compute: bool, now: Timestamp) -> 
 
     let (input, mut given) = view.read(&write.key, &object);
     let previous = status_of(write.old.get(), view.fields()).unwrap_or_default();
-    let mut pass = Pass { budget: Budget::new(BUDGET), ..Pass::new(now, &previous) };
+    let mut pass = Pass { purpose: Purpose::Admit, budget: Budget::new(BUDGET), ..Pass::new(now, &previous) };
     let computed = if may_compute { view.compute(&write.key, &input, &mut pass).ok() } else { None };
     let carried = computed.as_ref().is_none_or(|computed| !computed.held.is_empty());
     let desired = match computed {

@@ -8,7 +8,7 @@ use crate::{
         policy::{DisplayPolicySpec, DisplayPolicyStatus, PolicyCondition},
     },
     overlay::{self, Omission},
-    related::{Need, Presence},
+    related::{Cluster, Need, Presence},
     source::policy::Invalid,
     text,
 };
@@ -30,6 +30,7 @@ pub enum Reason {
     TargetUnreachable,
     RelatedNotFound,
     RelatedUnreachable,
+    RelatedTooLarge,
     Forbidden,
     NoStatusSubresource,
     StatusClosed,
@@ -87,22 +88,27 @@ impl Problem {
         Self::new(if error.class == Class::Denied { Reason::WriteDenied } else { Reason::WriteRefused }, error)
     }
 
-    /// `None` if the kind is listed or about to be, or if its source can do without it.
+    /// `None` if the kind is listed or about to be, or if its source can do without it. A region's
+    /// faults show in its own rows.
     pub fn of_need(need: &Need, presence: &Presence) -> Option<Self> {
+        if need.is_met_by(presence) || need.cluster != Cluster::Local {
+            return None;
+        }
         let resource = &need.resource;
         let (plural, group) = resource.split_once('.').unwrap_or((resource, "\"\""));
         match presence {
-            Presence::Missing if need.without.is_none() => {
+            Presence::Missing => {
                 Some(Self::new(Reason::RelatedNotFound, format!("the cluster has no related kind {resource}")))
             }
-            Presence::Forbidden if !need.optional => {
+            Presence::Forbidden => {
                 let rule = format!("{{apiGroups: [{group}], resources: [{plural}], verbs: [list, watch]}}");
                 Some(Self::new(Reason::Forbidden, format!("to read {resource}, statline's role lacks the rule {rule}")))
             }
             Presence::Unreachable(cause) => {
                 Some(Self::new(Reason::RelatedUnreachable, format!("cannot list {resource}: {cause}")))
             }
-            _ => None,
+            Presence::TooLarge(limit) => Some(Self::new(Reason::RelatedTooLarge, format!("{resource}: {limit}"))),
+            Presence::Loading | Presence::Listed => None,
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     api::meta::Key,
     overlay::{LiveField, Shape},
     related::{Kind, Query, Related},
-    source::{Computed, Fields, Pass, Postponed, Source, Subject, explanation::Explanation},
+    source::{Computed, Fields, Pass, Postponed, Purpose, Source, Subject, explanation::Explanation},
 };
 
 pub struct View {
@@ -96,6 +96,9 @@ impl View {
         let mut computed = Computed::default();
         for subject in &input.subjects {
             subject.compute(pass, &mut computed)?;
+        }
+        if pass.purpose == Purpose::Show {
+            computed.held.clear();
         }
         for name in &computed.held {
             match pass.previous.get(name) {

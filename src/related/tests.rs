@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
+use crate::api::meta::Key;
 use crate::testing::yaml;
 
 fn query(selector: &str) -> Query {

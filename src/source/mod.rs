@@ -25,6 +25,7 @@ pub const WORD: &str = "shortStatus";
 pub const REASON: &str = "shortStatusReason";
 pub const SINCE: &str = "shortStatusSince";
 pub const ERRORS: &str = "errorSummary";
+pub const READY_GENERATION: &str = "readyGeneration";
 
 pub trait Source: Send + Sync {
     fn overlay(&self) -> &Overlay;
@@ -35,7 +36,7 @@ pub trait Source: Send + Sync {
     /// Trims a target object to what this source reads of it.
     fn read(self: Arc<Self>, key: &Key, json: &str, kind: &Kind) -> Box<dyn Subject>;
 
-    /// A row that was computed with [`Pass::follows`] is gone.
+    /// A row that was computed with [`Purpose::Write`] is gone.
     fn forget(&self, _row: &Key) {}
 
     /// Whether a row takes mere microseconds, whatever users write and however many objects there are.
@@ -43,10 +44,23 @@ pub trait Source: Send + Sync {
         false
     }
 
+    /// Where its fields go.
+    fn storage(&self) -> Storage {
+        Storage::default()
+    }
+
     /// The least time between two computations of one row.
     fn pace(&self) -> Duration {
         Duration::ZERO
     }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Storage {
+    /// The fields that are computed and never stored. The overlay has neither them nor their columns.
+    pub unstored: Vec<String>,
+    /// An object with no status gets no fields until its owner has written one.
+    pub waits_for_status: bool,
 }
 
 /// One target object, as one source sees it.
@@ -75,14 +89,24 @@ pub struct Pass<'a> {
     pub previous: &'a Fields,
     /// For all of the row's expressions together.
     pub budget: Budget,
-    /// Later changes to the related objects that it reads must touch the row. False for a write that may not happen.
-    pub follows: bool,
+    pub purpose: Purpose,
+}
+
+/// What a row is computed for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// For the writer. Later changes to the related objects that the row reads must touch it.
+    Write,
+    /// For an owner's write, which may not happen, on a replica that may not be the leader.
+    Admit,
+    /// For a command. It shows what it can see, so no field is held.
+    Show,
 }
 
 impl<'a> Pass<'a> {
     /// With room for every expression that a policy can have.
     pub fn new(now: Timestamp, previous: &'a Fields) -> Self {
-        Self { now, previous, budget: Budget::new(policy::BUDGET), follows: false }
+        Self { now, previous, budget: Budget::new(policy::BUDGET), purpose: Purpose::Show }
     }
 }
 
@@ -99,6 +123,10 @@ pub struct Computed {
     pub expires: Option<Timestamp>,
     /// Another object that answers for this one's fault, so that one cause pages once.
     pub caused_by: Option<String>,
+    /// The word stems from before the current spec, which may be the repair. So it ends no wait in failure.
+    pub predates_spec: bool,
+    /// The region that has this row's evidence, if no kubeconfig was given for it.
+    pub unread_region: Option<String>,
 }
 
 impl Computed {

@@ -12,13 +12,15 @@ use crate::overlay;
 /// The target that the commands show when none is named.
 pub const DEFAULT_TARGET: &str = k0rdent::CLUSTER_DEPLOYMENTS;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Options {
     pub k0rdent: bool,
     pub multi_cluster_services: bool,
     pub provisioning_timeout: SignedDuration,
     /// Keep messages whole, and not only as much as a cell shows.
     pub full_messages: bool,
+    /// The regions that there is a kubeconfig for.
+    pub regions: Vec<String>,
 }
 
 impl Default for Options {
@@ -28,6 +30,7 @@ impl Default for Options {
             multi_cluster_services: true,
             provisioning_timeout: SignedDuration::from_mins(30),
             full_messages: false,
+            regions: Vec::new(),
         }
     }
 }
@@ -54,7 +57,7 @@ impl Registry {
     pub fn new(options: Options) -> Self {
         let mut built_in = Vec::new();
         if options.k0rdent {
-            built_in.extend(k0rdent::views(options));
+            built_in.extend(k0rdent::views(&options));
         }
         Self(built_in)
     }

@@ -16,7 +16,7 @@ use super::{Catalog, Change, Complaint, Subscription, Watches};
 use crate::{
     client::{Class, Error, Raw, crds, discovery},
     reconcile::backoff,
-    related::{Kind, Need, Presence, Related, Touch},
+    related::{Event, Kind, Need, Presence, Related, Touch},
     tasks::{Task, aside_unless},
     text,
 };
@@ -116,7 +116,7 @@ impl Supply {
         let (need, client) = (self.need(), &self.feeder.client);
         let Some(served) = discovery::find(client, &need.resource, need.versions).await? else { return Ok(None) };
         // Only expressions need what the CRD says of the kind.
-        let crd = if has_crd && need.without.is_none() { crds::get(client, &need.resource).await? } else { None };
+        let crd = if has_crd && need.for_expressions { crds::get(client, &need.resource).await? } else { None };
         let kind = served.kind(crd.as_deref());
         let listing = served.listing(self.feeder.namespace.as_deref().filter(|_| !need.all_namespaces));
 
@@ -125,7 +125,9 @@ impl Supply {
         let mut has_warned = false;
         Ok(Some(watches.subscribe(listing, move |change| match change {
             Change::Put(object) => self.put(&kind, object, &mut has_warned),
-            Change::Gone(object) => (self.feeder.on_touch)(self.related.remove(self.index, &object.key())),
+            Change::Gone(object) => {
+                (self.feeder.on_touch)(self.related.apply(self.index, Event::Gone(&object.key())).touches)
+            }
             Change::Listed | Change::Lost(_) => {
                 let presence = presence_after(change);
                 if !self.does_without(&presence) {
@@ -138,32 +140,30 @@ impl Supply {
 
     fn put(&self, kind: &Kind, object: &Raw, has_warned: &mut bool) {
         let key = object.key();
-        let result = aside_unless(self.related.is_quick(), || self.related.put(self.index, kind, &key, object.json()));
-        let touched = result.unwrap_or_else(|error| {
-            // An expression that fails on one Pod may fail on 50,000.
-            if !*has_warned {
-                let error = text::one_line(&error, 300);
-                warn!(object = %key, "this {} cannot be read, and neither it nor others like it count: {error}", kind.name);
-                *has_warned = true;
-            }
-            self.related.remove(self.index, &key)
-        });
-        (self.feeder.on_touch)(touched);
+        let event = Event::Put { kind, key: &key, json: object.json() };
+        let applied = aside_unless(!self.need().for_expressions, || self.related.apply(self.index, event));
+        // An expression that fails on one Pod may fail on 50,000.
+        if let Some(error) = applied.unreadable
+            && !*has_warned
+        {
+            let error = text::one_line(&error, 300);
+            warn!(object = %key, "this {} cannot be read, and neither it nor others like it count: {error}", kind.name);
+            *has_warned = true;
+        }
+        (self.feeder.on_touch)(applied.touches);
     }
 
     fn does_without(&self, presence: &Presence) -> bool {
-        *presence == Presence::Missing || (*presence == Presence::Forbidden && self.need().optional)
+        *presence == Presence::Missing || (*presence == Presence::Forbidden && self.need().is_met_by(presence))
     }
 
     fn set_presence(&self, presence: Presence) {
-        if self.does_without(&presence)
-            && let Some(consequence) = self.need().without
-            && !self.explained.swap(true, Relaxed)
-        {
+        if self.does_without(&presence) && self.need().is_met_by(&presence) && !self.explained.swap(true, Relaxed) {
             let state = if presence == Presence::Missing { "the cluster has no" } else { "statline may not list" };
-            info!("{state} {}, so {consequence}", self.need().resource);
+            info!("{state} {}, so {}", self.need(), self.need().consequence());
         }
-        (self.feeder.on_touch)(self.related.set_presence(self.index, presence));
+        let event = if presence == Presence::Listed { Event::Listed } else { Event::Lost(presence) };
+        (self.feeder.on_touch)(self.related.apply(self.index, event).touches);
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
     },
     definitions,
     reconcile::plan::StoredPolicy,
-    related::{Presence, Related},
+    related::{Event, Presence, Related},
     source::explanation::Lead,
 };
 
@@ -112,7 +112,7 @@ impl Cluster {
         let mut met_by_this_list = Vec::new();
         for related in related {
             for (index, need) in related.needs().iter().enumerate() {
-                if listing.fields.is_none() && need.without.is_some() && need.resource == listing.name() {
+                if listing.fields.is_none() && !need.for_expressions && need.resource == listing.name() {
                     met_by_this_list.push((related, index));
                 } else {
                     other_lists.push(self.feed(world, &**related, index, namespace, None));
@@ -141,9 +141,9 @@ impl Cluster {
         namespace: Option<&str>,
         listed: Option<&Objects>,
     ) -> Result<()> {
-        related.set_presence(index, Presence::Loading);
+        related.apply(index, Event::Lost(Presence::Loading));
         let presence = self.put_all(world, related, index, namespace, listed).await?;
-        related.set_presence(index, presence);
+        related.apply(index, if presence == Presence::Listed { Event::Listed } else { Event::Lost(presence) });
         Ok(())
     }
 
@@ -157,18 +157,17 @@ impl Cluster {
     ) -> Result<Presence> {
         let need = &related.needs()[index];
         let resource = &need.resource;
-        let consequence = need.without.unwrap_or("the fields that read them are absent");
+        let consequence = need.consequence();
         let Some(served) = discovery::find(&self.client, resource, need.versions).await? else {
             world.say(format!("The cluster has no {resource}, so {consequence}."));
             return Ok(Presence::Missing);
         };
         // Only expressions need what the CRD says of the kind.
-        let crd =
-            if need.without.is_none() { crds::get(&self.client, resource).await.unwrap_or_default() } else { None };
+        let crd = if need.for_expressions { crds::get(&self.client, resource).await.unwrap_or_default() } else { None };
         let kind = served.kind(crd.as_deref());
         let listing = served.listing(namespace.filter(|_| !need.all_namespaces));
         let put = |key: &Key, json: &str| {
-            if let Err(error) = related.put(index, &kind, key, json) {
+            if let Some(error) = related.apply(index, Event::Put { kind: &kind, key, json }).unreadable {
                 world.say(format!("warning: {} {key} cannot be read, and does not count: {error}", kind.name));
             }
         };

@@ -18,7 +18,7 @@ use crate::{
     inspect::catalog,
     overlay::Crd,
     reconcile::plan::StoredPolicy,
-    related::{Kind, Presence, Related},
+    related::{Event, Kind, Presence, Related, Targets},
     source::registry,
 };
 
@@ -199,17 +199,17 @@ impl Files {
             if self.crds.contains_key(resource) || targets.is_empty() {
                 return Ok(Presence::Listed);
             }
-            let targets: Vec<&str> = targets.values().map(|json| &**json).collect();
-            let (presence, remark) = related.presence_in_files(need, &targets);
+
+            let (presence, remark) = related.absent_from_files(need, &Targets { resource: "", objects: targets });
             if let Some(remark) = remark {
                 world.say(remark);
             }
             return Ok(presence);
         };
         for (key, json) in objects {
-            let Err(error) = related.put(need, kind, key, json) else { continue };
+            let Some(error) = related.apply(need, Event::Put { kind, key, json }).unreadable else { continue };
             // To a built-in source that is a mistake in the file. An expression may just not suit every object.
-            if related.needs()[need].without.is_some() {
+            if !related.needs()[need].for_expressions {
                 return Err(anyhow!("{} {key}: {error}", kind.name));
             }
             world.say(format!("warning: {} {key} cannot be read, and does not count: {error}", kind.name));

@@ -27,7 +27,7 @@ use crate::{
     api::meta::Key,
     inspect::selectors::{FieldFilter, LabelFilter},
     reconcile::plan::StoredPolicy,
-    related::{Presence, Related},
+    related::{Event, Presence, Related},
     source::{
         explanation::{Lead, Section},
         registry::{self, Registry},
@@ -262,8 +262,10 @@ impl World {
         match &self.store {
             Store::Files(files) => {
                 for need in needs {
-                    related.set_presence(need, Presence::Loading);
-                    related.set_presence(need, files.feed(self, related, need, targets)?);
+                    related.apply(need, Event::Lost(Presence::Loading));
+                    let presence = files.feed(self, related, need, targets)?;
+                    related
+                        .apply(need, if presence == Presence::Listed { Event::Listed } else { Event::Lost(presence) });
                 }
             }
             Store::Cluster(cluster) => {

@@ -8,12 +8,14 @@ use serde::Deserialize;
 use super::{children::Children, clock::Memory, kinds::Kind, objects::*};
 use crate::{
     api::{self, DecodeError, meta::Key},
-    related::{Index, Presence, Tags},
+    related::{Index, Loaded, Presence, Tags},
 };
 
+/// The objects, with how much is known of each kind.
+pub type Fleet = Loaded<Objects>;
+
 #[derive(Debug)]
-pub struct Fleet {
-    presence: [Presence; Kind::ALL.len()],
+pub struct Objects {
     pub sets: Children<ServiceSet>,
     pub clusters: Children<Cluster>,
     pub pools: Children<MachineGroup>,
@@ -69,10 +71,9 @@ fn memory_in(json: &str) -> Option<Memory> {
     serde_json::from_str::<Object>(json).ok().map(|object| object.status)
 }
 
-impl Default for Fleet {
+impl Default for Objects {
     fn default() -> Self {
         Self {
-            presence: Default::default(),
             sets: Children::default(),
             clusters: Children::default(),
             pools: Children::default(),
@@ -87,31 +88,25 @@ impl Default for Fleet {
 }
 
 impl Fleet {
-    pub fn presence(&self, kind: Kind) -> &Presence {
-        &self.presence[kind as usize]
-    }
-
     pub fn has(&self, kind: Kind) -> bool {
-        *self.presence(kind) == Presence::Listed
+        *self.presence(kind as usize) == Presence::Listed
     }
 
     /// Computing from a kind that is half listed would write `0/5` across the fleet.
     pub fn is_loading(&self, kinds: &[Kind]) -> bool {
-        kinds.iter().any(|kind| *self.presence(*kind) == Presence::Loading)
+        kinds.iter().any(|kind| *self.presence(*kind as usize) == Presence::Loading)
     }
 
     /// Whether the cells that read the kind must keep their values.
     pub fn is_out_of_reach(&self, kind: Kind) -> bool {
-        match self.presence(kind) {
-            Presence::Unreachable(_) => true,
-            Presence::Forbidden => !kind.need().optional,
-            Presence::Loading | Presence::Listed | Presence::Missing => false,
-        }
+        let presence = self.presence(kind as usize);
+        *presence != Presence::Loading && !self.needs()[kind as usize].is_met_by(presence)
     }
+}
 
-    pub fn set_presence(&mut self, kind: Kind, presence: Presence) {
+impl Objects {
+    pub fn clear(&mut self, kind: Kind) {
         match kind {
-            _ if presence == Presence::Listed => {}
             Kind::ServiceSet => self.sets = Children::default(),
             Kind::Cluster => self.clusters = Children::default(),
             Kind::MachinePool => self.pools = Children::default(),
@@ -124,7 +119,6 @@ impl Fleet {
                 self.selectors = Index::new(true);
             }
         }
-        self.presence[kind as usize] = presence;
     }
 
     /// The ClusterDeployments whose facts a change would alter, unless it is to a MultiClusterService.

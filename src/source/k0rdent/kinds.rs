@@ -1,6 +1,6 @@
 //! The kinds that the views read.
 
-use crate::related::Need;
+use crate::related::{IfAbsent, Need};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -50,7 +50,7 @@ impl Kind {
     }
 
     pub fn need(self) -> Need {
-        let without = match self {
+        let consequence = match self {
             Self::ServiceSet => "SERVICES is <unknown>; they came with k0rdent v1.3",
             Self::MultiClusterService => "their services count only as far as ServiceSets show them",
             Self::Cluster => "NODES is <unknown>, and STATUS goes by k0rdent's summary",
@@ -60,13 +60,11 @@ impl Kind {
             Self::HelmRelease => "STATUS can be Ready for a moment before Helm has acted",
             Self::ClusterDeployment => "a MultiClusterService has no clusters",
         };
-        Need {
-            resource: self.crd(),
-            versions: self.versions(),
-            all_namespaces: false,
-            without: Some(without),
+        let if_absent = match self {
             // The roles of release 0.1 lack these.
-            optional: matches!(self, Self::SveltosCluster | Self::HelmRelease),
-        }
+            Self::SveltosCluster | Self::HelmRelease => IfAbsent::GoOn(consequence),
+            _ => IfAbsent::GoOnIfMissing(consequence),
+        };
+        Need { resource: self.crd(), versions: self.versions(), if_absent, ..Need::default() }
     }
 }

@@ -24,6 +24,7 @@ mod objects;
 mod reasons;
 mod rollout;
 mod rules;
+mod selection;
 mod services;
 pub mod stand_ins;
 mod store;
@@ -42,11 +43,11 @@ pub const CLUSTER_DEPLOYMENTS: &str = "clusterdeployments.k0rdent.mirantis.com";
 pub const MULTI_CLUSTER_SERVICES: &str = "multiclusterservices.k0rdent.mirantis.com";
 
 /// The two views share their related objects.
-pub fn views(options: Options) -> Vec<BuiltIn> {
-    let store = Arc::new(Store::new(options));
+pub fn views(options: &Options) -> Vec<BuiltIn> {
+    let related = Arc::new(Store::related(options));
     let mut views = vec![BuiltIn {
         target: CLUSTER_DEPLOYMENTS,
-        source: Arc::new(DeploymentView::new(store.clone())),
+        source: Arc::new(DeploymentView::new(related.clone())),
         stand_in: stand_ins::cluster_deployments,
         census: Some(Census {
             metric: "clusters",
@@ -57,7 +58,7 @@ pub fn views(options: Options) -> Vec<BuiltIn> {
     if options.multi_cluster_services {
         views.push(BuiltIn {
             target: MULTI_CLUSTER_SERVICES,
-            source: Arc::new(RolloutView::new(store)),
+            source: Arc::new(RolloutView::new(related)),
             stand_in: stand_ins::multi_cluster_services,
             census: None,
         });

@@ -4,62 +4,58 @@ use std::collections::BTreeMap;
 
 use compact_str::CompactString;
 use jiff::SignedDuration;
-use parking_lot::RwLock;
+
 use serde_json::Value;
 
 use super::{
     CLUSTER_DEPLOYMENTS, MULTI_CLUSTER_SERVICES,
-    fleet::{Change, Fleet},
+    fleet::{Change, Fleet, Objects},
     kinds::Kind,
     objects::{ClusterSelector, Detail, MultiClusterService},
+    selection,
     services::{self, Site},
 };
 use crate::{
     api::meta::Key,
-    related::{self, Need, Presence, Related, Touch, Touched},
+    related::{self, Presence, RelatedSet, Selection, Targets, Touch, Touched},
     source::registry::Options,
 };
 
 pub struct Store {
-    pub fleet: RwLock<Fleet>,
     pub timeout: SignedDuration,
     pub detail: Detail,
     /// Whether the view of MultiClusterServices is on.
     pub has_rollouts: bool,
-    needs: Vec<Need>,
 }
 
 impl Store {
-    pub fn new(options: Options) -> Self {
+    pub fn related(options: &Options) -> RelatedSet<Self> {
         let has_rollouts = options.multi_cluster_services;
         let kinds = Kind::ALL.into_iter().filter(|kind| has_rollouts || *kind != Kind::ClusterDeployment);
-        Self {
-            fleet: RwLock::default(),
+        let store = Self {
             timeout: options.provisioning_timeout,
             detail: if options.full_messages { Detail::Full } else { Detail::Cell },
             has_rollouts,
-            needs: kinds.map(Kind::need).collect(),
-        }
+        };
+        RelatedSet::new(store, kinds.map(Kind::need).collect(), Objects::default())
     }
 
-    fn apply(&self, kind: Kind, key: &Key, change: Change) -> Vec<Touch> {
-        let mut fleet = self.fleet.write();
-        // The end of the list touches every row.
+    fn apply(&self, fleet: &mut Fleet, kind: Kind, key: &Key, change: Change) -> Vec<Touch> {
         if !fleet.has(kind) {
             fleet.apply(key, change);
             return Vec::new();
         }
         if let Change::Multi(new) = &change {
-            let touches = self.touched_by_multi(&fleet, fleet.multi.get(&key.name), new.as_ref());
+            let touches = self.touched_by_multi(fleet, fleet.multi.get(&key.name), new.as_ref());
             fleet.apply(key, change);
             return touches;
         }
 
         let deployments = fleet.concerned(key, &change);
         let standings = |fleet: &Fleet| Vec::from_iter(deployments.iter().map(|key| self.standing(fleet, key)));
-        let before = standings(&fleet);
+        let before = standings(fleet);
         fleet.apply(key, change);
-        let after = standings(&fleet);
+        let after = standings(fleet);
 
         let mut touches = Vec::new();
         for (before, after) in before.iter().zip(&after) {
@@ -120,50 +116,48 @@ fn rollouts(rows: Touched) -> Touch {
     Touch { target: MULTI_CLUSTER_SERVICES.into(), rows }
 }
 
-impl Related for Store {
-    fn needs(&self) -> &[Need] {
-        &self.needs
+impl related::Store for Store {
+    type Objects = Objects;
+    type Trimmed = Change;
+
+    fn trim(&self, need: usize, _: &related::Kind, _: &Key, json: &str) -> Result<Change, String> {
+        Change::read(Kind::ALL[need], Some(json), self.detail).map_err(|error| error.to_string())
     }
 
-    fn presence(&self, need: usize) -> Presence {
-        self.fleet.read().presence(Kind::ALL[need]).clone()
+    fn put(&self, fleet: &mut Fleet, need: usize, key: &Key, change: Option<Change>) -> Vec<Touch> {
+        let kind = Kind::ALL[need];
+        let deletion = || Change::read(kind, None, self.detail).ok();
+        match change.or_else(deletion) {
+            Some(change) => self.apply(fleet, kind, key, change),
+            None => Vec::new(),
+        }
     }
 
-    fn set_presence(&self, need: usize, presence: Presence) -> Vec<Touch> {
-        let (kind, mut fleet) = (Kind::ALL[need], self.fleet.write());
-        let is_news = *fleet.presence(kind) != presence && presence != Presence::Loading;
-        fleet.set_presence(kind, presence);
-        match kind {
-            _ if !is_news => Vec::new(),
+    fn clear(&self, objects: &mut Objects, need: usize) {
+        objects.clear(Kind::ALL[need]);
+    }
+
+    fn touched_by_presence(&self, fleet: &Fleet, need: usize) -> Vec<Touch> {
+        match Kind::ALL[need] {
+            _ if *fleet.presence(need) == Presence::Loading => Vec::new(),
             Kind::ClusterDeployment => vec![rollouts(Touched::All)],
             _ if fleet.is_loading(super::view::KINDS) => Vec::new(),
             _ => vec![clusters(Touched::All), rollouts(Touched::All)],
         }
     }
 
-    fn put(&self, need: usize, _: &related::Kind, key: &Key, json: &str) -> Result<Vec<Touch>, String> {
-        let change = Change::read(Kind::ALL[need], Some(json), self.detail).map_err(|error| error.to_string())?;
-        Ok(self.apply(Kind::ALL[need], key, change))
+    fn select(&self, fleet: &Fleet, need: usize, targets: &Targets) -> Selection {
+        selection::select(fleet, Kind::ALL[need], targets)
     }
 
-    fn remove(&self, need: usize, key: &Key) -> Vec<Touch> {
-        let deletion = Change::read(Kind::ALL[need], None, self.detail);
-        deletion.map(|change| self.apply(Kind::ALL[need], key, change)).unwrap_or_default()
-    }
-
-    fn is_quick(&self) -> bool {
-        true
-    }
-
-    fn presence_in_files(&self, need: usize, targets: &[&str]) -> (Presence, Option<String>) {
-        let fleet = self.fleet.read();
+    fn absent_from_files(&self, fleet: &Fleet, need: usize, targets: &Targets) -> (Presence, Option<String>) {
         let lacking = |kind: Kind| {
             let need = kind.need();
-            Some(format!("warning: the files have no {}, so {}.", need.resource, need.without.unwrap_or_default()))
+            Some(format!("warning: the files have no {need}, so {}.", need.consequence()))
         };
         let kind = Kind::ALL[need];
         let any_deployment = |test: fn(&Value) -> bool| {
-            targets.iter().any(|json| serde_json::from_str::<Value>(json).is_ok_and(|cd| test(&cd)))
+            targets.objects.values().any(|json| serde_json::from_str::<Value>(json).is_ok_and(|cd| test(&cd)))
         };
         match kind {
             Kind::ServiceSet if any_deployment(predates_service_sets) => (Presence::Missing, lacking(kind)),

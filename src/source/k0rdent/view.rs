@@ -17,7 +17,7 @@ use super::{
 use crate::{
     api::{self, meta::Key},
     overlay::Overlay,
-    related::{self, Query, Related},
+    related::{self, Query, Related, RelatedSet},
     source::{Computed, Pass, Postponed, Source, Subject, explanation::Explanation},
 };
 
@@ -25,7 +25,7 @@ use crate::{
 pub const KINDS: &[Kind] = Kind::ALL.split_at(Kind::ALL.len() - 1).0;
 
 pub struct DeploymentView {
-    store: Arc<Store>,
+    related: Arc<RelatedSet<Store>>,
     overlay: Overlay,
 }
 
@@ -35,8 +35,8 @@ struct Row {
 }
 
 impl DeploymentView {
-    pub fn new(store: Arc<Store>) -> Self {
-        Self { overlay: fields::overlay(store.timeout), store }
+    pub fn new(related: Arc<RelatedSet<Store>>) -> Self {
+        Self { overlay: fields::overlay(related.store.timeout), related }
     }
 
     /// The fields that read a kind that cannot be listed. The word reads them all.
@@ -65,11 +65,11 @@ impl Source for DeploymentView {
     }
 
     fn related(&self) -> Option<Arc<dyn Related>> {
-        Some(self.store.clone())
+        Some(self.related.clone())
     }
 
     fn read(self: Arc<Self>, _: &Key, json: &str, _: &related::Kind) -> Box<dyn Subject> {
-        let cd = api::decode(json).map(|cd| ClusterDeployment::trim(cd, self.store.detail));
+        let cd = api::decode(json).map(|cd| ClusterDeployment::trim(cd, self.related.store.detail));
         Box::new(Row { cd: cd.map_err(|error| error.to_string()), view: self })
     }
 
@@ -80,8 +80,8 @@ impl Source for DeploymentView {
 
 impl Subject for Row {
     fn compute(&self, pass: &mut Pass, computed: &mut Computed) -> Result<(), Postponed> {
-        let store = &self.view.store;
-        let (fleet, clock) = (store.fleet.read(), clock(store, pass));
+        let store = &self.view.related.store;
+        let (fleet, clock) = (self.view.related.read(), clock(store, pass));
         if fleet.is_loading(KINDS) {
             return Err(Postponed::Loading);
         }
@@ -113,9 +113,9 @@ impl Subject for Row {
     }
 
     fn explain(&self, pass: &mut Pass, _: &Computed, explanation: &mut Explanation) {
-        let store = &self.view.store;
+        let store = &self.view.related.store;
         match &self.cd {
-            Ok(cd) => explain::cluster(&Facts::gather(cd, &store.fleet.read(), clock(store, pass)), explanation),
+            Ok(cd) => explain::cluster(&Facts::gather(cd, &self.view.related.read(), clock(store, pass)), explanation),
             Err(error) => explain::unreadable(error, explanation),
         }
     }

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::*;
 use crate::{
     reconcile::view::View,
-    related::{Kind, Ours, Presence, Touched},
-    source::{Computed, Fields, Pass, Postponed},
+    related::{Event, Kind, Ours, Presence, Touched},
+    source::{Computed, Fields, Pass, Postponed, Purpose},
     testing::{spec, view, widgets, yaml},
 };
 
@@ -34,7 +34,7 @@ impl Scene {
         let view = view(&widgets("{}"), policy);
         let related = view.related().remove(0);
         for need in 0..related.needs().len() {
-            related.set_presence(need, Presence::Listed);
+            related.apply(need, Event::Listed);
         }
         Self { view, related }
     }
@@ -47,11 +47,12 @@ impl Scene {
         };
         let mut touched = BTreeSet::new();
         for need in 0..self.related.needs().len() {
-            let touches = match pod {
-                Some(pod) => self.related.put(need, &kind, key, &pod.to_string()).unwrap(),
-                None => self.related.remove(need, key),
+            let applied = match pod {
+                Some(pod) => self.related.apply(need, Event::Put { kind: &kind, key, json: &pod.to_string() }),
+                None => self.related.apply(need, Event::Gone(key)),
             };
-            for touch in touches {
+            assert_eq!(applied.unreadable, None);
+            for touch in applied.touches {
                 let Touched::One(row) = touch.rows else { panic!("one object touches {touch:?}") };
                 touched.insert(row);
             }
@@ -61,7 +62,11 @@ impl Scene {
 
     fn compute(&self, key: &Key, row: &Value, previous: &Fields) -> Result<Computed, Postponed> {
         let (input, _) = self.view.read(key, &row.to_string());
-        self.view.compute(key, &input, &mut Pass { follows: true, ..Pass::new(Timestamp::UNIX_EPOCH, previous) })
+        self.view.compute(
+            key,
+            &input,
+            &mut Pass { purpose: Purpose::Write, ..Pass::new(Timestamp::UNIX_EPOCH, previous) },
+        )
     }
 
     fn cells(&self, key: &Key, row: &Value) -> Value {
@@ -171,7 +176,7 @@ fn a_kind_that_cannot_be_read_holds_back_only_the_fields_that_read_it() {
     let (scene, key, row) = (Scene::new(POLICY), Key::new("ns", "a"), yaml("spec: {names: []}"));
     let previous = Fields::from_iter([("owned".to_owned(), json!("before"))]);
     let cells = |presence| {
-        scene.related.set_presence(0, presence);
+        scene.related.apply(0, if presence == Presence::Listed { Event::Listed } else { Event::Lost(presence) });
         scene
             .compute(&key, &row, &previous)
             .map(|computed| json!([computed.fields.get("owned"), computed.fields["alone"]]))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
-use parking_lot::Mutex;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -16,13 +16,17 @@ use crate::{
         policy::RelatedKind,
     },
     expr::{Bindings, Budget, Program, Reads},
-    related::{Index, Kind, Need, Presence, Query, Related, Tags, Touch, Touched},
-    source::Pass,
+    related::{Index, Kind, Loaded, Need, Presence, Query, RelatedSet, Store, Tags, Touch, Touched},
+    source::{Pass, Purpose},
 };
 
-pub struct Joins {
+pub type Joins = RelatedSet<Links>;
+
+/// One for each need. JSON text is several times smaller than a parsed value.
+type Indexes = Vec<Index<Arc<str>>>;
+
+pub struct Links {
     target: String,
-    needs: Vec<Need>,
     /// One for each need.
     pub all: Vec<Join>,
 }
@@ -33,14 +37,6 @@ pub struct Join {
     link: Link,
     /// What is read of one object.
     reads: Reads,
-    /// No expression runs while this is held.
-    state: Mutex<State>,
-}
-
-struct State {
-    presence: Presence,
-    /// JSON text is several times smaller than a parsed value.
-    index: Index<Arc<str>>,
 }
 
 enum Link {
@@ -60,22 +56,29 @@ pub enum Found {
 impl Joins {
     /// A kind that no field reads is checked, and not watched.
     pub fn compile(target: &str, kinds: &[RelatedKind], fields: &[Program]) -> Result<Self, Invalid> {
-        let mut joins = Self { target: target.to_owned(), needs: Vec::new(), all: Vec::new() };
+        let mut links = Links { target: target.to_owned(), all: Vec::new() };
+        let mut needs = Vec::new();
+        let mut indexes = Vec::new();
         for kind in kinds {
             let link = Link::compile(kind)?;
             let Some(reads) = reads_of(&kind.name, fields) else { continue };
             let all_namespaces = kind.all_namespaces;
-            let state = Mutex::new(State { presence: Presence::Loading, index: Index::new(all_namespaces) });
-            joins.all.push(Join { name: kind.name.clone(), link, reads, state });
-            joins.needs.push(Need { resource: kind.resource.clone(), all_namespaces, ..Need::default() });
+            links.all.push(Join { name: kind.name.clone(), link, reads });
+            needs.push(Need {
+                resource: kind.resource.clone(),
+                all_namespaces,
+                for_expressions: true,
+                ..Need::default()
+            });
+            indexes.push(Index::new(all_namespaces));
         }
-        Ok(joins)
+        Ok(Self::new(links, needs, indexes))
     }
 
     pub fn reads_of_self(&self) -> Reads {
         let part = |name: &str, reads: Reads| Reads::Parts([(name.to_owned(), reads)].into());
         let mut all = Reads::default();
-        for join in &self.all {
+        for join in &self.store.all {
             match &join.link {
                 Link::Owned => all.merge(&part("metadata", part("uid", Reads::Whole))),
                 Link::Selector(own) | Link::Match { own, .. } => {
@@ -87,75 +90,63 @@ impl Joins {
     }
 
     pub fn forget(&self, row: &Key) {
-        for join in &self.all {
-            join.state.lock().index.forget(row);
+        for index in self.write().iter_mut() {
+            index.forget(row);
         }
     }
 
-    fn touch(&self, rows: Touched) -> Touch {
-        Touch { target: self.target.clone().into(), rows }
+    /// One row's objects of each related kind. `bindings` has `self`, whose UID is `uid`.
+    pub fn find(&self, row: &Key, uid: &str, bindings: &Bindings, pass: &mut Pass) -> Vec<Found> {
+        (0..self.store.all.len()).map(|need| self.find_one(need, row, uid, bindings, pass)).collect()
     }
 
-    fn change(&self, need: usize, key: &Key, object: Option<(Tags, Arc<str>)>) -> Vec<Touch> {
-        let mut state = self.all[need].state.lock();
-        let rows = state.index.put(key, object);
-        if state.presence != Presence::Listed {
-            return Vec::new();
-        }
-        rows.into_iter().map(|row| self.touch(Touched::One(row))).collect()
-    }
-}
-
-impl Related for Joins {
-    fn needs(&self) -> &[Need] {
-        &self.needs
-    }
-
-    fn presence(&self, need: usize) -> Presence {
-        self.all[need].state.lock().presence.clone()
-    }
-
-    fn set_presence(&self, need: usize, presence: Presence) -> Vec<Touch> {
-        let mut state = self.all[need].state.lock();
-        if presence != Presence::Listed {
-            state.index.clear_objects();
-        }
-        if state.presence == presence {
-            return Vec::new();
-        }
-        state.presence = presence;
-        vec![self.touch(Touched::All)]
-    }
-
-    fn put(&self, need: usize, kind: &Kind, key: &Key, json: &str) -> Result<Vec<Touch>, String> {
-        let join = &self.all[need];
-        let tags = join.link.tags(kind, json)?;
-        let trimmed = trim(&join.reads, kind, json)?.to_string();
-        Ok(self.change(need, key, Some((tags, trimmed.into()))))
-    }
-
-    fn remove(&self, need: usize, key: &Key) -> Vec<Touch> {
-        self.change(need, key, None)
-    }
-}
-
-impl Join {
-    /// `bindings` has `self`, whose UID is `uid`.
-    pub fn find(&self, row: &Key, uid: &str, bindings: &Bindings, pass: &mut Pass) -> Found {
-        let query = self.link.query(uid, bindings, &mut pass.budget);
-        let mut state = self.state.lock();
-        if state.presence != Presence::Listed {
-            return Found::NotListed(state.presence.clone());
+    fn find_one(&self, need: usize, row: &Key, uid: &str, bindings: &Bindings, pass: &mut Pass) -> Found {
+        let join = &self.store.all[need];
+        // No expression runs while the lock is held.
+        let query = join.link.query(uid, bindings, &mut pass.budget);
+        let mut loaded = self.write();
+        if *loaded.presence(need) != Presence::Listed {
+            return Found::NotListed(loaded.presence(need).clone());
         }
         let query = match query {
             Ok(query) => query,
-            Err(error) => return Found::Failed(format!("related {}: {error}", self.name)),
+            Err(error) => return Found::Failed(format!("related {}: {error}", join.name)),
         };
-        if pass.follows {
-            state.index.follow(row, &query);
+        if pass.purpose == Purpose::Write {
+            loaded[need].follow(row, &query);
         }
-        let objects = state.index.objects_for(row, &query);
+        let objects = loaded[need].objects_for(row, &query);
         Found::Objects(objects.into_iter().map(|(key, json)| (key.clone(), json.clone())).collect())
+    }
+}
+
+impl Links {
+    fn touch(&self, rows: Touched) -> Touch {
+        Touch { target: self.target.clone().into(), rows }
+    }
+}
+
+impl Store for Links {
+    type Objects = Indexes;
+    type Trimmed = (Tags, Arc<str>);
+
+    fn trim(&self, need: usize, kind: &Kind, _: &Key, json: &str) -> Result<Self::Trimmed, String> {
+        let join = &self.all[need];
+        let tags = join.link.tags(kind, json)?;
+        Ok((tags, trim(&join.reads, kind, json)?.to_string().into()))
+    }
+
+    fn put(&self, loaded: &mut Loaded<Indexes>, need: usize, key: &Key, object: Option<Self::Trimmed>) -> Vec<Touch> {
+        let rows = loaded[need].put(key, object);
+        rows.into_iter().map(|row| self.touch(Touched::One(row))).collect()
+    }
+
+    fn clear(&self, indexes: &mut Indexes, need: usize) {
+        indexes[need].clear_objects();
+    }
+
+    fn touched_by_presence(&self, _: &Loaded<Indexes>, _: usize) -> Vec<Touch> {
+        vec![self.touch(Touched::All)]
     }
 }
 

@@ -47,13 +47,13 @@ impl Object {
         let uid = object["metadata"]["uid"].as_str().unwrap_or_default().to_owned();
         let mut bindings = Bindings::new(pass.now);
         bindings.set("self", object);
-        let found = self.policy.joins.all.iter().map(|join| join.find(&self.key, &uid, &bindings, pass)).collect();
+        let found = self.policy.joins.find(&self.key, &uid, &bindings, pass);
         (bindings, found)
     }
 
     /// Sets the variables of the related kinds. One whose objects no expression could afford counts as failed.
     fn bind(&self, found: &mut [Found], bindings: &mut Bindings, budget: &mut Budget) -> Result<(), Postponed> {
-        for (join, found) in self.policy.joins.all.iter().zip(found) {
+        for (join, found) in self.policy.joins.store.all.iter().zip(found) {
             let Found::Objects(objects) = found else { continue };
             let cost = objects.iter().map(|(_, json)| json.len()).sum::<usize>() / BYTES_A_UNIT;
             if cost > Budget::EXPRESSION {
@@ -83,7 +83,7 @@ impl Object {
 
     /// The first related kind that `program` reads and has no objects for.
     fn obstacle<'f>(&self, program: &Program, found: &'f [Found]) -> Option<&'f Found> {
-        for (join, found) in self.policy.joins.all.iter().zip(found) {
+        for (join, found) in self.policy.joins.store.all.iter().zip(found) {
             if program.reads(&join.name).is_some() && !matches!(found, Found::Objects(_)) {
                 return Some(found);
             }
@@ -147,7 +147,7 @@ impl Subject for Object {
 
         let joins = &self.policy.joins;
         let (_, found) = self.join(pass, computed);
-        for ((join, need), found) in joins.all.iter().zip(joins.needs()).zip(found) {
+        for ((join, need), found) in joins.store.all.iter().zip(joins.needs()).zip(found) {
             let mut section =
                 Section::new("Related", format!("{} ({})", join.name, need.resource), &["OBJECT", "READ"]);
             match found {

@@ -21,7 +21,7 @@ use super::{
 use crate::{
     api::{self, meta::Key},
     overlay::Overlay,
-    related::{self, Related},
+    related::{self, Related, RelatedSet},
     source::{
         Computed, Pass, Postponed, Source, Subject,
         explanation::{Explanation, Section},
@@ -38,7 +38,7 @@ const CLUSTERS_A_TURN: usize = 100;
 const COST_OF_A_CLUSTER: usize = 20;
 
 pub struct RolloutView {
-    store: Arc<Store>,
+    related: Arc<RelatedSet<Store>>,
     overlay: Overlay,
 }
 
@@ -48,8 +48,8 @@ struct Row {
 }
 
 impl RolloutView {
-    pub fn new(store: Arc<Store>) -> Self {
-        Self { overlay: fields::overlay(store.timeout), store }
+    pub fn new(related: Arc<RelatedSet<Store>>) -> Self {
+        Self { overlay: fields::overlay(related.store.timeout), related }
     }
 
     /// A change between two turns touches the row, so a mixed count is soon counted again.
@@ -57,7 +57,7 @@ impl RolloutView {
         let mut tally = Tally::default();
         let mut last: Option<Key> = None;
         loop {
-            let fleet = self.store.fleet.read();
+            let fleet = self.related.read();
             if fleet.is_loading(&Kind::ALL) {
                 return Err(Postponed::Loading);
             }
@@ -82,29 +82,29 @@ impl Source for RolloutView {
     }
 
     fn related(&self) -> Option<Arc<dyn Related>> {
-        Some(self.store.clone())
+        Some(self.related.clone())
     }
 
     fn read(self: Arc<Self>, _: &Key, json: &str, _: &related::Kind) -> Box<dyn Subject> {
-        let mcs = api::decode(json).map(|mcs| MultiClusterService::trim(mcs, self.store.detail));
+        let mcs = api::decode(json).map(|mcs| MultiClusterService::trim(mcs, self.related.store.detail));
         Box::new(Row { mcs: mcs.map_err(|error| error.to_string()), view: self })
     }
 
     fn pace(&self) -> Duration {
-        let clusters = self.store.fleet.read().deployments.parents();
+        let clusters = self.related.read().deployments.parents();
         PACE.max(PACE_A_CLUSTER.saturating_mul(clusters.try_into().unwrap_or(u32::MAX)))
     }
 }
 
 impl Subject for Row {
     fn compute(&self, pass: &mut Pass, computed: &mut Computed) -> Result<(), Postponed> {
-        let store = &self.view.store;
+        let store = &self.view.related.store;
         let clock = clock(store, pass);
         let Ok(mcs) = &self.mcs else {
             computed.fields = to_fields(&RolloutFields::unknown(Reason::Unreadable, &clock));
             return Ok(());
         };
-        if !pass.budget.spend(store.fleet.read().deployments.parents() * COST_OF_A_CLUSTER) {
+        if !pass.budget.spend(self.view.related.read().deployments.parents() * COST_OF_A_CLUSTER) {
             return Err(Postponed::TooCostly);
         }
         let tally = self.view.tally(mcs, &clock)?;
@@ -112,10 +112,11 @@ impl Subject for Row {
         computed.fields = to_fields(&RolloutFields::new(mcs, &tally, &verdict, &clock));
         computed.expire(verdict.expires.map(Time::timestamp));
 
-        let fleet = store.fleet.read();
+        let fleet = self.view.related.read();
         if Kind::ALL.into_iter().any(|kind| fleet.is_out_of_reach(kind)) {
             computed.held = self.view.overlay.fields.iter().map(|field| field.name.clone()).collect();
-        } else if !fleet.has(Kind::ServiceSet) {
+        }
+        if !fleet.has(Kind::ServiceSet) {
             computed.fields = to_fields(&RolloutFields::unknown(Reason::ServiceReportsStale, &clock));
         }
         Ok(())
@@ -126,7 +127,7 @@ impl Subject for Row {
     }
 
     fn explain(&self, pass: &mut Pass, _: &Computed, explanation: &mut Explanation) {
-        let clock = clock(&self.view.store, pass);
+        let clock = clock(&self.view.related.store, pass);
         let mcs = match &self.mcs {
             Ok(mcs) => mcs,
             Err(error) => return explain::unreadable(error, explanation),

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::{kinds::Kind, rollout::RolloutView, store::Store, view::DeploymentView};
 use crate::{
     api::meta::Key,
-    related::{self, Presence, Related, Touch, Touched},
+    related::{self, Event, Presence, Related, RelatedSet, Touch, Touched},
     source::{Computed, Fields, Pass, Source, registry::Options},
     testing::yaml,
 };
@@ -49,7 +49,7 @@ fn text<'a>(fields: &'a Fields, name: &str) -> &'a str {
 
 /// Both views on some objects. Each row remembers its last fields, as it does with admission.
 struct Scene {
-    store: Arc<Store>,
+    store: Arc<RelatedSet<Store>>,
     clusters: Arc<DeploymentView>,
     rollouts: Arc<RolloutView>,
     objects: BTreeMap<(usize, Key), Value>,
@@ -74,9 +74,9 @@ fn key_of(object: &Value) -> Key {
 
 impl Scene {
     fn empty() -> Self {
-        let store = Arc::new(Store::new(Options::default()));
+        let store = Arc::new(Store::related(&Options::default()));
         for kind in Kind::ALL {
-            store.set_presence(kind as usize, Presence::Listed);
+            store.apply(kind as usize, Event::Listed);
         }
         Self {
             clusters: Arc::new(DeploymentView::new(store.clone())),
@@ -98,7 +98,9 @@ impl Scene {
 
     fn apply(&mut self, kind: Kind, object: Value) -> Vec<Touch> {
         let key = key_of(&object);
-        let touches = self.store.put(kind as usize, &related::Kind::default(), &key, &object.to_string()).unwrap();
+        let event = Event::Put { kind: &related::Kind::default(), key: &key, json: &object.to_string() };
+        let related::Applied { touches, unreadable } = self.store.apply(kind as usize, event);
+        assert_eq!(unreadable, None);
         self.objects.insert((kind as usize, key), object);
         touches
     }
@@ -106,7 +108,7 @@ impl Scene {
     fn remove(&mut self, kind: Kind, key: &Key) -> Vec<Touch> {
         self.objects.remove(&(kind as usize, key.clone()));
         self.remembered.remove(&(kind as usize, key.clone()));
-        self.store.remove(kind as usize, key)
+        self.store.apply(kind as usize, Event::Gone(key)).touches
     }
 
     /// In the namespace `ns`, unless it names another or has none.
@@ -181,7 +183,7 @@ impl Scene {
     }
 
     fn presence(self, kind: Kind, presence: Presence) -> Self {
-        self.store.set_presence(kind as usize, presence);
+        self.store.apply(kind as usize, Event::Lost(presence));
         self
     }
 
