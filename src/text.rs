@@ -1,9 +1,10 @@
-//! Text as it appears in a table cell.
+//! Text as it appears in a table cell, or anywhere else on a terminal.
 
 use std::sync::LazyLock;
 
 use jiff::SignedDuration;
-use regex_lite::Regex;
+use regex::Regex;
+use serde::Serialize;
 
 static COLOUR_CODE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]").expect("the pattern is valid"));
@@ -11,7 +12,7 @@ static COLOUR_CODE: LazyLock<Regex> =
 /// Makes `text` one line of at most `limit` characters that cannot steer a terminal.
 pub fn one_line(text: &str, limit: usize) -> String {
     let plain = if text.contains('\x1b') { COLOUR_CODE.replace_all(text, "") } else { text.into() };
-    let words = plain.split(|c: char| c.is_whitespace() || c.is_control() || reorders(c));
+    let words = plain.split(|c: char| c.is_whitespace() || steers_terminal(c));
     let spaced = words.filter(|word| !word.is_empty()).flat_map(|word| std::iter::once(' ').chain(word.chars()));
     let line: String = spaced.skip(1).take(limit + 1).collect();
     if line.chars().count() <= limit {
@@ -20,9 +21,38 @@ pub fn one_line(text: &str, limit: usize) -> String {
     line.chars().take(limit.saturating_sub(3)).chain("...".chars()).collect()
 }
 
-/// Unicode's direction overrides, which would flip the rest of a row.
-fn reorders(c: char) -> bool {
-    matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+/// Whether a terminal would obey a character, or hide it, and not show it. The joiners that some scripts and emoji
+/// need are left alone.
+pub fn steers_terminal(c: char) -> bool {
+    let sets_direction =
+        matches!(c, '\u{061c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{206f}');
+    let breaks_line = matches!(c, '\u{2028}' | '\u{2029}');
+    let is_invisible = matches!(c, '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}');
+    c.is_control() || sets_direction || breaks_line || is_invisible
+}
+
+/// The same JSON, with an escape for each character that would steer a terminal. `json` is from serde_json, which
+/// escapes only those below the space.
+pub fn escape_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        if c > ' ' && steers_terminal(c) {
+            escaped += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
+/// YAML that cannot steer a terminal, and that `kubectl apply` reads back as it was.
+pub fn yaml(document: &impl Serialize) -> anyhow::Result<String> {
+    let yaml = serde_saphyr::to_string(document)?;
+    if !yaml.contains(|c| c != '\n' && c != '\t' && steers_terminal(c)) {
+        return Ok(yaml);
+    }
+    // The YAML writer cannot be made to escape them. JSON is YAML too.
+    Ok(escape_json(&serde_json::to_string_pretty(document)?) + "\n")
 }
 
 /// Writes a duration as kubectl writes ages: `90s`, `5m30s`, `2d12h`.
@@ -108,13 +138,31 @@ mod tests {
         assert_eq!(one_line("éééééé", 5), "éé...");
     }
 
+    #[test]
+    fn no_cell_json_or_yaml_steers_a_terminal_and_the_last_two_read_back_whole() {
+        let steering = "\0\x07\x1b\r\x7f\u{85}\u{9b}\u{9d}\u{61c}\u{200b}\u{200f}\u{2028}\u{202e}\u{2067}\u{feff}";
+        for c in steering.chars() {
+            let text = format!("a{c}b");
+            let document = serde_json::json!({ &text: [&text, format!("{text}\nline\n")] });
+            let json = escape_json(&format!("{document:#}"));
+            let yaml = yaml(&document).unwrap();
+            let table = crate::render::table::align(&[vec![text.clone()]]);
+            for output in [&json, &yaml, &table, &one_line(&text, 9)] {
+                assert!(!output.contains(c), "{output:?}");
+            }
+            assert_eq!(serde_json::from_str::<serde_json::Value>(&json).unwrap(), document);
+            assert_eq!(crate::testing::yaml(&yaml), document);
+        }
+        assert_eq!(yaml(&["rød می\u{200c}روم"]).unwrap(), "- rød می\u{200c}روم\n");
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded(256))]
 
         #[test]
         fn any_text_becomes_one_short_line(text in proptest::collection::vec(any::<char>(), 0..80)) {
             let line = one_line(&String::from_iter(text), 20);
-            prop_assert!(line.chars().count() <= 20 && !line.contains(char::is_control));
+            prop_assert!(line.chars().count() <= 20 && !line.contains(steers_terminal));
         }
     }
 }

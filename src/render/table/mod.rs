@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use self::cell::cell;
-use crate::{overlay::PrinterColumn, render::jsonpath::JsonPath};
+use crate::{overlay::PrinterColumn, render::jsonpath::JsonPath, text};
 
 const GAP: usize = 3;
 const NARROWEST: usize = 3;
@@ -75,12 +75,12 @@ pub fn align(rows: &[Vec<String>]) -> String {
     table
 }
 
-/// Like kubectl, it cuts a cell at a line break and spells out ESC. Unlike kubectl, it blanks other control
-/// characters, since a tab would push the rest of the row under the wrong headings.
+/// Like kubectl, it cuts a cell at a line break and spells out ESC. Unlike kubectl, it blanks whatever else
+/// would steer the terminal, such as a tab, which would push the rest of the row under the wrong headings.
 fn printable(cell: &str) -> String {
     let line = match cell.split_once(['\n', '\r', '\x0c']) {
         Some((first, _)) => format!("{first}..."),
         None => cell.to_owned(),
     };
-    line.replace('\x1b', "^[").replace(char::is_control, " ")
+    line.replace('\x1b', "^[").replace(text::steers_terminal, " ")
 }
