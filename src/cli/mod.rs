@@ -125,7 +125,7 @@ async fn execute(command: Command) -> Result<()> {
         Command::Crds(args) => crds::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Command::command(), "statline", &mut script);
+            clap_complete::generate(shell, &mut complete::with_hints(Command::command()), "statline", &mut script);
             print(String::from_utf8_lossy(&script))
         }
     }
@@ -148,5 +148,5 @@ fn note(message: impl std::fmt::Display) {
 
 /// YAML that `kubectl apply` reads back as it was.
 fn yaml(document: &impl serde::Serialize) -> Result<String> {
-    Ok(serde_saphyr::to_string(document)?)
+    text::yaml(document)
 }

@@ -11,129 +11,106 @@ use kube::{
     Config,
     config::{AuthInfo, Cluster, ExecAuthCluster, Kubeconfig, KubeconfigError},
 };
-use secrecy::ExposeSecret;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value, json};
 
-use super::{Found, proxy, tls};
+use super::{Settings, Trust, origin::Origin, proxy, tls, token::Token};
 
-/// Of several files, the first that has a name decides what it means.
-struct Files(Vec<(PathBuf, Kubeconfig)>);
+/// The keys of a cluster or a user whose value is the path of a file.
+const PATHS: [&str; 4] = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
+/// The keys of a user that can run a program.
+const PROGRAMS: [&str; 2] = ["exec", "auth-provider"];
 
-/// `None` only if nothing asks for a cluster. A kubeconfig that is named and unusable is an error, or a mistake would
-/// aim the command at the cluster that it runs in.
-pub fn find(flag: Option<&Path>, context: Option<&str>) -> Result<Option<Found>> {
-    let listed = env::var_os("KUBECONFIG").filter(|list| !list.is_empty());
-    let files = match (flag, &listed) {
-        (Some(path), _) => Files::read([path.to_owned()])?,
-        (None, Some(list)) => {
-            let files = Files::read(env::split_paths(list).filter(|path| may_exist(path)))?;
-            ensure!(!files.0.is_empty(), "no file in KUBECONFIG exists: {}", list.display());
-            files
-        }
-        (None, None) => {
-            let default = env::home_dir().map(|home| home.join(".kube/config"));
-            let files = Files::read(default.filter(|path| may_exist(path)))?;
-            let says_nothing = files.0.iter().all(|(_, file)| file.clusters.is_empty());
-            if says_nothing && context.or(files.current_context()).is_none() {
-                return Ok(None);
-            }
-            files
-        }
-    };
-    files.select(context).map(Some)
-}
-
-fn may_exist(path: &Path) -> bool {
-    path.try_exists().unwrap_or(true)
+pub struct Files {
+    paths: Vec<PathBuf>,
+    pub merged: Kubeconfig,
 }
 
 impl Files {
-    fn read(paths: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
-        let mut files = Vec::new();
-        for path in paths {
-            // Relative to the file means relative to its folder, even once an exec plugin is looked for on the PATH.
-            let file = Kubeconfig::read_from(std::path::absolute(&path)?).map_err(|error| match error {
+    /// `None` if nothing asks for a cluster.
+    pub fn find(flag: Option<&Path>, context: Option<&str>) -> Result<Option<Self>> {
+        let may_exist = |path: &PathBuf| path.try_exists().unwrap_or(true);
+        if let Some(path) = flag {
+            return Self::read([path.to_owned()]).map(Some);
+        }
+        if let Some(list) = env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
+            let files = Self::read(env::split_paths(&list).filter(may_exist))?;
+            ensure!(!files.paths.is_empty(), "no file in KUBECONFIG exists: {}", list.display());
+            return Ok(Some(files));
+        }
+        let files = Self::read(env::home_dir().map(|home| home.join(".kube/config")).filter(may_exist))?;
+        if context.is_none() && files.merged.current_context.is_none() && files.merged.clusters.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(files))
+    }
+
+    pub fn read(paths: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
+        let paths = Vec::from_iter(paths);
+        let mut merged = Kubeconfig::default();
+        for path in &paths {
+            // A relative path would make an exec plugin's name relative too, and it would be looked for on the PATH.
+            let file = Kubeconfig::read_from(std::path::absolute(path)?);
+            merged = file.and_then(|file| merged.merge(file)).map_err(|error| match error {
                 KubeconfigError::ReadConfig(error, _) => anyhow!("{}: {error}", path.display()),
                 // The snippet would show the lines around the mistake, and so perhaps a token.
                 KubeconfigError::Parse(error) => anyhow!("{}: {}", path.display(), error.without_snippet()),
                 error => anyhow!("{}: {error}", path.display()),
             })?;
-            files.push((path, file));
+            merged.current_context.take_if(|name| name.is_empty());
         }
-        Ok(Self(files))
+        Ok(Self { paths, merged })
     }
 
-    fn current_context(&self) -> Option<&str> {
-        self.0.iter().filter_map(|(_, file)| file.current_context.as_deref()).find(|name| !name.is_empty())
-    }
+    pub(super) fn select(self, context: Option<&str>, trust: Trust) -> Result<Settings> {
+        let Kubeconfig { current_context, contexts, clusters, auth_infos, .. } = self.merged;
+        let paths = Vec::from_iter(self.paths.iter().map(|path| path.display().to_string())).join(", ");
+        let place = if paths.is_empty() { "any kubeconfig" } else { &paths };
 
-    fn first<'a, T>(&'a self, entry: impl Fn(&'a Kubeconfig) -> Option<T>) -> Option<(&'a Path, T)> {
-        self.0.iter().find_map(|(path, file)| Some((path.as_path(), entry(file)?)))
-    }
-
-    fn select(&self, context: Option<&str>) -> Result<Found> {
-        let paths = Vec::from_iter(self.0.iter().map(|(path, _)| path.display().to_string())).join(", ");
-        let paths = if paths.is_empty() { "any kubeconfig" } else { &paths };
-        let Some(name) = context.or(self.current_context()) else {
-            bail!("there is no current-context in {paths}; name one with --context");
+        let Some(name) = context.or(current_context.as_deref()) else {
+            bail!("there is no current-context in {place}; set one with `kubectl config use-context`");
         };
-        let context = self.first(|file| file.contexts.iter().find(|entry| entry.name == name)?.context.as_ref());
-        let (_, context) = context.with_context(|| format!("there is no context {name:?} in {paths}"))?;
-        let name = &context.cluster;
-        let cluster = self.first(|file| file.clusters.iter().find(|entry| entry.name == *name)?.cluster.clone());
-        let (_, cluster) = cluster.with_context(|| format!("there is no cluster {name:?} in {paths}"))?;
-        let user = self.first(|file| {
-            let entry = file.auth_infos.iter().find(|entry| Some(&entry.name) == context.user.as_ref())?;
-            entry.auth_info.clone()
-        });
-        let (user_file, user) = user.unzip();
+        let context = contexts.into_iter().find(|entry| entry.name == name).and_then(|entry| entry.context);
+        let context = context.with_context(|| format!("there is no context {name:?} in {place}"))?;
+        let name = context.cluster;
+        let cluster = clusters.into_iter().find(|entry| entry.name == name).and_then(|entry| entry.cluster);
+        let cluster = cluster.with_context(|| format!("there is no cluster {name:?} in {place}"))?;
+        let user_name = context.user.unwrap_or_default();
+        let user = auth_infos.into_iter().find(|entry| entry.name == user_name).and_then(|entry| entry.auth_info);
 
-        let cluster = tidy_cluster(cluster);
-        let user = tidy_user(user.unwrap_or_default());
+        let cluster = tidy(cluster, trust)?;
+        let user = tidy(user.unwrap_or_default(), trust)?;
         let mut config = config(&cluster, user).with_context(|| format!("the cluster {name:?}"))?;
-        if let Some(namespace) = context.namespace.clone().filter(|name| !name.is_empty()) {
+        if let Some(namespace) = context.namespace.filter(|name| !name.is_empty()) {
             config.default_namespace = namespace;
         }
         let proxy = proxy::choose(cluster.proxy_url.as_deref(), &config.cluster_url)?;
-        Ok(Found { config, proxy, user_file: user_file.map(Path::to_owned) })
+        let token = Token::take_from(&mut config.auth_info, Origin { paths: self.paths, user_name })?;
+        Ok(Settings { config, proxy, token })
     }
 }
 
-/// To kubectl an empty value is no value, and base64 may be broken into lines.
-fn tidy_cluster(mut cluster: Cluster) -> Cluster {
-    if let Some(data) = &mut cluster.certificate_authority_data {
-        data.retain(|c| !c.is_whitespace());
+/// A cluster or a user as kubectl reads it: an empty value is no value, and base64 may be broken into lines.
+fn tidy<Entry: Serialize + DeserializeOwned>(entry: Entry, trust: Trust) -> Result<Entry> {
+    let mut kept = Map::new();
+    for (key, mut value) in serde_json::from_value::<Map<String, Value>>(json!(entry))? {
+        let is_path = PATHS.contains(&key.as_str());
+        if let Value::String(text) = &mut value {
+            // kube has joined the kubeconfig's folder to each path, so an empty one now ends in a slash.
+            if text.is_empty() || (is_path && text.ends_with('/')) {
+                continue;
+            }
+            if key.ends_with("-data") {
+                text.retain(|c| !c.is_whitespace());
+            }
+        }
+        if trust == Trust::SelfContained {
+            ensure!(!PROGRAMS.contains(&key.as_str()), "it has `{key}`, and may not run a program; give it a token");
+            ensure!(!is_path, "it has `{key}`, and may not name another file; put that file's content in it");
+        }
+        kept.insert(key, value);
     }
-    for value in [
-        &mut cluster.server,
-        &mut cluster.certificate_authority,
-        &mut cluster.certificate_authority_data,
-        &mut cluster.proxy_url,
-        &mut cluster.tls_server_name,
-    ] {
-        value.take_if(|value| value.is_empty());
-    }
-    cluster.certificate_authority.take_if(|path| is_folder(path));
-    cluster
-}
-
-fn tidy_user(mut user: AuthInfo) -> AuthInfo {
-    for value in
-        [&mut user.username, &mut user.client_certificate_data, &mut user.impersonate, &mut user.impersonate_uid]
-    {
-        value.take_if(|value| value.is_empty());
-    }
-    for path in [&mut user.token_file, &mut user.client_certificate, &mut user.client_key] {
-        path.take_if(|path| is_folder(path));
-    }
-    for secret in [&mut user.token, &mut user.client_key_data] {
-        secret.take_if(|secret| secret.expose_secret().is_empty());
-    }
-    user
-}
-
-/// kube has joined the kubeconfig's folder to each path, so that is what an empty one has become.
-fn is_folder(path: &str) -> bool {
-    path.ends_with('/')
+    Ok(serde_json::from_value(kept.into())?)
 }
 
 fn config(cluster: &Cluster, mut user: AuthInfo) -> Result<Config> {
@@ -166,7 +143,7 @@ fn config(cluster: &Cluster, mut user: AuthInfo) -> Result<Config> {
     Ok(config)
 }
 
-/// To kubectl an address with no scheme is plain HTTP, as `kubectl proxy` serves.
+/// To kubectl an address with no scheme is plain HTTP, as `kubectl proxy` serves. kube panics on it.
 fn server(text: &str) -> Result<Uri> {
     let url = if text.contains("://") { text.to_owned() } else { format!("http://{text}") };
     match url.parse::<Uri>() {

@@ -3,13 +3,9 @@
 //! kube's own ignores the issuer's certificate authority, needs a client secret, and forgets a new refresh token.
 //! Many issuers take a refresh token only once, so that would log the user out of kubectl.
 
-use std::{
-    collections::HashMap,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use base64::{
     Engine,
     prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD},
@@ -20,12 +16,11 @@ use http::{
 };
 use http_body_util::BodyExt;
 use jiff::Timestamp;
-use kube::{Config, client::Body, config::Kubeconfig};
-use regex::{Captures, Regex};
-use serde_json::{Value, json};
+use kube::{Config, client::Body};
+use serde_json::Value;
 use url::form_urlencoded;
 
-use super::{proxy, tls, transport};
+use super::{origin::Origin, proxy, tls, transport};
 use crate::cli::note;
 
 const ID_TOKEN: &str = "id-token";
@@ -34,29 +29,36 @@ const SECONDS_TO_SPARE: f64 = 10.0;
 
 pub struct Oidc {
     settings: HashMap<String, String>,
-    kubeconfig: Option<PathBuf>,
+    origin: Origin,
+    /// The kubeconfig's tokens are older than ours, since ours could not be stored.
+    is_ahead: bool,
 }
 
 impl Oidc {
-    pub fn new(settings: HashMap<String, String>, kubeconfig: Option<&Path>) -> Self {
-        Self { settings, kubeconfig: kubeconfig.map(Path::to_owned) }
+    pub fn new(settings: HashMap<String, String>, origin: Origin) -> Self {
+        Self { settings, origin, is_ahead: false }
     }
 
     pub async fn id_token(&mut self) -> Result<String> {
-        let soon = Timestamp::now().as_second() as f64 + SECONDS_TO_SPARE;
-        if let Some(token) = self.get(ID_TOKEN)
-            && expiry(token).is_some_and(|expiry| expiry > soon)
+        // kubectl may have refreshed it since we read it, and so spent our refresh token.
+        if self.has_expired()
+            && !self.is_ahead
+            && let Some((_, stored)) = self.origin.read()
         {
-            return Ok(token.to_owned());
+            self.settings = stored;
         }
-        let reply = self.refresh().await?;
-        // First, because the old one is spent whatever else the reply has.
-        if let Some(token) = reply["refresh_token"].as_str().filter(|token| !token.is_empty()) {
-            self.keep(REFRESH_TOKEN, token);
+        if self.has_expired() {
+            let reply = self.refresh().await?;
+            // The old refresh token is spent, whatever else the reply has.
+            self.keep(&reply).await;
+            reply["id_token"].as_str().context("the issuer gave no id_token")?;
         }
-        let token = reply["id_token"].as_str().context("the issuer gave no id_token")?;
-        self.keep(ID_TOKEN, token);
-        Ok(token.to_owned())
+        Ok(self.require(ID_TOKEN)?.to_owned())
+    }
+
+    fn has_expired(&self) -> bool {
+        let soon = Timestamp::now().as_second() as f64 + SECONDS_TO_SPARE;
+        self.get(ID_TOKEN).and_then(expiry).is_none_or(|expiry| expiry <= soon)
     }
 
     fn get(&self, key: &str) -> Option<&str> {
@@ -68,7 +70,7 @@ impl Oidc {
     }
 
     async fn refresh(&self) -> Result<Value> {
-        let grant = [("grant_type", "refresh_token"), ("refresh_token", self.require(REFRESH_TOKEN)?)];
+        let mut form = format!("grant_type=refresh_token&refresh_token={}", escape(self.require(REFRESH_TOKEN)?));
         let (id, secret) = (self.require("client-id")?, self.get("client-secret"));
         let issuer = self.require("idp-issuer-url")?.trim_end_matches('/');
         let discovery = Request::get(format!("{issuer}/.well-known/openid-configuration")).body(Body::empty())?;
@@ -77,7 +79,6 @@ impl Oidc {
         let post = || Request::post(endpoint).header(CONTENT_TYPE, "application/x-www-form-urlencoded");
 
         // Some issuers want the client in a header, and others in the form.
-        let mut form = form(&grant);
         let basic = BASE64_STANDARD.encode(format!("{}:{}", escape(id), escape(secret.unwrap_or_default())));
         let with_header = post().header(AUTHORIZATION, format!("Basic {basic}"));
         if let Ok(reply) = self.call(with_header.body(form.clone().into_bytes().into())?).await {
@@ -109,35 +110,26 @@ impl Oidc {
         Ok(reply)
     }
 
-    /// Puts a new token in the kubeconfig too, as kubectl does.
-    fn keep(&mut self, key: &str, token: &str) {
-        let old = self.settings.insert(key.to_owned(), token.to_owned()).filter(|old| !old.is_empty() && old != token);
-        if let (Some(old), Some(path)) = (old, &self.kubeconfig)
-            && let Err(error) = replace(path, key, &old, token)
-        {
-            note(format_args!("warning: cannot keep the new {key} in {}: {error:#}", path.display()));
+    /// Keeps the tokens of a reply, in the kubeconfig too.
+    async fn keep(&mut self, reply: &Value) {
+        let mut tokens = Vec::new();
+        for (key, key_in_reply) in [(REFRESH_TOKEN, "refresh_token"), (ID_TOKEN, "id_token")] {
+            if let Some(token) = reply[key_in_reply].as_str().filter(|token| !token.is_empty()) {
+                self.settings.insert(key.to_owned(), token.to_owned());
+                tokens.push((key, token));
+            }
+        }
+        let stored = self.origin.store(&tokens).await;
+        self.is_ahead = stored.is_err();
+        if let Err(error) = stored {
+            note(format_args!("warning: cannot keep the new OIDC tokens in the kubeconfig: {error:#}"));
         }
     }
-}
-
-/// Changes that value alone, so the file keeps its comments and its layout.
-fn replace(path: &Path, key: &str, old: &str, new: &str) -> Result<()> {
-    let text = fs::read_to_string(path)?;
-    let entry = Regex::new(&format!(r#"({key}["']?\s*:\s*)["']?{}["']?([\s,}}]|$)"#, regex::escape(old)));
-    // The error would show the token.
-    let entry = entry.ok().context("the old one is too long")?;
-    let changed = entry.replace_all(&text, |found: &Captures| format!("{}{}{}", &found[1], json!(new), &found[2]));
-    ensure!(changed != text && Kubeconfig::from_yaml(&changed).is_ok(), "the old one is not there as plain text");
-    Ok(fs::write(path, changed.as_bytes())?)
 }
 
 fn expiry(token: &str) -> Option<f64> {
     let claims = BASE64_URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?.trim_end_matches('=')).ok()?;
     serde_json::from_slice::<Value>(&claims).ok()?["exp"].as_f64()
-}
-
-fn form(pairs: &[(&str, &str)]) -> String {
-    form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish()
 }
 
 fn escape(text: &str) -> String {

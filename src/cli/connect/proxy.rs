@@ -1,4 +1,7 @@
 //! Which proxy a request goes through, by the rules of Go's HTTP client.
+//!
+//! kube's differ: they send loopback through a proxy, let NO_PROXY overrule a `proxy-url`, and fail on an entry of
+//! NO_PROXY that Go skips.
 
 use std::net::IpAddr;
 
@@ -38,42 +41,27 @@ fn is_direct(server: &Uri, no_proxy: &str) -> bool {
     if host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.to_canonical().is_loopback()) {
         return true;
     }
-    no_proxy.to_lowercase().split(',').any(|entry| covers(entry.trim(), &host, port))
+    no_proxy.to_lowercase().split(',').any(|entry| covers(entry.trim(), server, &host, port))
 }
 
-fn covers(entry: &str, host: &str, port: u16) -> bool {
-    let address = host.parse::<IpAddr>().ok();
+fn covers(entry: &str, server: &Uri, host: &str, port: u16) -> bool {
     if entry == "*" {
         return true;
     }
-    if let Some((network, bits)) = entry.split_once('/') {
-        return address.and_then(|address| within(address, network, bits)) == Some(true);
-    }
     let mut name = entry;
-    if entry.parse::<IpAddr>().is_err()
-        && let Some((before, only_port)) = entry.rsplit_once(':')
+    // An IPv6 address or network has colons too.
+    if let Some((before, only_port)) = entry.rsplit_once(':')
+        && (before.ends_with(']') || !before.contains(':'))
     {
         if only_port.parse() != Ok(port) {
             return false;
         }
         name = before.trim_matches(['[', ']']);
     }
-    if address.is_some() {
-        return name.parse().ok() == address;
-    }
-    match name.strip_prefix("*.").or(name.strip_prefix('.')) {
-        Some(domain) => host.ends_with(&format!(".{domain}")),
-        None => !name.is_empty() && (host == name || host.ends_with(&format!(".{name}"))),
-    }
-}
-
-fn within(address: IpAddr, network: &str, bits: &str) -> Option<bool> {
-    let shared_bits = match (address, network.parse().ok()?) {
-        (IpAddr::V4(a), IpAddr::V4(b)) => (a.to_bits() ^ b.to_bits()).leading_zeros(),
-        (IpAddr::V6(a), IpAddr::V6(b)) => (a.to_bits() ^ b.to_bits()).leading_zeros(),
-        _ => return None,
-    };
-    Some(shared_bits >= bits.parse().ok()?)
+    // hyper knows neither ports nor `*.example.com`, and to it `.example.com` covers example.com too.
+    let name = name.trim_start_matches('*');
+    let proxies = Matcher::builder().all("http://proxy").no(name).build();
+    name.strip_prefix('.') != Some(host) && proxies.intercept(server).is_none()
 }
 
 #[cfg(test)]

@@ -1,10 +1,6 @@
-//! The bearer token of each request.
+//! The bearer tokens that kube cannot send: an OIDC token, and one from a file that ends in a line break.
 
-use std::{
-    path::Path,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use futures::future::BoxFuture;
@@ -14,55 +10,54 @@ use secrecy::ExposeSecret;
 use tokio::sync::Mutex;
 use tower::{BoxError, filter::AsyncPredicate};
 
-use super::oidc::Oidc;
-
-/// The kubelet replaces a Pod's token minutes before it expires.
-const REREAD_AFTER: Duration = Duration::from_secs(50);
+use super::{oidc::Oidc, origin::Origin};
 
 #[derive(Clone)]
 pub struct Token(Arc<Mutex<Source>>);
 
 enum Source {
-    Fixed(HeaderValue),
-    File { path: String, header: HeaderValue, read_at: Instant },
+    /// The file is read for each request. `last` is sent while it cannot be.
+    File {
+        path: String,
+        last: HeaderValue,
+    },
     Oidc(Oidc),
 }
 
 impl Token {
-    /// Leaves in `user` only the credentials that kube is to handle. `user_file` is the kubeconfig that it is from.
-    pub fn take_from(user: &mut AuthInfo, user_file: Option<&Path>) -> Result<Option<Self>> {
+    /// Leaves in `user` only the credentials that kube is to send. As in kubectl, a token wins over all others.
+    pub fn take_from(user: &mut AuthInfo, origin: Origin) -> Result<Option<Self>> {
+        // This is also a check, since kube panics on a token that cannot be a header.
+        let fixed = user.token.as_ref().map(|token| bearer(token.expose_secret()));
         let oidc = user.auth_provider.take_if(|provider| provider.name == "oidc");
-        let source = match (user.token_file.take(), user.token.take(), oidc) {
+        let source = match (user.token_file.take(), fixed, oidc) {
             (Some(path), fixed, _) => {
-                let header = match (read(&path), fixed) {
-                    (Err(_), Some(token)) => bearer(token.expose_secret())?,
-                    (header, _) => header?,
-                };
-                Source::File { path, header, read_at: Instant::now() }
+                let last = read(&path).or_else(|error| fixed.unwrap_or(Err(error)))?;
+                Some(Source::File { path, last })
             }
-            (None, Some(token), _) => Source::Fixed(bearer(token.expose_secret())?),
-            (None, None, Some(provider)) => Source::Oidc(Oidc::new(provider.config, user_file)),
+            (None, Some(checked), _) => checked.and(Ok(None))?,
+            (None, None, Some(provider)) => Some(Source::Oidc(Oidc::new(provider.config, origin))),
             (None, None, None) => return Ok(None),
         };
         user.exec = None;
         user.auth_provider = None;
         user.username = None;
-        Ok(Some(Self(Arc::new(Mutex::new(source)))))
+        user.token = match source {
+            Some(_) => None,
+            None => user.token.as_ref().map(|token| token.expose_secret().trim().into()),
+        };
+        Ok(source.map(|source| Self(Arc::new(Mutex::new(source)))))
     }
 }
 
 impl Source {
     async fn header(&mut self) -> Result<HeaderValue> {
         match self {
-            Self::Fixed(header) => Ok(header.clone()),
-            Self::File { path, header, read_at } => {
-                if read_at.elapsed() > REREAD_AFTER
-                    && let Ok(newer) = read(path)
-                {
-                    *header = newer;
-                    *read_at = Instant::now();
+            Self::File { path, last } => {
+                if let Ok(header) = read(path) {
+                    *last = header;
                 }
-                Ok(header.clone())
+                Ok(last.clone())
             }
             Self::Oidc(oidc) => bearer(&oidc.id_token().await.context("cannot refresh the OIDC token")?),
         }

@@ -1,5 +1,6 @@
 //! Finding the cluster. Each case is put to the real kubectl too, which must succeed or fail as statline does.
 
+mod accounts;
 mod servers;
 
 use std::os::unix::fs::PermissionsExt;
@@ -58,6 +59,20 @@ fn case(plane: &Plane, cluster: Value, user: Value, expected: Result<(), &str>) 
         Ok(()) => works(plane, &[("KUBECONFIG", &file)]),
         Err(cause) => fails(plane, &[("KUBECONFIG", &file)], cause),
     }
+}
+
+/// The last case is a reason for code of ours in `cli/connect`. Once kube takes it, that code can go.
+#[track_caller]
+fn kube_alone_fails(plane: &Plane) {
+    let file = plane.file("case.yaml");
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let call = runtime.spawn(async {
+        let mut config = kube::Config::try_from(kube::config::Kubeconfig::read_from(file)?)?;
+        config.proxy_url = None;
+        let request = http::Request::get(DEPLOYMENTS).body(Vec::new())?;
+        anyhow::Ok(kube::Client::try_from(config)?.request_text(request).await?)
+    });
+    assert!(!matches!(runtime.block_on(call), Ok(Ok(_))), "kube takes this kubeconfig by itself");
 }
 
 fn parameters(name: &str, is_authority: bool) -> CertificateParams {
@@ -129,6 +144,9 @@ fn a_kubeconfig_works_or_fails_as_it_does_for_kubectl() {
         let cluster =
             json!({"tls-server-name": name, "certificate-authority": null, "certificate-authority-data": data});
         case(&plane, cluster, json!({}), *expected);
+        if ["authority", "leaf"].contains(name) {
+            kube_alone_fails(&plane);
+        }
     }
     files(&plane);
     addresses_and_authorities(&plane);
@@ -189,6 +207,7 @@ fn addresses_and_authorities(plane: &Plane) {
     until("kubectl proxy listens", || kubectl_proxy.log().contains("Starting to serve"));
     // It passes a token on, so this works only if none is sent in the clear.
     case(plane, json!({"server": address}), json!({"token": "hunter2"}), Ok(()));
+    kube_alone_fails(plane);
     cluster(json!({"server": plane.url().replace("https://", "")}), Err("at http://"));
     cluster(json!({"server": format!("{}/", plane.url())}), Ok(()));
     statline_fails(plane, &[("KUBECONFIG", &kubeconfig(plane, json!({"server": "/api"}), json!({})))], "a URL");
@@ -196,6 +215,7 @@ fn addresses_and_authorities(plane: &Plane) {
     let pem = read(&plane.file("certs/apiserver.crt").to_string_lossy());
     let in_lines = BASE64_STANDARD.encode(pem).replacen("LS0t", "LS0t\n", 1) + "\n";
     cluster(json!({"certificate-authority": "", "certificate-authority-data": in_lines}), Ok(()));
+    kube_alone_fails(plane);
     cluster(json!({"certificate-authority": "certs/apiserver.crt", "certificate-authority-data": ""}), Ok(()));
     cluster(json!({"certificate-authority": "missing.crt"}), Err("missing.crt"));
     cluster(json!({"certificate-authority": "tokens.csv"}), Err("no PEM certificate"));
@@ -248,8 +268,11 @@ fn tokens(plane: &Plane) {
         plane.write("token", &format!("admin{ending}"));
         user(json!({"token": "", "tokenFile": "token"}), Ok(()));
     }
+    user(json!({"token": null, "tokenFile": "token"}), Ok(()));
+    kube_alone_fails(plane);
     user(json!({"token": "hunter2", "tokenFile": "token"}), Ok(()));
     user(json!({"tokenFile": "", "client-certificate": "", "client-key-data": "", "as": ""}), Ok(()));
+    kube_alone_fails(plane);
     user(json!({"token": null, "tokenFile": "missing"}), Err("the tokenFile"));
     user(json!({"token": "hunter2\nhunter2"}), Err("line break"));
     user(json!({"as": "anyone", "as-groups": ["system:masters"]}), Ok(()));
@@ -331,4 +354,28 @@ fn oidc(plane: &Plane) {
     let other = BASE64_STANDARD.encode(self_signed(&parameters("issuer", false)).cert.pem());
     let untrusted = json!({"refresh-token": "r5", "idp-certificate-authority-data": other});
     case(plane, json!({}), user(untrusted), Err("invalid peer certificate"));
+
+    let file = kubeconfig(plane, json!({}), user(json!({"refresh-token": "r5"})));
+    tokens_are_stored_safely(plane, &file);
+}
+
+/// The kubeconfig is replaced whole, under kubectl's lock. Its refresh token is `r5`.
+fn tokens_are_stored_safely(plane: &Plane, file: &str) {
+    let link = plane.file("link.yaml").display().to_string();
+    std::os::unix::fs::symlink(file, &link).unwrap();
+    std::fs::set_permissions(file, PermissionsExt::from_mode(0o640)).unwrap();
+    let before = read(file);
+    let lock = plane.write("link.yaml.lock", "");
+    assert_eq!(lists(plane, BINARY, "preview", &[("KUBECONFIG", &link)]), Ok(()));
+    assert_eq!((read(file), read(&lock)), (before.clone(), String::new()), "it is locked");
+
+    let before = before.replace("r5", "r6");
+    std::fs::write(file, &before).unwrap();
+    std::fs::remove_file(&lock).unwrap();
+    let reader = std::fs::File::open(file).unwrap();
+    assert_eq!(lists(plane, BINARY, "preview", &[("KUBECONFIG", &link)]), Ok(()));
+    assert_eq!(std::io::read_to_string(reader).unwrap(), before, "it was written in place");
+    assert!(read(file).contains(r#"refresh-token: "r7""#) && !std::fs::exists(&lock).unwrap());
+    assert!(std::fs::symlink_metadata(&link).unwrap().is_symlink());
+    assert_eq!(std::fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o640);
 }

@@ -11,6 +11,8 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use rustls::{ServerConfig, ServerConnection, StreamOwned, pki_types::PrivateKeyDer};
 use serde_json::json;
 
+const LOCALHOST: &str = "127.0.0.1";
+
 pub trait Stream: Read + Write {}
 impl<T: Read + Write> Stream for T {}
 
@@ -18,6 +20,7 @@ pub type Identity = rcgen::CertifiedKey<rcgen::KeyPair>;
 
 /// Answers each connection in a thread of its own. `answer` also gets the socket that is below any TLS.
 fn serve(
+    ip: &str,
     tls: Option<&Identity>,
     answer: impl Fn(&mut dyn Stream, &TcpStream) -> io::Result<()> + Clone + Send + 'static,
 ) -> SocketAddr {
@@ -27,7 +30,7 @@ fn serve(
         let builder = ServerConfig::builder().with_no_client_auth();
         Arc::new(builder.with_single_cert(vec![identity.cert.der().clone()], key).unwrap())
     });
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let listener = TcpListener::bind((ip, 0)).unwrap();
     let address = listener.local_addr().unwrap();
     std::thread::spawn(move || {
         for socket in listener.incoming().flatten() {
@@ -80,9 +83,14 @@ fn relay(client: &mut dyn Stream, socket: &TcpStream, server: &str) -> io::Resul
     }
 }
 
+/// Leads from `ip` to `server`, as kube-proxy does for a Service.
+pub fn forwarder(ip: &str, server: String) -> SocketAddr {
+    serve(ip, None, move |client, socket| relay(client, socket, &server))
+}
+
 /// Leads to `server`, whatever it is asked for. It wants the user `me` with the password `p@ss`.
 pub fn http_proxy(server: String, tls: Option<&Identity>) -> SocketAddr {
-    serve(tls, move |client, socket| {
+    serve(LOCALHOST, tls, move |client, socket| {
         if !http_head(client)?.contains(&BASE64_STANDARD.encode("me:p@ss")) {
             return client.write_all(b"HTTP/1.1 407 Proxy Authentication Required\r\n\r\n");
         }
@@ -95,7 +103,7 @@ pub fn http_proxy(server: String, tls: Option<&Identity>) -> SocketAddr {
 pub fn socks_proxy(server: String) -> SocketAddr {
     const PASSWORD: u8 = 2;
     const HOST_NAME: u8 = 3;
-    serve(None, move |client, socket| {
+    serve(LOCALHOST, None, move |client, socket| {
         bytes(client, 1)?;
         if counted(client)?.as_bytes().contains(&PASSWORD) {
             client.write_all(&[5, PASSWORD])?;
@@ -122,7 +130,7 @@ pub fn socks_proxy(server: String) -> SocketAddr {
 /// `private` with the secret `s` in a header.
 pub fn issuer(identity: &Identity, id_token: String) -> SocketAddr {
     let refreshes = Arc::new(Mutex::new(0));
-    serve(Some(identity), move |client, socket| {
+    serve(LOCALHOST, Some(identity), move |client, socket| {
         let head = http_head(client)?;
         let length = head.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
         let form = String::from_utf8_lossy(&bytes(client, length.unwrap_or(0))?).into_owned();
