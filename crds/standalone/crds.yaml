@@ -5,7 +5,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    statline.dev/overlay: v1
+    statline.dev/overlay: v2
   name: clusterdeployments.k0rdent.mirantis.com
 spec:
   group: k0rdent.mirantis.com
@@ -71,9 +71,9 @@ spec:
     schema:
       openAPIV3Schema:
         description: "ClusterDeployment. A small stand-in for demos and tests. Never apply it over the real CRD: it would replace the real schema, and data would be lost."
-        externalDocs:
-          description: "{\"columns\":[[\"Ready\",\".status.conditions[?(@.type==\\\"Ready\\\")].status\"],[\"Status\",\".status.shortStatus\"],[\"Services\",\".status.servicesRatio\"],[\"Nodes\",\".status.nodesRatio\"],[\"Template\",\".spec.template\"],[\"Age\",\".metadata.creationTimestamp\"],[\"Since\",\".status.shortStatusSince\"],[\"Reason\",\".status.shortStatusReason\"],[\"Errors\",\".status.errorSummary\"],[\"DryRun\",\".spec.dryRun\"],[\"Messages\",\".status.conditions[?(@.type==\\\"Ready\\\")].message\"]],\"ownerColumns\":[{\"jsonPath\":\".status.conditions[?(@.type==\\\"Ready\\\")].status\",\"name\":\"Ready\",\"type\":\"string\"},{\"jsonPath\":\".status.conditions[?(@.type==\\\"ServicesInReadyState\\\")].message\",\"name\":\"Services\",\"type\":\"string\"},{\"jsonPath\":\".spec.template\",\"name\":\"Template\",\"type\":\"string\"},{\"jsonPath\":\".status.conditions[?(@.type==\\\"Ready\\\")].message\",\"name\":\"Messages\",\"type\":\"string\"},{\"jsonPath\":\".metadata.creationTimestamp\",\"name\":\"Age\",\"type\":\"date\"},{\"jsonPath\":\".spec.dryRun\",\"name\":\"DryRun\",\"priority\":1,\"type\":\"string\"}],\"selectable\":[\".status.shortStatus\",\".status.shortStatusReason\"]}"
-          url: statline.dev/v1/record
+        example: >-
+          statline.dev/v2/record
+          {"columns":[["Ready",".status.conditions[?(@.type==\"Ready\")].status"],["Status",".status.shortStatus"],["Services",".status.servicesRatio"],["Nodes",".status.nodesRatio"],["Template",".spec.template"],["Age",".metadata.creationTimestamp"],["Since",".status.shortStatusSince"],["Reason",".status.shortStatusReason"],["Errors",".status.errorSummary"],["DryRun",".spec.dryRun"],["Messages",".status.conditions[?(@.type==\"Ready\")].message"]],"ownerColumns":[{"jsonPath":".status.conditions[?(@.type==\"Ready\")].status","name":"Ready","type":"string"},{"jsonPath":".status.conditions[?(@.type==\"ServicesInReadyState\")].message","name":"Services","type":"string"},{"jsonPath":".spec.template","name":"Template","type":"string"},{"jsonPath":".status.conditions[?(@.type==\"Ready\")].message","name":"Messages","type":"string"},{"jsonPath":".metadata.creationTimestamp","name":"Age","type":"date"},{"jsonPath":".spec.dryRun","name":"DryRun","priority":1,"type":"string"}],"selectable":[".status.shortStatus",".status.shortStatusReason"]}
         properties:
           spec:
             description: The desired state.
@@ -153,15 +153,13 @@ spec:
                 type: array
               errorSummary:
                 description: "When Failed or Degraded: the first cause, and how many more there are. When Deleting: what it waits for."
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: string
               nodesRatio:
                 description: |-
                   Ready nodes out of desired nodes, such as 4/5; `<unknown>` for adopted and regional clusters, and until
                   Cluster API reports.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: string
               observedGeneration:
                 description: The generation of the spec that k0rdent last acted on.
@@ -172,20 +170,17 @@ spec:
                 description: |-
                   The object's generation while shortStatus is Ready, and else absent. To wait for it cannot end on the Ready of
                   an earlier spec.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: integer
               readyNodes:
                 description: How many of the desired nodes are ready. Absent when not known.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: integer
               readyServices:
                 description: >-
                   How many of the wanted services are deployed at the wanted template. Absent
                   before k0rdent v1.3.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: integer
               region:
                 description: The regional cluster that holds the Cluster API objects, if it is not this one.
@@ -194,8 +189,7 @@ spec:
                 description: >-
                   Deployed services out of wanted services, such as 3/5; `<unknown>` before
                   k0rdent v1.3.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: string
               shortStatus:
                 description: |-
@@ -212,8 +206,7 @@ spec:
                   Paused: reconciliation is paused.
                   Deleting: the cluster is being deleted.
                   Unknown: the evidence is missing or old, or the object cannot be read.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: string
               shortStatusReason:
                 description: |-
@@ -251,25 +244,21 @@ spec:
                   DryRunOnLiveCluster: The cluster is up, and with dryRun set no change reaches it.
                   Ready: Everything that is wanted is up, at the current spec.
                   Unreadable: The object does not have the shape that statline reads.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: string
               shortStatusSince:
                 description: When shortStatus became what it is.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: string
               totalNodes:
                 description: How many control plane and worker nodes there should be. Absent when not known.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: integer
               totalServices:
                 description: |-
                   How many services this ClusterDeployment and the MultiClusterServices that select it want, each counted once.
                   Absent before k0rdent v1.3.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: integer
             type: object
         type: object
@@ -448,7 +437,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
-    statline.dev/overlay: v1
+    statline.dev/overlay: v2
   name: multiclusterservices.k0rdent.mirantis.com
 spec:
   group: k0rdent.mirantis.com
@@ -511,9 +500,9 @@ spec:
     schema:
       openAPIV3Schema:
         description: "MultiClusterService. A small stand-in for demos and tests. Never apply it over the real CRD: it would replace the real schema, and data would be lost."
-        externalDocs:
-          description: "{\"columns\":[[\"Status\",\".status.shortStatus\"],[\"Clusters\",\".status.clustersRatio\"],[\"Failed\",\".status.failedClusters\"],[\"Services\",\".status.servicesRatio\"],[\"Age\",\".metadata.creationTimestamp\"],[\"Since\",\".status.shortStatusSince\"],[\"Reason\",\".status.shortStatusReason\"],[\"Errors\",\".status.errorSummary\"],[\"provider\",\".spec.serviceSpec.provider.name\"],[\"self-management\",\".spec.serviceSpec.provider.selfManagement\"]],\"ownerColumns\":[{\"jsonPath\":\".status.conditions[?(@.type==\\\"ClusterInReadyState\\\")].message\",\"name\":\"Clusters\",\"type\":\"string\"},{\"jsonPath\":\".spec.serviceSpec.provider.name\",\"name\":\"provider\",\"type\":\"string\"},{\"jsonPath\":\".spec.serviceSpec.provider.selfManagement\",\"name\":\"self-management\",\"type\":\"boolean\"},{\"jsonPath\":\".metadata.creationTimestamp\",\"name\":\"Age\",\"type\":\"date\"}],\"selectable\":[\".status.shortStatus\",\".status.shortStatusReason\"]}"
-          url: statline.dev/v1/record
+        example: >-
+          statline.dev/v2/record
+          {"columns":[["Status",".status.shortStatus"],["Clusters",".status.clustersRatio"],["Failed",".status.failedClusters"],["Services",".status.servicesRatio"],["Age",".metadata.creationTimestamp"],["Since",".status.shortStatusSince"],["Reason",".status.shortStatusReason"],["Errors",".status.errorSummary"],["provider",".spec.serviceSpec.provider.name"],["self-management",".spec.serviceSpec.provider.selfManagement"]],"ownerColumns":[{"jsonPath":".status.conditions[?(@.type==\"ClusterInReadyState\")].message","name":"Clusters","type":"string"},{"jsonPath":".spec.serviceSpec.provider.name","name":"provider","type":"string"},{"jsonPath":".spec.serviceSpec.provider.selfManagement","name":"self-management","type":"boolean"},{"jsonPath":".metadata.creationTimestamp","name":"Age","type":"date"}],"selectable":[".status.shortStatus",".status.shortStatusReason"]}
         properties:
           spec:
             description: The desired state.
@@ -576,8 +565,7 @@ spec:
             properties:
               clustersRatio:
                 description: Ready clusters out of all that it has, such as 277/300.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: string
               conditions:
                 description: What k0rdent has found out about the rollout.
@@ -604,15 +592,13 @@ spec:
                 type: array
               errorSummary:
                 description: "When Failed or Degraded: the most common cause, on how many clusters, and how many other causes there are."
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: string
               failedClusters:
                 description: >-
                   On how many clusters one of its services has failed, is stuck or cannot be
                   deployed.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: integer
               observedGeneration:
                 description: The generation of the spec that k0rdent last acted on.
@@ -621,20 +607,17 @@ spec:
                 type: integer
               readyClusters:
                 description: On how many clusters each of its services is deployed at the wanted template.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: integer
               readyGeneration:
                 description: |-
                   The object's generation while shortStatus is Ready, and else absent. To wait for it cannot end on the Ready of
                   an earlier spec.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: integer
               servicesRatio:
                 description: Services that are ready on every cluster, out of those wanted.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: string
               shortStatus:
                 description: |-
@@ -648,8 +631,7 @@ spec:
                   NoClusters: it selects no cluster.
                   Deleting: it is being deleted.
                   Unknown: the object cannot be read, or k0rdent is older than v1.3.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: string
               shortStatusReason:
                 description: |-
@@ -673,20 +655,17 @@ spec:
                   Unreadable: The object does not have the shape that statline reads.
                   NoClusters: It selects no cluster.
                   WaitingForDependency: It waits for a MultiClusterService that it depends on.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: string
               shortStatusSince:
                 description: When shortStatus became what it is.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: string
               totalClusters:
                 description: |-
                   How many ClusterDeployments it selects that are not being deleted, plus the management cluster under
                   self-management.
-                externalDocs:
-                  url: statline.dev/v1/field
+                example: statline.dev/v2/field
                 type: integer
             type: object
         type: object

@@ -9,7 +9,7 @@ use super::{connect::Connection, note, print};
 use crate::{
     api,
     client::{self, Class, Error, crds, objects},
-    overlay::Crd,
+    overlay::{Crd, STAND_BACK},
     reconcile::claims::Sweep,
 };
 
@@ -27,7 +27,7 @@ pub async fn run(args: Args) -> Result<()> {
     let (client, _) = args.connection.open().await?;
     let mut marked = Vec::new();
     client::list(&client, &crds::listing(), |crd| {
-        if api::decode(crd.json()).is_ok_and(|metadata| crds::is_marked(&metadata)) {
+        if api::decode(crd.json()).is_ok_and(|metadata| is_marked(&metadata)) {
             marked.push(crd.name_any());
         }
     })
@@ -51,6 +51,10 @@ pub async fn run(args: Args) -> Result<()> {
     }
     ensure!(failed == 0, "{failed} CRD(s) still have an overlay");
     Ok(())
+}
+
+fn is_marked(crd: &crds::Metadata) -> bool {
+    crds::is_marked(crd) || crd.annotations().contains_key(STAND_BACK)
 }
 
 /// Without their schema they would only be hidden, and would come back if the owner ever took one of their names.

@@ -7,11 +7,11 @@ use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 
 use super::{
-    ANNOTATION, Error, FieldSchema, Omission, Overlay, PrinterColumn, SIZE_LIMIT, columns, descriptions,
+    ANNOTATION, Error, FieldSchema, Omission, Overlay, PrinterColumn, SIZE_LIMIT, STAND_BACK, columns, descriptions,
     fields::{self, ROOT, SELECTABLE},
     json::Json,
     mark::{self, Record},
-    shape,
+    mark_v1, shape,
 };
 
 const COLUMNS: &str = "additionalPrinterColumns";
@@ -74,26 +74,38 @@ impl<'a> Crd<'a> {
 
     /// The CRD as its owner gave it.
     pub fn strip(&self) -> Result<Self, Error> {
-        let mut crd = self.clone();
+        let mut crd = self.without_overlay()?;
         if let Some(annotations) = &mut crd.metadata.annotations {
-            annotations.remove(ANNOTATION);
-        }
-        for version in crd.versions.items() {
-            let Some(root) = version.at(&ROOT) else { continue };
-            let record = Record::take(root)?.unwrap_or_default();
-            mark::strip(root);
-            if !record.columns.is_empty() {
-                let columns = columns::owners(version.read(COLUMNS).unwrap_or_default(), &record);
-                version.set_list(COLUMNS, columns.iter().map(|column| json!(column)).collect());
-            }
-            remove_selectable(version, &record);
+            annotations.remove(STAND_BACK);
         }
         Ok(crd)
     }
 
-    /// The CRD with `overlay` in place of any earlier one, and what had to be left out.
+    fn without_overlay(&self) -> Result<Self, Error> {
+        let mut crd = self.clone();
+        let format = crd.metadata.annotations.as_mut().and_then(|annotations| annotations.remove(ANNOTATION));
+        // A later release may keep its marks where this one would not see them.
+        if format.is_some_and(|format| format != mark::FORMAT && format != mark_v1::FORMAT) {
+            return Err(Error::UnknownMark);
+        }
+        for version in crd.versions.items() {
+            let Some(root) = version.at(&ROOT) else { continue };
+            let records = Record::take_all(root)?;
+            mark::strip(root);
+            for record in records {
+                if !record.columns.is_empty() {
+                    let columns = columns::owners(version.read(COLUMNS).unwrap_or_default(), &record);
+                    version.set_list(COLUMNS, columns.iter().map(|column| json!(column)).collect());
+                }
+                remove_selectable(version, &record);
+            }
+        }
+        Ok(crd)
+    }
+
+    /// The CRD with `overlay` in place of any earlier one, and what had to be left out. [`STAND_BACK`] stays as it is.
     pub fn with(&self, overlay: &Overlay) -> Result<(Self, BTreeSet<Omission>), Error> {
-        let mut crd = self.strip()?;
+        let mut crd = self.without_overlay()?;
         let mut omissions = BTreeSet::new();
         if *overlay == Overlay::default() {
             return Ok((crd, omissions));
@@ -179,7 +191,7 @@ impl<'a> Crd<'a> {
     /// not look like a difference.
     pub fn is(&self, desired: &Self, drops_selectable: bool) -> bool {
         let mut wanted = self.storable(desired.clone(), drops_selectable);
-        self.annotation(ANNOTATION) == desired.annotation(ANNOTATION)
+        [ANNOTATION, STAND_BACK].iter().all(|key| self.annotation(key) == desired.annotation(key))
             && self.versions.clone().same(&mut wanted.versions)
     }
 
@@ -209,8 +221,10 @@ impl<'a> Crd<'a> {
             "path": "/metadata/annotations",
             "value": desired.metadata.annotations.clone().unwrap_or_default(),
         });
-        let changed = self.metadata.annotations != desired.metadata.annotations;
-        let before: String = first.iter().chain(changed.then_some(&annotations)).map(|op| format!("{op},")).collect();
+        let mut before: String = first.iter().map(|operation| format!("{operation},")).collect();
+        if self.metadata.annotations != desired.metadata.annotations {
+            before += &format!("{annotations},");
+        }
         format!(r#"[{before}{{"op":"replace","path":"/spec/versions","value":{}}}]"#, desired.versions_json())
     }
 
@@ -246,12 +260,29 @@ impl<'a> Crd<'a> {
     }
 
     pub(super) fn schema(&mut self, version: &str) -> Option<&mut Json<'a>> {
-        self.versions.items().iter_mut().find_map(|v| if shape::name(v) == version { v.at(&ROOT) } else { None })
+        self.version(version)?.at(&ROOT)
+    }
+
+    fn version(&mut self, name: &str) -> Option<&mut Json<'a>> {
+        let versions = self.versions.items();
+        let position = versions.iter_mut().position(|version| shape::name(version) == name)?;
+        versions.get_mut(position)
+    }
+
+    /// The [`Overlay::settings`] of the overlay that is on it. Marks of format v1 have none.
+    #[cfg_attr(not(test), allow(dead_code))]
+    pub fn settings(&mut self) -> BTreeMap<String, String> {
+        self.storage_schema().and_then(Record::read).unwrap_or_default().settings
     }
 
     pub fn served_versions(&mut self) -> Vec<String> {
-        let versions = self.versions.items().iter_mut();
-        versions.filter_map(|version| version.read::<bool>("served")?.then(|| version.read("name"))?).collect()
+        let mut names = Vec::new();
+        for version in self.versions.items() {
+            if version.read("served") == Some(true) {
+                names.push(shape::name(version));
+            }
+        }
+        names
     }
 
     pub fn resource(&self, version: &str) -> ApiResource {
@@ -276,8 +307,7 @@ impl<'a> Crd<'a> {
 
     /// The columns that kubectl shows after NAME.
     pub fn columns(&mut self, version: &str) -> Vec<PrinterColumn> {
-        let mut versions = self.versions.items().iter_mut();
-        let columns = versions.find_map(|v| (v.read::<String>("name")? == version).then(|| v.read(COLUMNS))?);
+        let columns = self.version(version).and_then(|version| version.read(COLUMNS));
         columns.unwrap_or_else(|| vec![PrinterColumn::age()])
     }
 }
@@ -290,7 +320,7 @@ fn remove_selectable(version: &mut Json, record: &Record) {
 
 /// Returns whether the version got the fields.
 fn decorate(version: &mut Json, overlay: &Overlay, ours: &[&FieldSchema], omissions: &mut BTreeSet<Omission>) -> bool {
-    let mut record = Record::default();
+    let mut record = Record { settings: overlay.settings.clone(), ..Record::default() };
     let mut has_fields = false;
     if !ours.is_empty() {
         match fields::add(version, ours, overlay.writes_to_object || is_only_retiring(overlay)) {
@@ -301,7 +331,7 @@ fn decorate(version: &mut Json, overlay: &Overlay, ours: &[&FieldSchema], omissi
         }
     }
     if has_fields {
-        record.selectable = fields::make_selectable(version, ours, omissions);
+        record.selectable = fields::make_selectable(version, ours, &overlay.selectable_if_possible, omissions);
         record.retiring.clone_from(&overlay.retiring);
     }
 

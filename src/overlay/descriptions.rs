@@ -40,7 +40,7 @@ pub fn fit(crd: &mut Crd, path: &str) -> Fit {
 
 fn add(root: &mut Json, path: &str, text: &str) -> Fit {
     let Some((node, ours)) = reach(root, path) else { return Fit::Nowhere };
-    if node.read::<String>("description").is_some_and(|text| !text.is_empty()) || !(ours || Mark::fits(node)) {
+    if node.read::<String>("description").is_some_and(|text| !text.is_empty()) {
         return Fit::Described;
     }
     node.set("description", text);

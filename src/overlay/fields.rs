@@ -21,19 +21,32 @@ pub fn property<'n, 'a>(version: &'n mut Json<'a>, name: &str) -> Option<&'n mut
     version.at(&STATUS)?.at(&["properties", name])
 }
 
-/// Returns the JSONPaths that it made selectable.
-pub fn make_selectable(version: &mut Json, fields: &[&FieldSchema], omissions: &mut BTreeSet<Omission>) -> Vec<String> {
+/// Returns the JSONPaths that it made selectable. The `optional` fields come last, and are never an omission.
+pub fn make_selectable(
+    version: &mut Json,
+    fields: &[&FieldSchema],
+    optional: &[String],
+    omissions: &mut BTreeSet<Omission>,
+) -> Vec<String> {
+    let mut wanted = Vec::from_iter(fields.iter().filter(|field| field.selectable));
+    wanted.sort_by_key(|field| optional.contains(&field.name));
     let mut selectable: Vec<Value> = version.read(SELECTABLE).unwrap_or_default();
     let mut added = Vec::new();
-    for field in fields.iter().filter(|field| field.selectable) {
+    for field in wanted {
         let path = format!(".status.{}", field.name);
-        if !property(version, &field.name).is_some_and(|property| property.has("type")) {
-            omissions.insert(Omission::NotSelectable(field.name.clone()));
+        let omission = if !property(version, &field.name).is_some_and(|property| property.has("type")) {
+            Omission::NotSelectable(field.name.clone())
         } else if selectable.len() >= MOST_SELECTABLE {
-            omissions.insert(Omission::TooManySelectable(field.name.clone()));
-        } else if selectable.iter().all(|entry| entry["jsonPath"] != path) {
-            selectable.push(json!({ "jsonPath": path }));
-            added.push(path);
+            Omission::TooManySelectable(field.name.clone())
+        } else {
+            if selectable.iter().all(|entry| entry["jsonPath"] != path) {
+                selectable.push(json!({ "jsonPath": path }));
+                added.push(path);
+            }
+            continue;
+        };
+        if !optional.contains(&field.name) {
+            omissions.insert(omission);
         }
     }
     version.set_list(SELECTABLE, selectable);

@@ -10,6 +10,7 @@ mod fields;
 pub mod import;
 mod json;
 mod mark;
+mod mark_v1;
 mod numbers;
 pub mod ownership;
 mod retirement;
@@ -24,7 +25,7 @@ pub use self::{
     columns::PrinterColumn,
     crd::Crd,
     descriptions::{Fit, fit},
-    mark::ANNOTATION,
+    mark::{ANNOTATION, STAND_BACK},
     shape::{LiveField, Shape},
 };
 use crate::api::policy::{Column, FieldType};
@@ -48,6 +49,10 @@ pub struct Overlay {
     pub writes_to_object: bool,
     /// The names of the fields that are on their way out.
     pub retiring: Vec<String>,
+    /// The names of the selectable fields that nobody asked to be so. It is no omission if they cannot be.
+    pub selectable_if_possible: Vec<String>,
+    /// Settings of the controller's that the commands must share, to compute the same fields.
+    pub settings: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +71,8 @@ impl Overlay {
         self.fields.extend_from_slice(&other.fields);
         self.layouts.extend_from_slice(&other.layouts);
         self.descriptions.extend(other.descriptions.clone());
+        self.selectable_if_possible.extend_from_slice(&other.selectable_if_possible);
+        self.settings.extend(other.settings.clone());
         self
     }
 }

@@ -62,7 +62,90 @@ fn marks_and_policies_of_format_v1_open_whole() {
         serde_json::from_value(yaml(include_str!("../../tests/formats/v1/policy.yaml"))).unwrap();
     assert_eq!(json!(policy), yaml(include_str!("../../tests/formats/v1/policy.yaml")));
     assert_eq!(stripped(&stored), owners());
-    assert_eq!(patched(&stored, &Choice::default().with("a", &policy.spec).unwrap().overlay()), (stored, vec![]));
+    let overlay = Choice::default().with("a", &policy.spec).unwrap().overlay();
+    let (taken_over, omissions) = patched(&stored, &overlay);
+    assert_eq!((&taken_over, omissions), (&patched(&owners(), &overlay).0, vec![]));
+    assert_eq!((live_fields(&taken_over), headings(&taken_over)), (live_fields(&stored), headings(&stored)));
+}
+
+#[test]
+fn marks_of_format_v2_open_whole() {
+    let [owners, stored] =
+        [include_str!("../../tests/formats/v2/owner.yaml"), include_str!("../../tests/formats/v2/overlaid.yaml")]
+            .map(yaml);
+    assert_eq!(stripped(&stored), owners);
+    let text = stored.to_string();
+    let mut crd = Crd::parse(&text).unwrap();
+    let fields = Vec::from_iter(crd.live_fields().into_iter().map(|field| (field.name, field.retiring)));
+    assert_eq!(fields, [("old".to_owned(), true), ("ratio".to_owned(), false)]);
+    assert_eq!(json!(crd.settings()), json!({"timeout": "45m"}));
+}
+
+/// Each value of `key` anywhere in a CRD.
+fn values_of<'a>(key: &str, node: &'a Value) -> Vec<&'a Value> {
+    match node {
+        Value::Object(object) => {
+            node.get(key).into_iter().chain(object.values().flat_map(|v| values_of(key, v))).collect()
+        }
+        Value::Array(items) => items.iter().flat_map(|item| values_of(key, item)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn marks_are_nowhere_that_explain_prints_and_leave_the_owner_s_links_and_examples_alone() {
+    let mut overlay = ratio();
+    overlay.descriptions = ["", "spec.size", "spec.free.a"].map(|path| (path.to_owned(), "Text.".to_owned())).into();
+    overlay.settings = [("timeout".to_owned(), "45m".to_owned())].into();
+    for owners_keys in [
+        "{}",
+        "externalDocs: {url: 'https://example.com/size'}",
+        "example: {size: 3}",
+        "example: statline.dev/project",
+        "title: Size",
+        r#"{example: 3, title: "Two\nlines\n", externalDocs: {url: 'https://example.com/size'}}"#,
+    ] {
+        let mut crd = changed(ROOT, owners_keys);
+        let size = format!("{ROOT}/properties/spec/properties/size");
+        json_patch::merge(crd.pointer_mut(&size).unwrap(), &yaml(owners_keys));
+        let (result, omissions) = patched(&crd, &overlay);
+        assert_eq!((omissions, live_fields(&result)), (vec![], vec!["ratio".to_owned()]));
+        assert_eq!(Crd::parse(&result.to_string()).unwrap().settings(), overlay.settings);
+        assert_eq!(values_of("externalDocs", &result), values_of("externalDocs", &crd));
+        assert!(!json!(values_of("description", &result)).to_string().contains("statline.dev"));
+        for place in [ROOT, &size] {
+            let (before, after) = (crd.pointer(place).unwrap(), result.pointer(place).unwrap());
+            assert_eq!(after["description"], "Text.");
+            let untouched = if before["example"].is_null() { "title" } else { "example" };
+            assert_eq!(after[untouched], before[untouched], "{owners_keys}");
+        }
+        assert_eq!(patched(&result, &overlay).0, result);
+        assert_eq!(stripped(&result), crd, "{owners_keys}");
+    }
+}
+
+/// 0.2.0 takes our parts for the owner's, as it does after a rollback that skipped `restore`.
+#[test]
+fn an_overlay_of_format_v1_on_top_of_ours_comes_off_with_it() {
+    let mut crd = patched(&owners(), &ratio()).0;
+    let columns = crd["spec"]["versions"][0]["additionalPrinterColumns"].clone();
+    let on_top = PrinterColumn::new("Old", "string", ".old");
+    let record = json!({"ownerColumns": columns, "columns": [["Old", ".old"]], "externalDocs": {"url": "https://example.com/widgets"}});
+    crd["spec"]["versions"][0]["additionalPrinterColumns"] = json!([on_top]);
+    crd.pointer_mut(ROOT).unwrap()["externalDocs"] =
+        json!({"url": "statline.dev/v1/record", "description": record.to_string()});
+    crd["metadata"]["annotations"][ANNOTATION] = json!("v1");
+    assert_eq!(stripped(&crd), owners());
+}
+
+#[test]
+fn the_note_of_standing_back_outlasts_any_overlay_and_goes_with_a_restore() {
+    let noted = changed("/metadata/annotations", "statline.dev/stand-back: '{}'");
+    assert_eq!(patched(&patched(&noted, &ratio()).0, &Overlay::default()).0, noted);
+    let text = noted.to_string();
+    let live = Crd::parse(&text).unwrap();
+    let restored = live.strip().unwrap();
+    assert!(restored.annotation(STAND_BACK).is_none() && !live.is(&restored, false));
 }
 
 #[test]
@@ -136,6 +219,7 @@ fn fields_are_left_out_where_they_could_not_be_written_or_would_break_the_crd() 
     }
     let full = changed(VERSION, &format!("selectableFields: [{}]", "{jsonPath: .spec.x},".repeat(8)));
     assert_eq!(patched(&full, &ratio()).1, [Omission::TooManySelectable("ratio".into())]);
+    assert_eq!(patched(&full, &Overlay { selectable_if_possible: vec!["ratio".into()], ..ratio() }).1, []);
 }
 
 #[test]
@@ -213,8 +297,14 @@ fn an_overlay_that_would_not_fit_or_a_mark_from_the_future_is_an_error() {
         error(changed("/metadata", &format!("annotations: {{a: {}}}", "x".repeat(262_130))), &ratio()),
         Error::AnnotationsFull
     ));
-    let future = changed(VERSION, "schema: {openAPIV3Schema: {externalDocs: {url: statline.dev/v2/record}}}");
-    assert!(matches!(error(future, &ratio()), Error::UnknownMark));
+    for future in [
+        changed("/metadata/annotations", "statline.dev/overlay: v3"),
+        changed(ROOT, "example: statline.dev/v3/record"),
+        changed(ROOT, "example: statline.dev/v2/record not JSON"),
+        changed(ROOT, "externalDocs: {url: statline.dev/v2/record}"),
+    ] {
+        assert!(matches!(error(future, &ratio()), Error::UnknownMark));
+    }
 }
 
 #[test]

@@ -78,6 +78,34 @@ fn another_release_s_crd_describes_the_kind_and_its_fields() {
     explains(&plane, "note.spec", "What it says.");
 }
 
+/// The schema is far larger than a CRD may be, and the CRD has no schema of its own.
+#[test]
+fn a_published_schema_describes_a_bare_crd_as_far_as_the_budget_goes() {
+    let text = "Says what the part does. ".repeat(20);
+    let parts: Value =
+        (0..4000).map(|n| (format!("part{n}"), json!({"type": "string", "description": text}))).collect();
+    let steps =
+        json!({"type": "array", "description": "What to do.", "items": {"$ref": "#/definitions/io.example.Step"}});
+    let schema = json!({"definitions": {
+        "io.example.Widget": {"properties": {"spec": {"properties": {"steps": steps}}}},
+        "io.example.Step": {"type": "object", "properties": parts},
+    }});
+    let import = ["import-descriptions", "widgets.example.com", "--schema", "-", "--root", "Widget"];
+    let policy = offline(&import, &schema.to_string()).unwrap();
+
+    let plane = Plane::start(BINARY);
+    plane.apply(&crd("Widget", "example.com").to_string());
+    let _running =
+        running(&plane, json!({"k0rdent": {"enabled": false}, "policies": [{"name": "widgets.example.com"}]}));
+    // Client-side, which also needs the policy to fit in an annotation.
+    plane.try_kubectl(&["apply", "-f", "-"], &policy).unwrap();
+    await_report(&plane, "widgets.example.com", "Ready", "");
+    explains(&plane, "widget.spec.steps", "What to do. (Type: []object)");
+    explains(&plane, "widget.spec.steps.part0", "what the part does. (Type: string)");
+    assert!(!plane.kubectl("explain widget.spec.steps").contains("statline.dev"));
+    plane.api.patch(&format!("{CRDS}/widgets.example.com"), &json!({"metadata": {"labels": {"still": "writable"}}}));
+}
+
 const NAMES: [&str; 6] = ["free", "note", "size", "parts", "name", "checked"];
 
 fn any_value(rng: &mut Rng, depth: u8) -> Value {

@@ -174,7 +174,7 @@ fn a_policy_reports_what_its_target_or_its_rights_stand_in_the_way_of() {
     await_report(&plane, "gizmos.example.com", "Ready", "");
 
     release.uninstall(&plane);
-    assert!(!plane.api.get(CRDS).to_string().contains("statline.dev/v1/"));
+    assert!(!plane.api.get(CRDS).to_string().contains("statline.dev/v2/"));
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use super::*;
 
+const WIDGETS: &str = "widgets.example.com";
+
 fn has_overlay(crd: &Value) -> bool {
     crd["spec"]["versions"].to_string().contains(".status.shortStatus")
 }
@@ -41,8 +43,95 @@ pub fn assert_upgrade_and_uninstall(helm: &str, values: Value, target: &str, [ol
             "an upgrade that changes nothing is no change"
         );
     }
+    assert_eq!(plane.get("lease -n statline").select("NAME"), ["statline"]);
     release.uninstall(&plane);
     assert_eq!(owners_part(&plane, target), expected);
+    assert_eq!(plane.api.get("/apis/coordination.k8s.io/v1/namespaces/statline/leases")["items"], json!([]));
+}
+
+/// The owner's next release moves a column, and adds a field and a version.
+fn widget_upgrade(helm: &str, admission: bool) {
+    let folder = tempfile::tempdir().unwrap();
+    let old = yaml(&read(&repository("tests/formats/v1/owner.yaml")));
+    let mut new = old.clone();
+    let version = &mut new["spec"]["versions"][0];
+    version["additionalPrinterColumns"].as_array_mut().unwrap().reverse();
+    version["schema"]["openAPIV3Schema"]["properties"]["status"]["properties"]["phase"] = json!({"type": "string"});
+    let mut next = version.clone();
+    json_patch::merge(&mut next, &json!({"name": "v2alpha1", "storage": false}));
+    new["spec"]["versions"].as_array_mut().unwrap().push(next);
+    let files = [("old.yaml", old), ("new.yaml", new)].map(|(name, definition)| {
+        let file = folder.path().join(name);
+        std::fs::write(&file, definition.to_string()).unwrap();
+        vec![file.display().to_string()]
+    });
+    let policy = json!({"name": WIDGETS, "spec": word_policy()});
+    let values = json!({"k0rdent": {"enabled": false}, "policies": [policy], "admission": {"enabled": admission}});
+    assert_upgrade_and_uninstall(helm, values, WIDGETS, files);
+}
+
+fn word_policy() -> Value {
+    yaml(
+        r#"{fields: [{name: shortStatus, type: string, expression: "'x'"}], columns: [{name: Status, field: shortStatus}]}"#,
+    )
+}
+
+#[test]
+fn with_admission_an_owner_upgrades_with_helm_3_and_the_columns_never_go() {
+    widget_upgrade("helm3", true);
+}
+
+#[test]
+fn with_admission_an_owner_upgrades_with_helm_4_and_the_columns_never_go() {
+    widget_upgrade("helm", true);
+}
+
+#[test]
+fn without_admission_an_owner_upgrades_with_helm_4_and_the_columns_come_back() {
+    widget_upgrade("helm", false);
+}
+
+#[test]
+fn an_upgrade_after_which_a_policy_stores_nothing_keeps_the_right_to_remove_its_values() {
+    let plane = Plane::start(BINARY);
+    let mut unstored = word_policy();
+    unstored["writeTo"] = json!("None");
+    let kinds = [("Widget", yaml("columns: [{name: Age}]")), ("Gadget", unstored)];
+    let (mut before, mut after, mut objects) = (Vec::new(), Vec::new(), Vec::new());
+    for (kind, spec) in kinds {
+        let name = plane.api.must("POST", CRDS, &crd(kind, "example.com"))["metadata"]["name"].take();
+        before.push(json!({"name": name, "spec": word_policy()}));
+        after.push(json!({"name": name, "spec": spec}));
+        objects.push(
+            json!({"apiVersion": "example.com/v1", "kind": kind, "metadata": {"name": "a", "namespace": "default"}}),
+        );
+    }
+    plane.await_crds();
+    create(&plane, &objects);
+    let (release, _pod) = running(&plane, json!({"policies": before}));
+    let words =
+        || Vec::from_iter(objects.iter().map(|object| plane.api.get(&path(object))["status"]["shortStatus"].take()));
+    until_eq(["x", "x"], words);
+
+    // The second upgrade comes while the fields are retiring.
+    release.upgrade(&plane, &json!({"policies": after}));
+    release.upgrade(&plane, &json!({"policies": after}));
+    until("the fields have gone", || !plane.api.get(CRDS).to_string().contains("statline.dev/v2/field"));
+    release.upgrade(&plane, &json!({"policies": after}));
+    assert!(!plane.kubectl("get clusterrole statline -o yaml").contains("dgets/status"));
+
+    // A value that was only hidden would come back once the owner took its name.
+    for (object, policy) in objects.iter().zip(&after) {
+        let property = "/spec/versions/0/schema/openAPIV3Schema/properties/status/properties/shortStatus";
+        let take = json!([{"op": "add", "path": property, "value": {"type": "integer"}}]);
+        plane.api.patch(&format!("{CRDS}/{}", policy["name"].as_str().unwrap()), &take);
+        let status = format!("{}/status?dryRun=All", path(object));
+        until("the server has the owner's field", || {
+            let reply = plane.api.call("PATCH", &status, &json!({"status": {"shortStatus": 1}}));
+            reply.is_ok_and(|reply| reply["status"]["shortStatus"] == 1)
+        });
+    }
+    assert_eq!(words(), [Value::Null, Value::Null]);
 }
 
 fn k0rdent_upgrade(helm: &str, values: Value) {
@@ -140,7 +229,7 @@ fn a_hand_back_that_a_crash_cut_short_is_finished() {
             managers.as_array().unwrap().iter().find(|entry| entry["operation"] == "Apply").unwrap().clone();
         owner["fieldsV1"] = json!({});
         let shipped = yaml(read(&repository("crds/standalone/crds.yaml")).split("---\n").nth(1).unwrap());
-        let annotations = json!({"statline.dev/hand-back": json!([owner]).to_string(), "statline.dev/overlay": "v1"});
+        let annotations = json!({"statline.dev/hand-back": json!([owner]).to_string(), "statline.dev/overlay": "v2"});
         let patch =
             json!({"metadata": {"annotations": annotations}, "spec": {"versions": shipped["spec"]["versions"]}});
         plane.api.patch(&format!("{CRDS}/{TARGET}?fieldManager=statline"), &patch);
@@ -148,6 +237,11 @@ fn a_hand_back_that_a_crash_cut_short_is_finished() {
     };
 
     crash_between_the_patches();
+    plane.statline("restore").unwrap();
+    assert_eq!(owners_part(&plane, TARGET), before);
+
+    let note = json!({"metadata": {"annotations": {"statline.dev/stand-back": "{}"}}});
+    plane.api.patch(&format!("{CRDS}/{TARGET}?fieldManager=statline"), &note);
     plane.statline("restore").unwrap();
     assert_eq!(owners_part(&plane, TARGET), before);
 

@@ -155,7 +155,7 @@ impl Kind {
         let status = &crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"];
         let mut names = Vec::new();
         for (name, property) in status["properties"].as_object().into_iter().flatten() {
-            if property.get("externalDocs").is_some() {
+            if property["example"] == "statline.dev/v2/field" {
                 names.push(name.clone());
             }
         }
