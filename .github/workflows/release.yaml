@@ -54,6 +54,8 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - uses: actions/download-artifact@v5
         with:
+          # On a second run, the record that buildx left in the first is an artifact too.
+          pattern: "{linux,darwin}-*"
           path: binaries
       - name: Name the release
         run: |
@@ -114,4 +116,6 @@ jobs:
       - name: Publish the files
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
+        run: |
+          gh release view "$GITHUB_REF_NAME" >/dev/null 2>&1 || gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          gh release upload "$GITHUB_REF_NAME" dist/* --clobber

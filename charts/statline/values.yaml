@@ -23,6 +23,10 @@ k0rdent:
   provisioningTimeout: 30m
   # Adds what `statline why` reads to k0rdent's user roles.
   aggregateRoles: false
+  # The regions to read, each with a read-only kubeconfig in a Secret of the release's namespace: see docs/regions.md.
+  #   - name: west
+  #     kubeconfigSecret: {name: statline-west, key: kubeconfig}
+  regions: []
 
 # Each entry gets its DisplayPolicy, its RBAC rules and its webhook rules.
 #   - leaderworkerset              # shipped: a kind or a whole project, from docs/catalog.md
@@ -60,7 +64,8 @@ keepOverlays: true
 httpPort: 8080
 # Use "::" on an IPv6 cluster, or "$(POD_IP)".
 bindAddress: 0.0.0.0
-# For a control plane that cannot reach the Pod network.
+# For a control plane that cannot reach the Pod network. httpPort and admission.port are then the node's, and k0s uses
+# both defaults itself: choose others, such as 18080 and 19443.
 hostNetwork: false
 
 log:
@@ -77,7 +82,7 @@ resources:
     memory: 128Mi
 
 metrics:
-  # A few series for each object that has a shortStatus. The PrometheusRule and the dashboard turn them on.
+  # A few series for each object that has a shortStatus. The alerts and the dashboard turn them on.
   objects: false
 
 podDisruptionBudget:
@@ -91,7 +96,9 @@ prometheusRule:
   # The alerts of docs/alerts.md. They expect the labels that the ServiceMonitor gives.
   enabled: false
   labels: {}
-  # The names of alerts to leave out.
+  # Empty is the release's own, or with kof.enabled KOF's.
+  namespace: ""
+  # The names of alerts to leave out, under KOF too.
   disabled: []
 dashboard:
   # A ConfigMap for Grafana's sidecar.
@@ -99,6 +106,15 @@ dashboard:
   labels:
     grafana_dashboard: "1"
   annotations: {}
+  # Empty is the release's own, or with kof.enabled KOF's.
+  namespace: ""
+kof:
+  # For k0rdent's monitoring: the ServiceMonitor, and the alerts and the dashboard in the forms that KOF reads.
+  enabled: false
+  # Where KOF is installed.
+  namespace: kof
+  # The GrafanaDashboard. It is left out anyway if Helm sees that the cluster has no such kind.
+  dashboard: true
 networkPolicy:
   # Admits traffic to the webhook and metrics ports only.
   enabled: false

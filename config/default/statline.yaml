@@ -578,6 +578,9 @@ spec:
       app.kubernetes.io/name: statline
       app.kubernetes.io/instance: "statline"
       app.kubernetes.io/component: controller
+  strategy:
+    # All new Pods start at once, so that two versions answer the webhook side by side only for a moment.
+    rollingUpdate: {maxSurge: 100%, maxUnavailable: 0}
   template:
     metadata:
       labels:

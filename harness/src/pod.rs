@@ -13,6 +13,7 @@ use crate::{Api, Plane, Process, until};
 pub struct Pod {
     pub name: String,
     pub ip: String,
+    workload: Value,
     process: Process,
     http: Api,
 }
@@ -48,22 +49,21 @@ impl Pod {
             command.env(text(&variable["name"]), value);
             substitute(&format!("$({})", text(&variable["name"])), value);
         }
+        mount_volumes(plane, workload, &name);
         for mount in items(&container["volumeMounts"]) {
-            let volume = items(&spec["volumes"]).find(|volume| volume["name"] == mount["name"]).expect("the volume");
             let folder = format!("{name}/{}", text(&mount["name"]));
-            mount_secret(plane, namespace, text(&volume["secret"]["secretName"]), &folder);
             substitute(text(&mount["mountPath"]), &plane.file(&folder).to_string_lossy());
         }
 
         let port = items(&container["ports"]).find(|port| port["name"] == "http").map(|port| &port["containerPort"]);
         let http = Api::new(&format!("http://{ip}:{}", port.unwrap_or(&Value::Null)), "");
         let process = Process::start(command.args(args), &plane.file(&format!("{name}.log")));
-        Self { name, ip: ip.to_owned(), process, http }
+        Self { name, ip: ip.to_owned(), workload: workload.clone(), process, http }
     }
 
     /// Updates the mounted files, as the kubelet does after a Secret has changed.
-    pub fn remount(&self, plane: &Plane, namespace: &str, secret: &str) {
-        mount_secret(plane, namespace, secret, &format!("{}/tls", self.name));
+    pub fn remount(&self, plane: &Plane) {
+        mount_volumes(plane, &self.workload, &self.name);
     }
 
     pub fn answers(&self, path: &str) -> bool {
@@ -87,12 +87,36 @@ pub fn sum_series(page: &str, name: &str, labels: &str) -> f64 {
     series.filter_map(|line| line.rsplit(' ').next()?.parse::<f64>().ok()).sum::<f64>() + 0.0
 }
 
-fn mount_secret(plane: &Plane, namespace: &str, secret: &str, folder: &str) {
-    let secret = plane.api.get(&format!("/api/v1/namespaces/{namespace}/secrets/{secret}"));
-    for (file, content) in secret["data"].as_object().expect("the Secret exists") {
-        let content = BASE64_STANDARD.decode(text(content)).expect("base64");
-        plane.write(&format!("{folder}/{file}"), &String::from_utf8_lossy(&content));
+/// Writes the files of each Secret and projected volume to a folder of the volume's name.
+fn mount_volumes(plane: &Plane, workload: &Value, pod: &str) {
+    let secrets = format!("/api/v1/namespaces/{}/secrets", text(&workload["metadata"]["namespace"]));
+    let data_of = |name: &Value| plane.api.get(&format!("{secrets}/{}", text(name)))["data"].take();
+    for volume in items(&workload["spec"]["template"]["spec"]["volumes"]) {
+        let folder = format!("{pod}/{}", text(&volume["name"]));
+        if let Some(secret) = volume.get("secret") {
+            for (file, content) in data_of(&secret["secretName"]).as_object().expect("the Secret exists") {
+                put_file(plane, &format!("{folder}/{file}"), content);
+            }
+        }
+        for secret in items(&volume["projected"]["sources"]).map(|source| &source["secret"]) {
+            let data = data_of(&secret["name"]);
+            for item in items(&secret["items"]) {
+                let file = format!("{folder}/{}", text(&item["path"]));
+                match data.get(text(&item["key"])) {
+                    Some(content) => put_file(plane, &file, content),
+                    None if secret["optional"] == true => drop(std::fs::remove_file(plane.file(&file))),
+                    None => panic!("the Pod cannot start without {secret}"),
+                }
+            }
+        }
     }
+}
+
+/// As under the kubelet, a reader never sees half a file.
+fn put_file(plane: &Plane, file: &str, base64: &Value) {
+    let content = BASE64_STANDARD.decode(text(base64)).expect("base64");
+    let next = plane.write(&format!("{file}.next"), &String::from_utf8_lossy(&content));
+    std::fs::rename(next, plane.file(file)).expect("it can be renamed");
 }
 
 impl Deref for Pod {

@@ -164,7 +164,7 @@ fn a_new_certificate_is_served_without_a_restart() {
     plane.kubectl("delete secret -n statline statline-tls");
     release.upgrade(&plane, &json!({}));
     until("the old certificate is refused", || write_as_owner(&plane, &[]).get("shortStatus").is_none());
-    pod.remount(&plane, "statline", "statline-tls");
+    pod.remount(&plane);
     await_webhook(&plane, &pod, &format!("{DEPLOYMENTS}/a"));
     assert_eq!(write_as_owner(&plane, &[])["shortStatus"], "Ready");
     assert_eq!(mentions(&pod, "reloaded the webhook's certificate"), 1);

@@ -163,16 +163,51 @@ fn the_controller_is_told_only_what_differs_from_its_defaults() {
 
 /// `helm upgrade --reuse-values` puts the old chart's defaults in the place of the new one's.
 #[test]
-fn the_values_of_0_1_0_give_what_today_s_defaults_give() {
+fn the_values_of_each_earlier_release_give_what_today_s_defaults_give() {
     let folder = tempfile::tempdir().unwrap();
     let chart = folder.path().join("chart").display().to_string();
     output(Command::new("cp").args(["-R", &repository("charts/statline"), &chart]), "").unwrap();
-    std::fs::copy(repository("tests/formats/0.1.0/default-values.yaml"), format!("{chart}/values.yaml")).unwrap();
-    for more in ["replicas=1", MONITORING, EVERY_OPTION] {
+    for more in ["replicas=1", MONITORING, EVERY_OPTION, "kof.enabled=true", REGIONS] {
         // The chart's own certificate is random.
         let sets = format!("admission.certManager.enabled=true,{more}");
-        let reused = helm(&["template", "statline", &chart, "--kube-version=1.30.0", "--set", &sets]).unwrap();
-        assert_eq!(serde_saphyr::from_multiple::<Value>(&reused).unwrap(), render(&sets).unwrap());
+        let expected = render(&sets).unwrap();
+        for release in ["0.1.0", "0.2.0"] {
+            let defaults = repository(&format!("tests/formats/{release}/default-values.yaml"));
+            std::fs::copy(defaults, format!("{chart}/values.yaml")).unwrap();
+            let reused = helm(&["template", "statline", &chart, "--kube-version=1.30.0", "--set", &sets]).unwrap();
+            assert_eq!(serde_saphyr::from_multiple::<Value>(&reused).unwrap(), expected, "{release} with {more}");
+        }
+    }
+}
+
+const REGIONS: &str = "k0rdent.regions[0].name=west,k0rdent.regions[0].kubeconfigSecret.name=a,\
+    k0rdent.regions[1].name=east,k0rdent.regions[1].kubeconfigSecret.name=b,k0rdent.regions[1].kubeconfigSecret.key=value";
+
+#[test]
+fn each_region_s_kubeconfig_is_mounted_so_that_it_may_change_or_be_missing() {
+    for admission in [true, false] {
+        let manifests = render(&format!("admission.enabled={admission},{REGIONS}")).unwrap();
+        let pod = &pods(&manifests)[0]["spec"];
+        let container = &pod["containers"][0];
+        let args = container["args"].as_array().unwrap().iter().filter_map(Value::as_str);
+        assert_eq!(
+            Vec::from_iter(args.filter(|arg| arg.starts_with("--region"))),
+            ["--region=west=/etc/statline/regions/west", "--region=east=/etc/statline/regions/east"]
+        );
+        // The kubelet never updates a file that is mounted with a subPath.
+        let mount = container["volumeMounts"].as_array().unwrap().last().unwrap();
+        assert_eq!(*mount, yaml("{name: regions, mountPath: /etc/statline/regions, readOnly: true}"));
+        let sources = "[{secret: {name: a, optional: true, items: [{key: kubeconfig, path: west}]}},
+            {secret: {name: b, optional: true, items: [{key: value, path: east}]}}]";
+        assert_eq!(pod["volumes"].as_array().unwrap().last().unwrap()["projected"]["sources"], yaml(sources));
+    }
+    for (sets, named) in [
+        ("k0rdent.regions[1].name=west", "west is listed twice"),
+        ("k0rdent.regions[1].name=../tls", "name"),
+        ("k0rdent.enabled=false", "needs k0rdent.enabled"),
+    ] {
+        let error = render(&format!("{REGIONS},{sets}")).unwrap_err();
+        assert!(error.contains(named), "{error}");
     }
 }
 
@@ -222,8 +257,8 @@ fn the_packaged_chart_installs_and_its_pods_pass_the_restricted_check() {
     let folder = plane.file("packaged").display().to_string();
     plane.helm("helm", &["package", &repository("charts/statline"), "-d", &folder]).unwrap();
     let package = format!("{folder}/statline-{}.tgz", env!("CARGO_PKG_VERSION"));
-    let notes =
-        plane.helm("helm3", &["install", "statline", &package, "-n", "statline", "--set", EVERY_OPTION]).unwrap();
+    let sets = format!("{EVERY_OPTION},{REGIONS}");
+    let notes = plane.helm("helm3", &["install", "statline", &package, "-n", "statline", "--set", &sets]).unwrap();
     assert!(notes.contains("kubectl get clusterdeployment"));
     assert_eq!(plane.get("displaypolicy").rows.len(), 5);
 

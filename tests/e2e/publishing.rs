@@ -57,6 +57,9 @@ fn a_release_installs_from_a_registry_and_its_archive_is_a_kubectl_plugin() {
     assert!(kubectl(&["statline", "why", "--help"]).contains("Usage: kubectl statline why"));
     assert!(kubectl(&["__complete", "statline", "prev"]).starts_with("preview\n"));
     assert!(kubectl(&["__complete", "statline", "preview", "-o", ""]).starts_with("wide\njson\n"));
+    assert!(kubectl(&["__complete", "statline", "why", "-n", ""]).starts_with(":4\n"));
+    assert!(kubectl(&["__complete", "statline", "why", "--context", ""]).starts_with("plane\n:4\n"));
+    assert!(kubectl(&["__complete", "statline", "why", "-f", ""]).starts_with(":0\n"));
     assert_eq!(run(plane.command(bin.join("statline")).arg("--version")).trim(), format!("statline {VERSION}"));
 
     let image = format!("{host}/statline:{VERSION}");
@@ -75,6 +78,26 @@ fn a_release_installs_from_a_registry_and_its_archive_is_a_kubectl_plugin() {
     let _pod = release.pod(&plane).synced();
     until_eq(SAMPLE_ROWS, || rows(&plane));
     plane.kubectl(&format!("apply --server-side --force-conflicts -f {dist}/crds.yaml"));
+}
+
+#[test]
+fn with_no_address_for_the_archives_a_release_has_no_krew_manifest() {
+    let folder = tempfile::tempdir().unwrap();
+    run(Command::new(repository("scripts/dist")).env_remove("DOWNLOAD_URL").arg(folder.path()).arg("/bin/true"));
+    assert_eq!(["statline.yaml", "region.yaml"].map(|name| folder.path().join(name).exists()), [false, true]);
+}
+
+#[test]
+fn bash_offers_files_only_after_a_flag_that_takes_one() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("script"), offline(&["completions", "bash"], "").unwrap()).unwrap();
+    for (flag, expected) in [("-n", "s"), ("--context", "s"), ("-f", "script"), ("--kubeconfig", "script")] {
+        let complete = format!(
+            "source ./script; COMP_WORDS=(statline why {flag} s); COMP_CWORD=3; _statline statline s {flag}; echo ${{COMPREPLY[*]}}"
+        );
+        let offers = run(Command::new("bash").args(["-c", &complete]).current_dir(&folder));
+        assert_eq!(offers.trim(), expected, "after {flag}");
+    }
 }
 
 #[test]
@@ -111,7 +134,7 @@ fn the_workflows_and_the_scripts_pass_their_linters() {
 
 #[test]
 #[ignore = "needs STATLINE_UPSTREAM"]
-fn the_examples_are_valid_for_the_real_crds_and_for_the_chart() {
+fn the_examples_are_valid_for_the_real_crds() {
     let plane = Plane::start(BINARY);
     for crd in [
         "catalog/ocirepositories.source.toolkit.fluxcd.io.json",
@@ -124,21 +147,31 @@ fn the_examples_are_valid_for_the_real_crds_and_for_the_chart() {
     }
     plane.kubectl("create namespace flux-system");
     plane.kubectl("create namespace kcm-system");
-    let applied = plane.kubectl(&format!("apply --validate=strict -f {}", repository("config/examples")));
+    let [flux, k0rdent] = ["flux", "k0rdent"].map(|name| repository(&format!("config/examples/{name}.yaml")));
+    let applied = plane.kubectl(&format!("apply --validate=strict -f {flux} -f {k0rdent}"));
     assert_eq!(applied.lines().count(), 5);
-
-    let flux = documents(&repository("config/examples/flux.yaml"));
-    let k0rdent = documents(&repository("config/examples/k0rdent.yaml"));
-    let service = &k0rdent[2]["spec"]["serviceSpec"]["services"][0];
-    for values in [&flux[1]["spec"]["values"].to_string(), service["values"].as_str().unwrap()] {
-        let values = plane.write("values.yaml", values);
-        plane.helm("helm", &["template", &repository("charts/statline"), "-f", &values]).unwrap();
-    }
 }
 
 #[test]
-fn what_0_1_0_stored_is_taken_over_and_comes_off_again() {
-    let frozen = |name: &str| documents(&repository(&format!("tests/formats/0.1.0/{name}.yaml")));
+fn the_examples_upgrade_our_crd_and_their_values_are_valid_for_the_chart() {
+    let flux = documents(&repository("config/examples/flux.yaml"));
+    let k0rdent = documents(&repository("config/examples/k0rdent.yaml"));
+    let service = &k0rdent[2]["spec"]["serviceSpec"]["services"][0];
+    assert_eq!(flux[1]["spec"]["upgrade"]["crds"], "CreateReplace");
+    assert_eq!(service["helmOptions"]["upgradeOptions"]["upgradeCRDs"], true);
+    for values in [&flux[1]["spec"]["values"].to_string(), service["values"].as_str().unwrap()] {
+        let mut helm = Command::new(tool("helm"));
+        helm.env("KUBECONFIG", "/nonexistent").args(["template", &repository("charts/statline")]);
+        output(helm.args(["--kube-version=1.30.0", "-f", "-"]), values).unwrap();
+    }
+}
+
+fn frozen(release: &str, name: &str) -> Vec<Value> {
+    documents(&repository(&format!("tests/formats/{release}/{name}.yaml")))
+}
+
+/// A plane that holds what an install of an earlier release left in its cluster.
+fn as_left_by(release: &str) -> Plane {
     let as_new = |mut object: Value| {
         // Helm would not own the label here, and so could not change it.
         let labels = json!({"app.kubernetes.io/version": null});
@@ -146,26 +179,78 @@ fn what_0_1_0_stored_is_taken_over_and_comes_off_again() {
         object
     };
     let plane = standalone();
-    plane.api.delete(&format!("{CRDS}/{TARGET}"));
-    until("the CRD has gone", || plane.crd(TARGET).is_null());
-    for definition in frozen("overlaid-crds") {
+    for definition in frozen(release, "overlaid-crds") {
+        let name = definition["metadata"]["name"].as_str().unwrap().to_owned();
+        if !plane.crd(&name).is_null() {
+            plane.api.delete(&format!("{CRDS}/{name}"));
+            until("the CRD has gone", || plane.crd(&name).is_null());
+        }
         plane.api.must("POST", CRDS, &as_new(definition));
     }
     plane.apply_crds(&repository("crds/displaypolicies.yaml"));
-    for object in frozen("objects") {
-        plane.api.create(&as_new(object));
+    for object in frozen(release, "objects").into_iter().map(as_new) {
+        // A kind with no status subresource takes the status at once.
+        if plane.api.must("POST", &collection(&object), &object)["status"].is_null() {
+            plane.api.set_status(&object);
+        }
     }
+    plane
+}
+
+fn assert_comes_off_whole(plane: &Plane, installed: &Release, release: &str) {
+    installed.uninstall(plane);
+    for owners in frozen(release, "owners-crds") {
+        let crd = plane.crd(owners["metadata"]["name"].as_str().unwrap());
+        assert_eq!(crd["spec"], owners["spec"]);
+        assert!(!crd["metadata"]["annotations"].to_string().contains("statline"));
+    }
+}
+
+#[test]
+fn what_0_1_0_stored_is_taken_over_and_comes_off_again() {
+    let plane = as_left_by("0.1.0");
     plane.kubectl("patch widget w --type=merge -p {\"spec\":{\"replicas\":4}}");
     plane.kubectl("patch gadget g --type=merge -p {\"spec\":{\"replicas\":4}}");
     plane.api.set_status(&cluster("cluster3", 2, 3));
 
-    let (release, _pod) = running(&plane, frozen("values").remove(0));
+    let (release, _pod) = running(&plane, frozen("0.1.0", "values").remove(0));
     until_eq(["2/4 Ready 4 lid"], || plane.get("widgets -o wide").select("READY STATUS WANTED PART"));
     until_eq(["8"], || plane.get("gadgets").select("SIZE"));
     until_eq(["2/2 2/3"], || plane.get("clusterdeployment cluster3").select("SERVICES NODES"));
     until_eq(["True"; 2], || plane.get("displaypolicy widgets.example.com gadgets.example.com").select("READY"));
-    release.uninstall(&plane);
-    for owners in frozen("owners-crds") {
-        assert_eq!(plane.crd(owners["metadata"]["name"].as_str().unwrap())["spec"], owners["spec"]);
+    until("no mark of format v1 is left", || !plane.api.get(CRDS).to_string().contains("statline.dev/v1/"));
+    assert_comes_off_whole(&plane, &release, "0.1.0");
+}
+
+#[test]
+fn what_0_2_0_stored_is_taken_over_with_no_blank_cell_and_comes_off_again() {
+    let plane = as_left_by("0.2.0");
+    let cells = || {
+        let clusters = plane.get("clusterdeployment cluster3").select("STATUS SERVICES NODES");
+        [clusters, plane.get("widgets").select("STATUS GADGETS"), plane.get("gadgets").select("SIZE")].concat()
+    };
+    let expected = ["Ready 2/2 3/3", "Ready 1", "4"];
+    assert_eq!(cells(), expected);
+    let definitions = plane.api.watch(CRDS);
+
+    let release = plane.install(&frozen("0.2.0", "values")[0]);
+    let pod = release.pod(&plane);
+    until("no mark of format v1 is left", || {
+        assert_eq!(cells(), expected);
+        let crds = plane.api.get(CRDS).to_string();
+        !crds.contains("statline.dev/v1/") && !crds.contains("hand-back")
+    });
+    let _pod = pod.synced();
+    until_eq(["True"; 2], || plane.get("displaypolicy widgets.example.com gadgets.example.com").select("READY"));
+    assert_eq!(cells(), expected);
+    // No step between the two formats lacked a field or had one retiring.
+    let steps = Vec::from_iter(definitions.0.try_iter().filter(|crd| crd["spec"]["group"] == "example.com"));
+    assert!(steps.len() >= 2);
+    for step in steps.iter().map(Value::to_string) {
+        assert!(step.contains("statline.dev/v2/field") && !step.contains("retiring"), "{step}");
     }
+    let root = plane.crd("widgets.example.com")["spec"]["versions"][0]["schema"]["openAPIV3Schema"].take();
+    assert_eq!(root["externalDocs"], json!({"url": "https://example.com/widgets"}));
+    assert_eq!(root["example"], json!({"spec": {"replicas": 3}}));
+    assert_comes_off_whole(&plane, &release, "0.2.0");
 }

@@ -1,4 +1,5 @@
-# A Prometheus rule file. The chart puts the release's own name and namespace in the matchers job and namespace.
+# A Prometheus rule file. The chart puts the release's own name and namespace in place of `statline` below.
+# A collector may rename the job, so a release is told by its Service. A series with no such label matches too.
 # Every replica reports every object, so each rule takes the `max` over the replicas.
 groups:
   - name: statline.fleet
@@ -6,7 +7,7 @@ groups:
       - alert: ClusterDeploymentDown
         expr: |
           max by (namespace, name, reason) (statline_object_status{
-            job="statline", target="clusterdeployments.k0rdent.mirantis.com",
+            service=~"statline|", target="clusterdeployments.k0rdent.mirantis.com",
             reason=~"ClusterUnreachable|ClusterUnavailable|ClusterMissing"
           })
         for: 5m
@@ -15,12 +16,12 @@ groups:
           summary: The cluster {{ $labels.namespace }}/{{ $labels.name }} is down ({{ $labels.reason }}).
           description: Run `kubectl statline why -n {{ $labels.namespace }} {{ $labels.name }}`.
 
-      # A fault with a cause that many clusters share is left to the two rules after this one.
+      # A fault with a cause that many clusters share is left to the three rules after this one.
       - alert: ClusterDeploymentUnhealthy
         expr: |
           max by (namespace, name, reason) (statline_object_status{
-            job="statline", target="clusterdeployments.k0rdent.mirantis.com", status=~"Failed|Degraded", caused_by="",
-            reason!~"ClusterUnreachable|ClusterUnavailable|ClusterMissing|ServiceProviderDown"
+            service=~"statline|", target="clusterdeployments.k0rdent.mirantis.com", status=~"Failed|Degraded", caused_by="",
+            reason!~"ClusterUnreachable|ClusterUnavailable|ClusterMissing|ServiceProviderDown|RegionUnreachable"
           })
         for: 15m
         labels: {severity: warning}
@@ -33,10 +34,11 @@ groups:
         expr: |
           max by (name) (
             statline_object_status{
-              job="statline", target="multiclusterservices.k0rdent.mirantis.com", status=~"Failed|Degraded"
+              service=~"statline|", target="multiclusterservices.k0rdent.mirantis.com", status=~"Failed|Degraded",
+              reason!="RegionUnreachable"
             }
             or label_replace(
-              max by (caused_by) (statline_object_status{job="statline", caused_by=~"MultiClusterService/.+"}),
+              max by (caused_by) (statline_object_status{service=~"statline|", caused_by=~"MultiClusterService/.+"}),
               "name", "$1", "caused_by", "MultiClusterService/(.+)"
             )
           )
@@ -49,7 +51,7 @@ groups:
       - alert: ServiceProviderDown
         expr: |
           count(max by (namespace, name) (statline_object_status{
-            job="statline", target="clusterdeployments.k0rdent.mirantis.com", reason="ServiceProviderDown"
+            service=~"statline|", target="clusterdeployments.k0rdent.mirantis.com", reason="ServiceProviderDown"
           }))
         for: 10m
         labels: {severity: warning}
@@ -57,10 +59,24 @@ groups:
           summary: The provider that deploys services is down for {{ $value }} of the clusters.
           description: Run `kubectl statline why -A`.
 
+      - alert: RegionUnreachable
+        expr: |
+          count by (region) (label_replace(
+            max by (namespace, name, caused_by) (statline_object_status{
+              service=~"statline|", target="clusterdeployments.k0rdent.mirantis.com", reason="RegionUnreachable"
+            }),
+            "region", "$1", "caused_by", "Region/(.+)"
+          ))
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: The region {{ $labels.region }} does not answer, so the state of {{ $value }} cluster(s) is not known.
+          description: Run `kubectl statline why -A`.
+
       - alert: ClusterDeploymentStuckDeleting
         expr: |
           max by (namespace, name) (statline_object_status{
-            job="statline", target="clusterdeployments.k0rdent.mirantis.com", status="Deleting"
+            service=~"statline|", target="clusterdeployments.k0rdent.mirantis.com", status="Deleting"
           })
         for: 2h
         labels: {severity: warning}
@@ -71,7 +87,7 @@ groups:
       - alert: CustomResourceFailed
         expr: |
           max by (target, namespace, name) (statline_object_status{
-            job="statline", target!~"(clusterdeployments|multiclusterservices).k0rdent.mirantis.com", status="Failed"
+            service=~"statline|", target!~"(clusterdeployments|multiclusterservices).k0rdent.mirantis.com", status="Failed"
           })
         for: 15m
         labels: {severity: warning}
@@ -82,17 +98,17 @@ groups:
 
   - name: statline.controller
     rules:
-      # With no Pod there is no target, and so not even an `up` of 0.
+      # With no Pod there is no target, and so not even an `up` of 0, or a job to take the label from.
       - alert: StatlineDown
-        expr: absent(statline_synced{job="statline", namespace="statline"})
+        expr: absent(statline_synced{service=~"statline|", namespace="statline"})
         for: 5m
-        labels: {severity: critical}
+        labels: {severity: critical, job: "statline"}
         annotations:
           summary: No statline Pod answers, so its cells go stale and no alert on a cluster can fire.
           description: Run `kubectl get pods -n {{ $labels.namespace }}`.
 
       - alert: StatlineNoLeader
-        expr: sum by (job, namespace) (statline_leader{job="statline", namespace="statline"}) == 0
+        expr: sum by (job, namespace) (statline_leader{service=~"statline|", namespace="statline"}) == 0
         for: 5m
         labels: {severity: critical}
         annotations:
@@ -100,7 +116,7 @@ groups:
           description: Run `kubectl logs -n {{ $labels.namespace }} -l app.kubernetes.io/name=statline`.
 
       - alert: StatlineNotSynced
-        expr: min by (job, namespace) (statline_synced{job="statline", namespace="statline"}) == 0
+        expr: min by (job, namespace) (statline_synced{service=~"statline|", namespace="statline"}) == 0
         for: 10m
         labels: {severity: warning}
         annotations:
@@ -109,7 +125,8 @@ groups:
 
       - alert: StatlineWritesFailing
         expr: |
-          sum by (job, namespace, target) (increase(statline_write_errors_total{job="statline", namespace="statline"}[10m])) > 0
+          sum by (job, namespace, target) (increase(statline_write_errors_total{service=~"statline|", namespace="statline"}[10m])) > 0
+          unless on (job, namespace, target) statline_standing_back{service=~"statline|", namespace="statline"} == 1
         for: 15m
         labels: {severity: warning}
         annotations:
@@ -118,8 +135,16 @@ groups:
 
       - alert: StatlineWriteFight
         expr: |
-          sum by (job, namespace, target, remedy) (increase(statline_write_fights_total{job="statline", namespace="statline"}[1h])) > 0
+          sum by (job, namespace, target, remedy) (increase(statline_write_fights_total{service=~"statline|", namespace="statline"}[1h])) > 0
         labels: {severity: warning}
         annotations:
           summary: Something undoes statline's writes to {{ $labels.target }} (remedy {{ $labels.remedy }}).
           description: Run `kubectl get events -A --field-selector reason=WriteFight`.
+
+      - alert: StatlineStandingBack
+        expr: max by (job, namespace, target, reason) (statline_standing_back{service=~"statline|", namespace="statline"}) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: statline stores no cells in {{ $labels.target }}, so as not to harm its owner ({{ $labels.reason }}).
+          description: Run `kubectl get events -A --field-selector reason={{ $labels.reason }}`.

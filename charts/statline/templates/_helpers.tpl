@@ -33,12 +33,6 @@ namespace: {{ .Release.Namespace | quote }}
 labels: {{- include "statline.labels" . | nindent 2 }}
 {{- end -}}
 
-{{/* statline.metadata, with the `labels` that a Prometheus or a Grafana selects by. */}}
-{{- define "statline.selectedMetadata" -}}
-{{- $metadata := include "statline.metadata" .root | fromYaml -}}
-{{- toYaml (mergeOverwrite $metadata (dict "labels" (.labels | default dict))) -}}
-{{- end -}}
-
 {{- define "statline.image" -}}
 {{- $image := .Values.image.repository -}}
 {{- with (.Values.global).registry -}}

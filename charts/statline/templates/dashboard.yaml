@@ -3,7 +3,7 @@
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  {{- include "statline.selectedMetadata" (dict "root" . "labels" $labels) | nindent 2 }}
+  {{- include "statline.selectedMetadata" (dict "root" . "labels" $labels "namespace" .Values.dashboard.namespace) | nindent 2 }}
   {{- with .Values.dashboard.annotations }}
   annotations: {{- toYaml . | nindent 4 }}
   {{- end }}

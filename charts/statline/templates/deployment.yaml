@@ -1,3 +1,10 @@
+{{- $regions := .Values.k0rdent.regions | default list }}
+{{- $names := dict }}
+{{- range $regions }}
+  {{- if not $.Values.k0rdent.enabled }}{{ fail "k0rdent.regions needs k0rdent.enabled" }}{{ end }}
+  {{- if hasKey $names .name }}{{ fail (printf "k0rdent.regions: %s is listed twice" .name) }}{{ end }}
+  {{- $_ := set $names .name true }}
+{{- end -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "statline.metadata" . | nindent 2 }}
@@ -5,11 +12,14 @@ spec:
   replicas: {{ .Values.replicas }}
   selector:
     matchLabels: {{- include "statline.selectorLabels" . | nindent 6 }}
-  {{- if .Values.hostNetwork }}
-  # A new Pod cannot take the node's ports before the old one has gone.
   strategy:
+    {{- if .Values.hostNetwork }}
+    # A new Pod cannot take the node's ports before the old one has gone.
     rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
-  {{- end }}
+    {{- else }}
+    # All new Pods start at once, so that two versions answer the webhook side by side only for a moment.
+    rollingUpdate: {maxSurge: 100%, maxUnavailable: 0}
+    {{- end }}
   template:
     metadata:
       labels:
@@ -37,10 +47,13 @@ spec:
             {{- if not (dig "multiClusterServices" true .Values.k0rdent) }}
             - --multi-cluster-services=false
             {{- end }}
-            {{- if or (.Values.metrics).objects (.Values.prometheusRule).enabled (.Values.dashboard).enabled }}
+            {{- if include "statline.objectMetrics" . }}
             - --object-metrics
             {{- end }}
             - --provisioning-timeout={{ .Values.k0rdent.provisioningTimeout }}
+            {{- range $regions }}
+            - --region={{ .name }}=/etc/statline/regions/{{ .name }}
+            {{- end }}
             - --keep-overlays={{ .Values.keepOverlays }}
             - --lease={{ include "statline.name" . }}
             - --log-format={{ .Values.log.format }}
@@ -73,13 +86,34 @@ spec:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 5
             timeoutSeconds: 3
-          {{- if .Values.admission.enabled }}
+          {{- if or .Values.admission.enabled $regions }}
           volumeMounts:
+            {{- if .Values.admission.enabled }}
             - name: tls
               mountPath: /etc/statline/tls
               readOnly: true
+            {{- end }}
+            {{- if $regions }}
+            - name: regions
+              mountPath: /etc/statline/regions
+              readOnly: true
+            {{- end }}
       volumes:
+        {{- if .Values.admission.enabled }}
         - name: tls
           secret:
             secretName: {{ include "statline.name" . }}-tls
+        {{- end }}
+        {{- if $regions }}
+        # The kubelet keeps these files up to date. A Secret that is missing leaves its file out, and the Pod starts.
+        - name: regions
+          projected:
+            sources:
+              {{- range $regions }}
+              - secret:
+                  name: {{ quote .kubeconfigSecret.name }}
+                  optional: true
+                  items: [{key: {{ .kubeconfigSecret.key | default "kubeconfig" | quote }}, path: {{ quote .name }}}]
+              {{- end }}
+        {{- end }}
           {{- end }}

@@ -1,4 +1,4 @@
-{{- if .Values.serviceMonitor.enabled }}
+{{- if or .Values.serviceMonitor.enabled (.Values.kof).enabled }}
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata: {{- include "statline.selectedMetadata" (dict "root" . "labels" .Values.serviceMonitor.labels) | nindent 2 }}

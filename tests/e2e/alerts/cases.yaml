@@ -21,7 +21,7 @@ tests:
         values: 1+0x9 stale
       - series: 'statline_object_status{job="fleet-statline", instance="a", target="multiclusterservices.k0rdent.mirantis.com", name="logging", status="Deploying", reason="Deploying"}'
         values: 1+0x200
-      - series: 'statline_object_status{job="other", instance="a", target="clusterdeployments.k0rdent.mirantis.com", namespace="team", name="d", status="Failed", reason="SetupFailed"}'
+      - series: 'statline_object_status{job="other", service="other", instance="a", target="clusterdeployments.k0rdent.mirantis.com", namespace="team", name="d", status="Failed", reason="SetupFailed"}'
         values: 1+0x200
     promql_expr_test:
       - expr: &firing sum without (alertstate) (ALERTS{alertstate="firing"})
@@ -117,6 +117,37 @@ tests:
         eval_time: 1h
         exp_samples:
           - {value: 1, labels: '{alertname="ServiceProviderDown", severity="warning"}'}
+
+  - name: A region that does not answer is one alert, and its clusters raise none
+    interval: 1m
+    input_series:
+      - series: 'statline_synced{job="fleet-statline", namespace="ops", instance="a"}'
+        values: 1+0x200
+      - series: 'statline_object_status{job="fleet-statline", instance="a", target="clusterdeployments.k0rdent.mirantis.com", namespace="team", name="a", status="Unknown", reason="RegionUnreachable", caused_by="Region/west"}'
+        values: 1+0x2 stale
+      - series: 'statline_object_status{job="fleet-statline", instance="a", target="clusterdeployments.k0rdent.mirantis.com", namespace="team", name="a", status="Degraded", reason="RegionUnreachable", caused_by="Region/west"}'
+        values: _x3 1+0x200
+      - series: 'statline_object_status{job="fleet-statline", instance="a", target="clusterdeployments.k0rdent.mirantis.com", namespace="team", name="b", status="Degraded", reason="RegionUnreachable", caused_by="Region/west"}'
+        values: _x3 1+0x200
+      - series: 'statline_object_status{job="fleet-statline", instance="b", target="clusterdeployments.k0rdent.mirantis.com", namespace="team", name="b", status="Degraded", reason="RegionUnreachable", caused_by="Region/west"}'
+        values: _x3 1+0x200
+      - series: 'statline_object_status{job="fleet-statline", instance="a", target="multiclusterservices.k0rdent.mirantis.com", name="logging", status="Degraded", reason="RegionUnreachable"}'
+        values: _x3 1+0x200
+    promql_expr_test:
+      - {expr: *firing, eval_time: 4m}
+      - expr: *firing
+        eval_time: 5m
+        exp_samples: &region
+          - {value: 1, labels: '{alertname="RegionUnreachable", severity="critical", region="west"}'}
+      - {expr: *firing, eval_time: 3h, exp_samples: *region}
+    alert_rule_test:
+      - alertname: RegionUnreachable
+        eval_time: 1h
+        exp_alerts:
+          - exp_labels: {severity: critical, region: west}
+            exp_annotations:
+              summary: The region west does not answer, so the state of 2 cluster(s) is not known.
+              description: Run `kubectl statline why -A`.
 
   - name: A deletion may take two hours
     interval: 1m
@@ -240,3 +271,59 @@ tests:
         exp_samples:
           - {value: 1, labels: '{alertname="StatlineWriteFight", severity="warning", job="fleet-statline", namespace="ops", target="t", remedy="check-webhook"}'}
       - {expr: *firing, eval_time: 71m}
+
+  - name: Standing back is one alert for a kind, and ends with it
+    interval: 1m
+    input_series:
+      - series: 'statline_synced{job="fleet-statline", namespace="ops", instance="a"}'
+        values: 1+0x200
+      - series: 'statline_standing_back{job="fleet-statline", namespace="ops", instance="a", target="t", reason="OwnerRestless"}'
+        values: 1+0x29 0+0x100
+      - series: 'statline_standing_back{job="fleet-statline", namespace="ops", instance="b", target="t", reason="OwnerRestless"}'
+        values: 1+0x29 0+0x100
+      - series: 'statline_standing_back{job="fleet-statline", namespace="ops", instance="a", target="t", reason="WriteDenied"}'
+        values: 0+0x200
+      - series: 'statline_standing_back{job="fleet-statline", namespace="ops", instance="a", target="u", reason="WriteDenied"}'
+        values: 1+0x29 stale
+    promql_expr_test:
+      - {expr: *firing, eval_time: 4m}
+      - expr: *firing
+        eval_time: 5m
+        exp_samples:
+          - {value: 1, labels: '{alertname="StatlineStandingBack", severity="warning", job="fleet-statline", namespace="ops", target="t", reason="OwnerRestless"}'}
+          - {value: 1, labels: '{alertname="StatlineStandingBack", severity="warning", job="fleet-statline", namespace="ops", target="u", reason="WriteDenied"}'}
+      - {expr: *firing, eval_time: 30m}
+
+  - name: Denied writes that make statline stand back are one alert
+    interval: 1m
+    input_series:
+      - series: 'statline_synced{job="fleet-statline", namespace="ops", instance="a"}'
+        values: 1+0x200
+      - series: 'statline_standing_back{job="fleet-statline", namespace="ops", instance="a", target="t", reason="WriteDenied"}'
+        values: 1+0x200
+      - series: 'statline_write_errors_total{job="fleet-statline", namespace="ops", instance="a", target="t"}'
+        values: 0+3x200
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 1h
+        exp_samples:
+          - {value: 1, labels: '{alertname="StatlineStandingBack", severity="warning", job="fleet-statline", namespace="ops", target="t", reason="WriteDenied"}'}
+
+  - name: A collector has renamed the job, and another release shares the namespace
+    interval: 1m
+    input_series:
+      - series: 'statline_synced{job="otel/ops", service="fleet-statline", namespace="ops", instance="a"}'
+        values: 1+0x29 stale
+      - series: 'statline_synced{job="otel/ops", service="other", namespace="ops", instance="b"}'
+        values: 1+0x200
+      - series: 'statline_object_status{job="otel/ops", service="fleet-statline", instance="a", target="clusterdeployments.k0rdent.mirantis.com", namespace="team", name="a", status="Degraded", reason="ClusterUnreachable"}'
+        values: 1+0x29 stale
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {value: 1, labels: '{alertname="ClusterDeploymentDown", severity="critical", namespace="team", name="a", reason="ClusterUnreachable"}'}
+      - expr: *firing
+        eval_time: 35m
+        exp_samples:
+          - {value: 1, labels: '{alertname="StatlineDown", severity="critical", job="fleet-statline", namespace="ops"}'}

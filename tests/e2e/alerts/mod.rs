@@ -21,31 +21,103 @@ fn alerts(rule: &Value) -> BTreeSet<&str> {
     rules.map(|rule| text(&rule["alert"])).collect()
 }
 
-#[test]
-fn promtool_sees_each_alert_fire_once_for_its_fault_and_not_before() {
-    // The name and the namespace differ from those in the chart's file.
+const CASES: &str = include_str!("cases.yaml");
+
+/// The name and the namespace differ from those in the chart's file.
+fn render_as_fleet(sets: &str) -> Vec<Value> {
     let mut helm = Command::new(tool("helm"));
     helm.env("KUBECONFIG", "/nonexistent").args(["template", "fleet", &repository("charts/statline")]);
-    helm.args(["-n", "ops", "--kube-version=1.30.0", "--set=prometheusRule.enabled=true"]);
-    let manifests: Vec<Value> = serde_saphyr::from_multiple(&output(&mut helm, "").unwrap()).unwrap();
-    let rule = of_kind(&manifests, "PrometheusRule");
+    helm.args(["-n", "ops", "--kube-version=1.30.0", "--set", sets]);
+    serde_saphyr::from_multiple(&output(&mut helm, "").unwrap()).unwrap()
+}
 
+fn assert_promtool_passes(rule_file: &Value) {
     let folder = tempfile::tempdir().unwrap();
-    let cases = include_str!("cases.yaml");
-    std::fs::write(folder.path().join("rules.yaml"), rule["spec"].to_string()).unwrap();
-    std::fs::write(folder.path().join("cases.yaml"), cases).unwrap();
+    std::fs::write(folder.path().join("rules.yaml"), rule_file.to_string()).unwrap();
+    std::fs::write(folder.path().join("cases.yaml"), CASES).unwrap();
     let result =
         Command::new(tool("promtool")).args(["test", "rules", "cases.yaml"]).current_dir(&folder).output().unwrap();
     assert!(result.status.success(), "{}", String::from_utf8_lossy(&[result.stdout, result.stderr].concat()));
+}
 
+#[test]
+fn promtool_sees_each_alert_fire_once_for_its_fault_and_not_before() {
+    let rule = of_kind(&render_as_fleet("prometheusRule.enabled=true"), "PrometheusRule");
+    assert_promtool_passes(&rule["spec"]);
     let manual = read(&repository("docs/alerts.md"));
     for alert in alerts(&rule) {
-        assert!(cases.contains(&format!("alertname=\"{alert}\"")), "no case has {alert} firing");
+        assert!(CASES.contains(&format!("alertname=\"{alert}\"")), "no case has {alert} firing");
         assert!(manual.contains(&format!("| {alert} |")), "docs/alerts.md lacks {alert}");
     }
     let fewer = render("prometheusRule.enabled=true,prometheusRule.disabled={CustomResourceFailed}").unwrap();
     let fewer = of_kind(&fewer, "PrometheusRule");
     assert_eq!(Vec::from_iter(&alerts(&rule) - &alerts(&fewer)), ["CustomResourceFailed"]);
+}
+
+/// The rule file that KOF's operator makes of a ConfigMap: a key is a group, and a name within it is an alert.
+fn as_kof_reads(config_map: &Value) -> Value {
+    let mut groups = Vec::new();
+    for (group, rules) in config_map["data"].as_object().unwrap() {
+        let mut rules = yaml(text(rules));
+        let named = rules.as_object_mut().unwrap().iter_mut().map(|(name, rule)| {
+            rule["alert"] = json!(name);
+            rule.take()
+        });
+        groups.push(json!({"name": group, "rules": Vec::from_iter(named)}));
+    }
+    json!({"groups": groups})
+}
+
+#[test]
+fn one_value_gives_kof_the_metrics_the_alerts_and_the_dashboard() {
+    let manifests = render_as_fleet("kof.enabled=true");
+    let rules = of_kind(&manifests, "ConfigMap");
+    assert_eq!(rules["metadata"]["labels"]["k0rdent.mirantis.com/kof-alert-rules-cluster-name"], "");
+    assert_promtool_passes(&as_kof_reads(&rules));
+    let dashboard = of_kind(&manifests, "GrafanaDashboard");
+    assert_eq!([&rules["metadata"]["namespace"], &dashboard["metadata"]["namespace"]], ["kof"; 2]);
+    assert_eq!(dashboard["spec"]["instanceSelector"], json!({"matchLabels": {"dashboards": "grafana"}}));
+    assert_eq!(
+        yaml(text(&dashboard["spec"]["json"])),
+        yaml(&read(&repository("charts/statline/monitoring/dashboard.json")))
+    );
+    assert_eq!(of_kind(&manifests, "ServiceMonitor")["metadata"]["namespace"], "ops");
+    assert!(of_kind(&manifests, "Deployment").to_string().contains("--object-metrics"));
+
+    let moved = render_as_fleet("kof.enabled=true,dashboard.namespace=boards");
+    assert_eq!(of_kind(&moved, "GrafanaDashboard")["spec"]["allowCrossNamespaceImport"], true);
+}
+
+#[test]
+fn the_rules_and_the_dashboard_can_each_go_to_another_namespace() {
+    let moved = "prometheusRule.namespace=rules,dashboard.namespace=boards";
+    for (sets, kinds) in [
+        ("kof.enabled=true", ["ConfigMap", "GrafanaDashboard"]),
+        ("prometheusRule.enabled=true,dashboard.enabled=true", ["PrometheusRule", "ConfigMap"]),
+    ] {
+        let manifests = render_as_fleet(&format!("{sets},{moved}"));
+        let [rules, dashboard] = kinds.map(|kind| of_kind(&manifests, kind)["metadata"].take());
+        assert_eq!([&rules["namespace"], &dashboard["namespace"]], ["rules", "boards"]);
+        assert_eq!(dashboard["name"], "fleet-statline-ops");
+    }
+}
+
+/// KOF has no Grafana unless it is asked for one.
+#[test]
+fn under_a_kof_with_no_grafana_the_chart_installs_without_its_dashboard() {
+    let plane = Plane::start(BINARY);
+    plane.kubectl("create namespace kof");
+    plane.api.must("POST", CRDS, &open_crd("ServiceMonitor", "monitoring.coreos.com/v1"));
+    plane.await_crds();
+    let values = json!({"kof": {"enabled": true}});
+    let release = plane.install(&values);
+    assert_eq!(plane.get("configmap -n kof").select("NAME"), ["statline-alerts"]);
+    assert!(plane.helm("helm", &["get", "notes", "statline", "-n", "statline"]).unwrap().contains("not the dashboard"));
+
+    plane.api.must("POST", CRDS, &open_crd("GrafanaDashboard", "grafana.integreatly.org/v1beta1"));
+    plane.await_crds();
+    release.upgrade(&plane, &values);
+    assert_eq!(plane.get("grafanadashboard -n kof").select("NAME"), ["statline"]);
 }
 
 struct Prometheus {
@@ -62,10 +134,10 @@ impl Prometheus {
             "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
             "rule_files": [plane.write("rules.yaml", &of_kind(manifests, "PrometheusRule")["spec"].to_string())],
             "scrape_configs": [{
-                "job_name": "statline",
+                "job_name": "renamed-by-a-collector",
                 "metrics_path": endpoint["path"],
                 "honor_labels": endpoint["honorLabels"],
-                "static_configs": [{"targets": targets, "labels": {"namespace": "default"}}],
+                "static_configs": [{"targets": targets, "labels": {"namespace": "default", "service": "statline"}}],
             }],
         });
         let address = format!("{}:9090", plane.address(9));
