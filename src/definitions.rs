@@ -54,7 +54,7 @@ pub fn schema<T: JsonSchema>() -> Value {
     });
     let generator = settings.with_transform(StructuralSchemaRewriter).into_generator();
     let mut schema = generator.into_root_schema_for::<T>().to_value();
-    schema["properties"].as_object_mut().into_iter().flat_map(|parts| parts.values_mut()).for_each(loosen);
+    loosen_children(&mut schema);
     json_patch::merge(&mut schema, &json!({ "title": null }));
     unwrap_descriptions(&mut schema);
     schema
@@ -62,26 +62,30 @@ pub fn schema<T: JsonSchema>() -> Value {
 
 /// Our types are slices, so real manifests hold much more than they name, and defaults are not ours to give.
 fn loosen(schema: &mut Value) {
-    let is_object = schema["type"] == "object";
-    let open = is_object.then_some(true);
-    json_patch::merge(schema, &json!({ "default": null, "x-kubernetes-preserve-unknown-fields": open }));
-    schema.get_mut("items").map(loosen);
-    schema
-        .get_mut("properties")
-        .and_then(Value::as_object_mut)
-        .into_iter()
-        .flat_map(|p| p.values_mut())
-        .for_each(loosen);
+    json_patch::merge(schema, &json!({ "default": null }));
+    if schema["type"] == "object" {
+        schema["x-kubernetes-preserve-unknown-fields"] = json!(true);
+    }
+    loosen_children(schema);
+}
+
+fn loosen_children(schema: &mut Value) {
+    if let Some(items) = schema.get_mut("items") {
+        loosen(items);
+    }
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        properties.values_mut().for_each(loosen);
+    }
 }
 
 /// Doc comments break lines where the source does, and `kubectl explain` wraps them again.
 fn unwrap_descriptions(value: &mut Value) {
+    if let Some(Value::String(text)) = value.get_mut("description") {
+        *text = text.replace('\n', " ");
+    }
     match value {
         Value::Array(items) => items.iter_mut().for_each(unwrap_descriptions),
-        Value::Object(object) => object.iter_mut().for_each(|(key, value)| match value {
-            Value::String(text) if key == "description" => *text = text.replace('\n', " "),
-            _ => unwrap_descriptions(value),
-        }),
+        Value::Object(object) => object.values_mut().for_each(unwrap_descriptions),
         _ => {}
     }
 }

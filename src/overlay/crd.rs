@@ -128,10 +128,11 @@ impl<'a> Crd<'a> {
         if annotations.iter().map(|(key, value)| key.len() + value.len()).sum::<usize>() > ANNOTATIONS_LIMIT {
             return Err(Error::AnnotationsFull);
         }
-        match crd.size() {
-            size if size > SIZE_LIMIT => Err(Error::TooLarge(size)),
-            _ => Ok((crd, omissions)),
+        let size = crd.size();
+        if size > SIZE_LIMIT {
+            return Err(Error::TooLarge(size));
         }
+        Ok((crd, omissions))
     }
 
     /// The storage version goes first, since the others can have only the fields that it has.
@@ -206,8 +207,8 @@ impl<'a> Crd<'a> {
     /// Whether `desired` differs between versions in a part that all versions of `self` share. The server folds such a
     /// part into one and fails to unfold it after a webhook, so it would refuse the write as invalid.
     pub fn is_split_by(&self, desired: &Self) -> bool {
-        (["schema", COLUMNS, SELECTABLE].into_iter())
-            .any(|part| self.is_shared(part) && !desired.is_shared(part) && desired.any_version_has(part))
+        let is_split = |part: &str| self.is_shared(part) && !desired.is_shared(part) && desired.any_version_has(part);
+        ["schema", COLUMNS, SELECTABLE].into_iter().any(is_split)
     }
 
     fn any_version_has(&self, part: &str) -> bool {

@@ -25,11 +25,12 @@ pub fn anything<'a>() -> Json<'a> {
 }
 
 pub fn add_all(root: &mut Json, descriptions: &BTreeMap<String, String>) -> Option<Omission> {
-    let misfits: Vec<&String> = descriptions
-        .iter()
-        .filter(|(path, text)| add(root, path, text) == Fit::Nowhere)
-        .map(|(path, _)| path)
-        .collect();
+    let mut misfits = Vec::new();
+    for (path, text) in descriptions {
+        if add(root, path, text) == Fit::Nowhere {
+            misfits.push(path);
+        }
+    }
     Some(Omission::PathNotFound { count: misfits.len(), example: misfits.first()?.to_string() })
 }
 

@@ -114,10 +114,14 @@ pub fn import(document: &Value, root: &str, mut crd: Option<Crd>, budget: usize)
             }
         } else {
             let text = field.text();
-            let cost = text.len() + rank.path.len().max(OVERHEAD + rank.path.rsplit('.').next().map_or(0, str::len));
+            let name = rank.path.rsplit('.').next().unwrap_or_default();
+            // The policy holds the whole path, and the CRD only the name.
+            let cost = text.len() + rank.path.len().max(OVERHEAD + name.len());
             if spent + cost > budget || visits > MOST_VISITS {
                 // Nothing of a later rank may take the place of this.
-                std::iter::once(rank).chain(queue.into_keys()).for_each(|rank| leave_out("over the budget", rank.path));
+                for rank in std::iter::once(rank).chain(queue.into_keys()) {
+                    leave_out("over the budget", rank.path);
+                }
                 break;
             }
             match crd.as_mut().map_or(Fit::Added, |crd| overlay::fit(crd, &rank.path)) {

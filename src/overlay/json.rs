@@ -74,7 +74,9 @@ impl<'a> Json<'a> {
     }
 
     pub fn remove(&mut self, key: &str) {
-        self.object().map(|object| object.remove(key));
+        if let Some(object) = self.object() {
+            object.remove(key);
+        }
     }
 
     /// The object at `key`, made if need be.

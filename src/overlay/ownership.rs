@@ -27,12 +27,12 @@ fn is_ours(entry: &Value) -> bool {
 
 /// Lists the managers of `spec.versions`.
 pub fn note(managed_fields: &[Value]) -> String {
-    let owners = managed_fields.iter().filter(|entry| !is_ours(entry) && entry.pointer(VERSIONS).is_some());
-    let headers = owners.cloned().map(|mut entry| {
+    let mut owners = managed_fields.to_vec();
+    owners.retain(|entry| !is_ours(entry) && entry.pointer(VERSIONS).is_some());
+    for entry in &mut owners {
         entry["fieldsV1"] = json!({});
-        entry
-    });
-    Value::from_iter(headers).to_string()
+    }
+    Value::from(owners).to_string()
 }
 
 /// The managed fields without us, and with the managers in `note` holding `spec.versions` again.

@@ -68,7 +68,7 @@ fn may_only_stand_back(plane: &Plane, release: &str) {
     let api = Api::new(&plane.url(), &plane.token(release, release));
     for (patch, is_allowed) in [
         ("metadata: {annotations: {statline.dev/stand-back: '{}'}}", true),
-        ("metadata: {annotations: {statline.dev/overlay: null}}", false),
+        ("metadata: {annotations: {a: b}}", false),
         ("metadata: {labels: {a: b}}", false),
         ("spec: {names: {categories: [a]}}", false),
     ] {

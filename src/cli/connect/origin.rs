@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     fs::{self, File},
     io::{self, ErrorKind, Write},
-    os::unix::fs::{MetadataExt, fchown},
+    os::unix::fs::{MetadataExt, OpenOptionsExt, fchown},
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -13,7 +13,6 @@ use anyhow::{Context, Result, ensure};
 use kube::config::Kubeconfig;
 use regex::{Captures, Regex};
 use serde_json::json;
-use tempfile::NamedTempFile;
 
 /// kubectl holds its lock only while it writes.
 const LOCK_WAIT: Duration = Duration::from_secs(3);
@@ -73,16 +72,17 @@ fn edit(path: &Path, stored: &HashMap<String, String>, tokens: &[(&str, &str)]) 
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     // A rename alone would replace a read-only file too.
     let old = File::options().write(true).open(path)?.metadata()?;
-    let mut new = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    let next = PathBuf::from(format!("{}.{}", path.display(), std::process::id()));
+    let mut file = File::options().write(true).create_new(true).mode(0o600).open(&next)?;
     // Only root may give a file away, and only root needs to.
-    fchown(new.as_file(), Some(old.uid()), Some(old.gid())).ok();
-    new.as_file().set_permissions(old.permissions())?;
-    new.write_all(text.as_bytes())?;
-    new.as_file().sync_all()?;
-    match new.persist(path) {
-        Ok(_) => Ok(()),
-        // A file that is mounted into a container by itself cannot be replaced.
-        Err(failed) if failed.error.kind() == ErrorKind::ResourceBusy => fs::write(path, text),
-        Err(failed) => Err(failed.error),
-    }
+    fchown(&file, Some(old.uid()), Some(old.gid())).ok();
+    let result = file
+        .set_permissions(old.permissions())
+        .and_then(|()| file.write_all(text.as_bytes()))
+        .and_then(|()| file.sync_all())
+        .and_then(|()| fs::rename(&next, path));
+    let Err(error) = result else { return Ok(()) };
+    fs::remove_file(&next)?;
+    // A file that is mounted into a container by itself cannot be replaced.
+    if error.kind() == ErrorKind::ResourceBusy { fs::write(path, text) } else { Err(error) }
 }

@@ -25,28 +25,30 @@ enum Source {
 }
 
 impl Token {
-    /// Leaves in `user` only the credentials that kube is to send. As in kubectl, a token wins over all others.
+    /// Leaves in `user` only the credentials that kube is to send.
     pub fn take_from(user: &mut AuthInfo, origin: Origin) -> Result<Option<Self>> {
-        // This is also a check, since kube panics on a token that cannot be a header.
-        let fixed = user.token.as_ref().map(|token| bearer(token.expose_secret()));
         let oidc = user.auth_provider.take_if(|provider| provider.name == "oidc");
-        let source = match (user.token_file.take(), fixed, oidc) {
-            (Some(path), fixed, _) => {
-                let last = read(&path).or_else(|error| fixed.unwrap_or(Err(error)))?;
-                Some(Source::File { path, last })
+        if user.token_file.is_some() || user.token.is_some() || oidc.is_some() {
+            // As in kubectl, a token wins over the others.
+            user.exec = None;
+            user.auth_provider = None;
+            user.username = None;
+        }
+        let source = match (user.token_file.take(), user.token.take(), oidc) {
+            (Some(path), fixed, _) => match (read(&path), fixed) {
+                (Err(_), Some(token)) => Source::File { path, last: bearer(token.expose_secret())? },
+                (header, _) => Source::File { path, last: header? },
+            },
+            (None, Some(token), _) => {
+                // kube would panic on a token that cannot be a header.
+                bearer(token.expose_secret())?;
+                user.token = Some(token.expose_secret().trim().into());
+                return Ok(None);
             }
-            (None, Some(checked), _) => checked.and(Ok(None))?,
-            (None, None, Some(provider)) => Some(Source::Oidc(Oidc::new(provider.config, origin))),
+            (None, None, Some(provider)) => Source::Oidc(Oidc::new(provider.config, origin)),
             (None, None, None) => return Ok(None),
         };
-        user.exec = None;
-        user.auth_provider = None;
-        user.username = None;
-        user.token = match source {
-            Some(_) => None,
-            None => user.token.as_ref().map(|token| token.expose_secret().trim().into()),
-        };
-        Ok(source.map(|source| Self(Arc::new(Mutex::new(source)))))
+        Ok(Some(Self(Arc::new(Mutex::new(source)))))
     }
 }
 
