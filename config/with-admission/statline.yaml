@@ -189,11 +189,89 @@ spec:
                   type: object
                 maxItems: 8
                 type: array
+              rules:
+                description: >-
+                  The first rule that matches gives an object its shortStatus, shortStatusReason,
+                  shortStatusSince, errorSummary and readyGeneration. An object that is being
+                  deleted is Deleting, and one that no rule matches is Unknown.
+                items:
+                  description: A state that an object can be in.
+                  properties:
+                    description:
+                      description: The reason in plain words, for kubectl explain and statline why.
+                      nullable: true
+                      type: string
+                    message:
+                      description: >-
+                        A CEL expression that gives the cause as a string. errorSummary has it while
+                        the object is Failed, and statline why always prints it.
+                      nullable: true
+                      type: string
+                    reason:
+                      description: "The shortStatusReason, such as SyncFailed: a letter, then letters and digits."
+                      type: string
+                    since:
+                      description: >-
+                        A CEL expression that gives the time at which this state began. Without one, it
+                        began when the word did.
+                      nullable: true
+                      type: string
+                    timeout:
+                      description: "For how long a Pending rule may last before the object is Failed with the reason Stuck: a time such as 10m or 2h, or never. The default is 30m."
+                      nullable: true
+                      type: string
+                    when:
+                      description: >-
+                        A CEL expression that gives true or false. Without it, the rule always matches.
+                        Where it fails, the object is Unknown.
+                      nullable: true
+                      type: string
+                    word:
+                      description: "The shortStatus: Ready, Pending, Failed, Paused, Deleting or Unknown."
+                      enum:
+                      - Ready
+                      - Pending
+                      - Failed
+                      - Paused
+                      - Deleting
+                      - Unknown
+                      type: string
+                  required:
+                  - reason
+                  - word
+                  type: object
+                maxItems: 64
+                type: array
+              variables:
+                description: >-
+                  Named expressions, which rules, fields and later variables read as
+                  variables.NAME.
+                items:
+                  description: A named expression.
+                  properties:
+                    expression:
+                      description: >-
+                        A CEL expression on self, the related kinds and the variables before this one.
+                        If it fails, that is an error only where its value is needed.
+                      type: string
+                    name:
+                      description: A letter, then letters and digits.
+                      type: string
+                  required:
+                  - expression
+                  - name
+                  type: object
+                maxItems: 32
+                type: array
+              waitForStatus:
+                description: An object with no status gets no fields until its owner has written one.
+                type: boolean
               writeTo:
-                description: "Where the fields are written: Status (the default) is the status subresource. Object is for a kind that has none, and needs the right to patch the objects themselves."
+                description: "Where the fields are written: Status (the default) is the status subresource. Object is for a kind that has none, and needs the right to patch the objects themselves. None stores nothing in the objects and leaves out the columns that show fields; the commands, metrics and alerts still have the fields."
                 enum:
                 - Status
                 - Object
+                - None
                 - null
                 nullable: true
                 type: string
@@ -346,11 +424,89 @@ spec:
                       type: object
                     maxItems: 8
                     type: array
+                  rules:
+                    description: >-
+                      The first rule that matches gives an object its shortStatus, shortStatusReason,
+                      shortStatusSince, errorSummary and readyGeneration. An object that is being
+                      deleted is Deleting, and one that no rule matches is Unknown.
+                    items:
+                      description: A state that an object can be in.
+                      properties:
+                        description:
+                          description: The reason in plain words, for kubectl explain and statline why.
+                          nullable: true
+                          type: string
+                        message:
+                          description: >-
+                            A CEL expression that gives the cause as a string. errorSummary has it while
+                            the object is Failed, and statline why always prints it.
+                          nullable: true
+                          type: string
+                        reason:
+                          description: "The shortStatusReason, such as SyncFailed: a letter, then letters and digits."
+                          type: string
+                        since:
+                          description: >-
+                            A CEL expression that gives the time at which this state began. Without one, it
+                            began when the word did.
+                          nullable: true
+                          type: string
+                        timeout:
+                          description: "For how long a Pending rule may last before the object is Failed with the reason Stuck: a time such as 10m or 2h, or never. The default is 30m."
+                          nullable: true
+                          type: string
+                        when:
+                          description: >-
+                            A CEL expression that gives true or false. Without it, the rule always matches.
+                            Where it fails, the object is Unknown.
+                          nullable: true
+                          type: string
+                        word:
+                          description: "The shortStatus: Ready, Pending, Failed, Paused, Deleting or Unknown."
+                          enum:
+                          - Ready
+                          - Pending
+                          - Failed
+                          - Paused
+                          - Deleting
+                          - Unknown
+                          type: string
+                      required:
+                      - reason
+                      - word
+                      type: object
+                    maxItems: 64
+                    type: array
+                  variables:
+                    description: >-
+                      Named expressions, which rules, fields and later variables read as
+                      variables.NAME.
+                    items:
+                      description: A named expression.
+                      properties:
+                        expression:
+                          description: >-
+                            A CEL expression on self, the related kinds and the variables before this one.
+                            If it fails, that is an error only where its value is needed.
+                          type: string
+                        name:
+                          description: A letter, then letters and digits.
+                          type: string
+                      required:
+                      - expression
+                      - name
+                      type: object
+                    maxItems: 32
+                    type: array
+                  waitForStatus:
+                    description: An object with no status gets no fields until its owner has written one.
+                    type: boolean
                   writeTo:
-                    description: "Where the fields are written: Status (the default) is the status subresource. Object is for a kind that has none, and needs the right to patch the objects themselves."
+                    description: "Where the fields are written: Status (the default) is the status subresource. Object is for a kind that has none, and needs the right to patch the objects themselves. None stores nothing in the objects and leaves out the columns that show fields; the commands, metrics and alerts still have the fields."
                     enum:
                     - Status
                     - Object
+                    - None
                     - null
                     nullable: true
                     type: string

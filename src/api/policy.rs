@@ -26,10 +26,23 @@ pub struct DisplayPolicySpec {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 8))]
     pub related: Vec<RelatedKind>,
+    /// Named expressions, which rules, fields and later variables read as variables.NAME.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 32))]
+    pub variables: Vec<Variable>,
+    /// The first rule that matches gives an object its shortStatus, shortStatusReason, shortStatusSince, errorSummary
+    /// and readyGeneration. An object that is being deleted is Deleting, and one that no rule matches is Unknown.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = 64))]
+    pub rules: Vec<Rule>,
     /// Where the fields are written: Status (the default) is the status subresource. Object is for a kind that has
-    /// none, and needs the right to patch the objects themselves.
+    /// none, and needs the right to patch the objects themselves. None stores nothing in the objects and leaves out
+    /// the columns that show fields; the commands, metrics and alerts still have the fields.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub write_to: Option<WriteTo>,
+    /// An object with no status gets no fields until its owner has written one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wait_for_status: bool,
     /// Values to compute into the status of each object.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 32))]
@@ -84,6 +97,54 @@ pub struct MatchingKeys {
 pub enum WriteTo {
     Status,
     Object,
+    None,
+}
+
+/// A named expression.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+pub struct Variable {
+    /// A letter, then letters and digits.
+    pub name: String,
+    /// A CEL expression on self, the related kinds and the variables before this one. If it fails, that is an error
+    /// only where its value is needed.
+    pub expression: String,
+}
+
+/// A state that an object can be in.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+pub struct Rule {
+    /// A CEL expression that gives true or false. Without it, the rule always matches. Where it fails, the object is
+    /// Unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
+    /// The shortStatus: Ready, Pending, Failed, Paused, Deleting or Unknown.
+    pub word: Word,
+    /// The shortStatusReason, such as SyncFailed: a letter, then letters and digits.
+    pub reason: String,
+    /// The reason in plain words, for kubectl explain and statline why.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// A CEL expression that gives the cause as a string. errorSummary has it while the object is Failed, and statline
+    /// why always prints it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// A CEL expression that gives the time at which this state began. Without one, it began when the word did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub since: Option<String>,
+    /// For how long a Pending rule may last before the object is Failed with the reason Stuck: a time such as 10m or
+    /// 2h, or never. The default is 30m.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+pub enum Word {
+    Ready,
+    Pending,
+    Failed,
+    Paused,
+    Deleting,
+    Unknown,
 }
 
 /// A value computed into the status of each object.

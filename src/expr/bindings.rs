@@ -10,20 +10,55 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde_json::Value;
 
-use super::value;
+use super::{Budget, EvalError, value};
 
 pub struct Bindings {
     variables: BTreeMap<String, Box<dyn Val>>,
+    /// The variables that have no value.
+    failures: BTreeMap<String, EvalError>,
+    /// What the values of a policy's variables may still take, since all are in memory at once.
+    room: Budget,
     pub(super) clock: Arc<Clock>,
 }
 
 impl Bindings {
     pub fn new(now: Timestamp) -> Self {
-        Self { variables: BTreeMap::new(), clock: Arc::new(Clock { now, next_change: Mutex::new(None) }) }
+        Self {
+            variables: BTreeMap::new(),
+            failures: BTreeMap::new(),
+            room: Budget::new(Budget::EXPRESSION),
+            clock: Arc::new(Clock { now, next_change: Mutex::new(None) }),
+        }
     }
 
     pub fn set(&mut self, name: &str, value: Value) {
         self.variables.insert(name.to_owned(), value::from_json(value));
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.variables.contains_key(name) || self.failures.contains_key(name)
+    }
+
+    pub(super) fn set_variable(&mut self, name: &str, result: Result<Box<dyn Val>, EvalError>) {
+        let error = match result {
+            Ok(value) if self.room.metered(|meter| meter.spend_on(value.as_ref())).is_some() => {
+                self.variables.insert(name.to_owned(), value);
+                return;
+            }
+            Ok(_) => EvalError::Value("the variables together hold too much of this object"),
+            Err(error) => error,
+        };
+        let error = match error {
+            EvalError::Variable(..) => error,
+            _ => EvalError::Variable(name.to_owned(), Box::new(error)),
+        };
+        self.failures.insert(name.to_owned(), error);
+    }
+
+    /// Why `path`, which is a name and perhaps fields of it, has no value.
+    pub(super) fn failure_of(&self, path: &str) -> EvalError {
+        let name = Vec::from_iter(path.split('.').take(2)).join(".");
+        self.failures.get(&name).cloned().unwrap_or(EvalError::Other)
     }
 
     /// The earliest moment at which a time function that was evaluated with these bindings gives another result.

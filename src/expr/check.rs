@@ -15,7 +15,7 @@ use super::{
 use crate::text;
 
 const FUNCTIONS: &str = "bool double duration dyn int size string timestamp type uint \
-    math.abs math.ceil math.floor math.round math.trunc optional.none optional.of optional.ofNonZeroValue";
+    math.abs math.ceil math.floor math.round math.trunc optional.none optional.of optional.ofNonZeroValue strings.quote";
 const METHODS: &str = "charAt contains distinct endsWith flatten format getDate getDayOfMonth getDayOfWeek \
     getDayOfYear getFullYear getHours getMilliseconds getMinutes getMonth getSeconds hasValue indexOf join \
     lastIndexOf lowerAscii or orValue replace reverse size slice sort split startsWith substring trim \
@@ -26,6 +26,7 @@ const TRANSFORMS: &str = "transformList transformMap transformMapEntry";
 const TYPES: &str = "bool bytes double int list map null_type string type uint";
 const KEYWORDS: &str = "as break const continue else false for function if import in let loop namespace null package \
     return true var void while";
+const VARIABLES: &str = "variables";
 const NAMESPACES: &str = "cel google lists math optional optional_type sets strings";
 
 /// Whether a list of related objects cannot have this name.
@@ -37,11 +38,17 @@ pub fn is_keyword(name: &str) -> bool {
     lists(KEYWORDS, name)
 }
 
+/// The one identifier that `variables.NAME` becomes.
+pub fn variable_name(name: &str) -> String {
+    format!("{VARIABLES}.{name}")
+}
+
 #[derive(Default)]
 pub struct Checked {
     pub written: BTreeSet<String>,
     pub functions: BTreeMap<&'static str, &'static Function>,
     pub patterns: Patterns,
+    pub variables: BTreeSet<String>,
 }
 
 pub fn check(tree: &mut IdedExpr, variables: &[&str]) -> Result<Checked, CompileError> {
@@ -64,6 +71,16 @@ fn variables_in(scope: &[String]) -> String {
 impl Checked {
     fn visit(&mut self, node: &mut IdedExpr, scope: &[String]) -> Result<(), CompileError> {
         self.written.extend(tree::string(node).map(str::to_owned));
+        // A related kind or a loop may have taken the name.
+        if let Expr::Select(select) = &node.expr
+            && !select.test
+            && tree::ident(&select.operand) == Some(VARIABLES)
+            && !scope.iter().any(|name| name == VARIABLES)
+        {
+            let name = variable_name(&select.field);
+            *node = tree::variable(&name);
+            self.variables.insert(name);
+        }
         match &mut node.expr {
             Expr::Ident(name) if !scope.contains(name) && !lists(TYPES, name) => {
                 return Err(CompileError::UnknownName(name.clone(), variables_in(scope)));

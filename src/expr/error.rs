@@ -53,6 +53,8 @@ pub enum EvalError {
     TooCostly,
     #[error("no such field: {0}; for a default, write {access}.orValue(...)", access = optional_access(.0))]
     NoSuchField(String),
+    #[error("{0}: {1}")]
+    Variable(String, Box<EvalError>),
     #[error("no such key")]
     NoSuchKey,
     #[error("{0} does not apply to ({1}){remedy}", remedy = remedy(.0, .1))]

@@ -18,12 +18,16 @@ use crate::conventions;
 
 /// The variables that hold one object. Any other holds a list of them.
 const OBJECTS: [&str; 3] = ["self", "other", "oldSelf"];
+/// The functions whose result is their first argument, or some of its items.
+const PASS_ON: [&str; 8] =
+    ["@sortByAssociatedKeys", "dyn", "optional.of", "optional.unwrap", "reverse", "slice", "unwrapOpt", "value"];
+
 /// Each choice can double the places that a value comes from. Past this many, or this deep, they are read whole.
 const LIMIT: usize = 32;
 
 /// A place in a variable. An optional counts as its value.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Origin {
+pub struct Origin {
     variable: String,
     path: Vec<String>,
     /// The value may be an item of a list at `path`.
@@ -32,18 +36,32 @@ struct Origin {
     lists: usize,
 }
 
-type Origins = BTreeSet<Origin>;
+pub type Origins = BTreeSet<Origin>;
 
-/// Has an entry for each of `variables` that is mentioned.
-pub fn trace(tree: &mut IdedExpr, variables: &[&str]) -> BTreeMap<String, Reads> {
+/// What is read of each of `objects` that is mentioned, and where the result may come from.
+pub fn trace(
+    tree: &mut IdedExpr,
+    objects: &[&str],
+    variables: &BTreeMap<&str, &Origins>,
+) -> (BTreeMap<String, Reads>, Origins) {
     let mut tracer = Tracer::default();
-    for &name in variables {
+    for &name in objects {
         let lists = usize::from(!OBJECTS.contains(&name));
         let origin = Origin { variable: name.to_owned(), path: Vec::new(), is_item: false, lists };
         tracer.scope.push((name.to_owned(), [origin].into()));
     }
-    tracer.consume(tree);
-    tracer.reads
+    for (&name, &origins) in variables {
+        tracer.scope.push((name.to_owned(), origins.clone()));
+    }
+    let result = tracer.visit(tree);
+    (tracer.reads, result)
+}
+
+/// Adds `reads` below each of `origins`.
+pub fn record<'a>(all: &mut BTreeMap<String, Reads>, origins: impl IntoIterator<Item = &'a Origin>, reads: &Reads) {
+    for origin in origins {
+        all.entry(origin.variable.clone()).or_default().add(&origin.path, reads);
+    }
 }
 
 #[derive(Default)]
@@ -120,10 +138,11 @@ impl Tracer {
                 &self.visit(a) | &self.visit(b)
             }
             (operators::ADD | "or" | "orValue", [a, b]) => &self.visit(a) | &self.visit(b),
-            ("@sortByAssociatedKeys" | "dyn" | "optional.of" | "reverse" | "slice" | "value", [passed, rest @ ..]) => {
+            (name, [passed, rest @ ..]) if PASS_ON.contains(&name) => {
                 rest.iter_mut().for_each(|argument| self.consume(argument));
                 self.visit(passed)
             }
+            ("first" | "last", [list]) => items(self.visit(list)),
             ("flatten", [list]) => self.visit(list).into_iter().map(flattened).collect(),
             ("hasValue", [optional]) => {
                 self.visit(optional);
@@ -179,9 +198,7 @@ impl Tracer {
     }
 
     fn record<'a>(&mut self, origins: impl IntoIterator<Item = &'a Origin>, reads: &Reads) {
-        for origin in origins {
-            self.reads.entry(origin.variable.clone()).or_default().add(&origin.path, reads);
-        }
+        record(&mut self.reads, origins, reads);
     }
 }
 

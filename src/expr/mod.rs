@@ -15,6 +15,7 @@ mod tests;
 mod tree;
 mod untyped;
 mod value;
+mod variables;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -22,7 +23,7 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use cel::{Context, Env, IdedExpr};
+use cel::{Context, Env, ExecutionError, IdedExpr, common::value::Val};
 use serde_json::Value;
 
 pub use self::{
@@ -31,6 +32,7 @@ pub use self::{
     error::{CompileError, EvalError},
     meter::Budget,
     reads::Reads,
+    variables::Scope,
 };
 
 /// The longest expression, in characters.
@@ -58,20 +60,37 @@ pub struct Program {
     functions: BTreeMap<&'static str, &'static library::Function>,
     patterns: Arc<library::patterns::Patterns>,
     reads: BTreeMap<String, Reads>,
+    /// The variables of its [`Scope`] that it needs.
+    variables: BTreeSet<String>,
 }
 
 impl Program {
-    /// `self` and `other` stand for one object each, and any other of `variables` for a list of objects.
-    pub fn compile(source: &str, variables: &[&str]) -> Result<Self, CompileError> {
+    /// `self` and `other` stand for one object each, and any other of `objects` for a list of objects.
+    pub fn compile(source: &str, objects: &[&str]) -> Result<Self, CompileError> {
+        Scope::new(objects).compile(source)
+    }
+
+    /// Also gives the parts of objects that its result may be. What is read of those is up to the caller.
+    fn compile_part(
+        source: &str,
+        objects: &[&str],
+        variables: &BTreeMap<&str, &flow::Origins>,
+    ) -> Result<(Self, flow::Origins), CompileError> {
         if source.chars().count() > LENGTH_LIMIT {
             return Err(CompileError::TooLong);
         }
         let mut tree = parse(source)?;
-        let check::Checked { written, functions, patterns } = check::check(&mut tree, variables)?;
-        let reads = flow::trace(&mut tree, variables);
+        let names: Vec<&str> = objects.iter().chain(variables.keys()).copied().collect();
+        let checked = check::check(&mut tree, &names)?;
+        let (reads, origins) = flow::trace(&mut tree, objects, variables);
         meter::instrument(&mut tree);
         strict::rewrite(&mut tree);
-        Ok(Self { metered: tree, written, functions, patterns: Arc::new(patterns), reads })
+        let check::Checked { written, functions, patterns, variables } = checked;
+        Ok((Self { metered: tree, written, functions, patterns: Arc::new(patterns), reads, variables }, origins))
+    }
+
+    fn read_whole(&mut self, origins: &flow::Origins) {
+        flow::record(&mut self.reads, origins, &Reads::Whole);
     }
 
     /// `None` if the expression does not mention `variable`.
@@ -86,6 +105,15 @@ impl Program {
 
     /// An optional with no value gives null.
     pub fn evaluate(&self, bindings: &Bindings, budget: &mut Budget) -> Result<Value, EvalError> {
+        self.run(bindings, budget, value::to_json)
+    }
+
+    fn run<T>(
+        &self,
+        bindings: &Bindings,
+        budget: &mut Budget,
+        convert: fn(&dyn Val) -> Result<T, EvalError>,
+    ) -> Result<T, EvalError> {
         let result = budget.metered(|meter| {
             let mut context = Context::with_env(ENV.clone());
             context.set_variable_resolver(bindings);
@@ -97,7 +125,8 @@ impl Program {
                 function.register(&mut context, shared.clone());
             }
             catch_unwind(AssertUnwindSafe(|| match cel::Value::resolve_val(&self.metered, &context) {
-                Ok(value) => value::to_json(value.as_ref()),
+                Ok(value) => convert(value.as_ref()),
+                Err(ExecutionError::UndeclaredReference(name)) => Err(bindings.failure_of(&name)),
                 Err(error) => Err(EvalError::from_cel(&error, &self.written)),
             }))
         });
@@ -111,7 +140,9 @@ pub fn rule_reads(rule: &str, variable: &str) -> Option<Reads> {
         return Some(Reads::Whole);
     }
     let Ok(mut tree) = parse(rule) else { return Some(Reads::Whole) };
-    let mut reads = flow::trace(&mut tree, &[variable]).remove(variable)?;
+    let (mut reads, result) = flow::trace(&mut tree, &[variable], &BTreeMap::new());
+    flow::record(&mut reads, &result, &Reads::Whole);
+    let mut reads = reads.remove(variable)?;
     reads.assume_maps();
     Some(reads)
 }

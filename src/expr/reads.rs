@@ -23,6 +23,15 @@ impl Default for Reads {
 }
 
 impl Reads {
+    /// All of the values at these dotted paths.
+    pub fn of_paths(paths: &[&str]) -> Self {
+        let mut reads = Self::default();
+        for path in paths {
+            reads.add(&Vec::from_iter(path.split('.').map(str::to_owned)), &Self::Whole);
+        }
+        reads
+    }
+
     /// Adds `reads` below `path`.
     pub(super) fn add(&mut self, path: &[String], reads: &Self) {
         match (self, path.split_first()) {

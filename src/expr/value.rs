@@ -3,12 +3,18 @@
 use std::collections::HashMap;
 
 use cel::common::{
-    types::{CelBool, CelDouble, CelInt, CelList, CelMap, CelMapKey, CelNull, CelOptional, CelString},
-    value::Val,
+    types::{
+        CelBool, CelBytes, CelDouble, CelDuration, CelInt, CelList, CelMap, CelMapKey, CelNull, CelOptional, CelString,
+        CelTimestamp, CelUInt,
+    },
+    value::{StaticVal, Val},
 };
 use serde_json::Value;
 
-use super::EvalError;
+use super::{
+    EvalError,
+    library::{quantity::Quantity, url::Url, version::Version},
+};
 
 pub fn from_json(json: Value) -> Box<dyn Val> {
     match json {
@@ -27,6 +33,49 @@ pub fn from_json(json: Value) -> Box<dyn Val> {
             Box::new(CelMap::from(entries.collect::<HashMap<_, _>>()))
         }
     }
+}
+
+/// A copy that borrows nothing from the expression or its bindings.
+pub fn detach(value: &dyn Val) -> Result<Box<dyn Val>, EvalError> {
+    if let Some(optional) = value.downcast_ref::<CelOptional>() {
+        let inner = optional.option().map(detach).transpose()?;
+        return Ok(Box::new(inner.map_or_else(CelOptional::none, CelOptional::of)));
+    }
+    if let Some(list) = value.downcast_ref::<CelList>() {
+        let items: Result<Vec<_>, _> = list.iter().map(|item| detach(item.as_ref())).collect();
+        return Ok(Box::new(CelList::from(items?)));
+    }
+    if let Some(map) = value.downcast_ref::<CelMap>() {
+        let mut entries = HashMap::new();
+        for (key, value) in map.inner() {
+            entries.insert(key.clone().into_static(), detach(value.as_ref())?);
+        }
+        return Ok(Box::new(CelMap::from(entries)));
+    }
+    if let Some(text) = value.downcast_ref::<CelString>() {
+        return Ok(Box::new(text.clone().into_static()));
+    }
+    if let Some(bytes) = value.downcast_ref::<CelBytes>() {
+        return Ok(Box::new(bytes.clone().into_static()));
+    }
+    let copies = [
+        copy::<CelBool>,
+        copy::<CelInt>,
+        copy::<CelUInt>,
+        copy::<CelDouble>,
+        copy::<CelNull>,
+        copy::<CelTimestamp>,
+        copy::<CelDuration>,
+        copy::<Quantity>,
+        copy::<Version>,
+        copy::<Url>,
+    ];
+    let copied = copies.iter().find_map(|copy| copy(value));
+    copied.ok_or(EvalError::Value("a variable cannot hold a type"))
+}
+
+fn copy<T: StaticVal>(value: &dyn Val) -> Option<Box<dyn Val>> {
+    value.downcast_ref::<T>().map(|value| value.clone_as_boxed())
 }
 
 pub fn to_json(value: &dyn Val) -> Result<Value, EvalError> {

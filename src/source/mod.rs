@@ -4,6 +4,7 @@ pub mod explanation;
 mod k0rdent;
 pub mod policy;
 pub mod registry;
+pub mod status;
 
 use std::{sync::Arc, time::Duration};
 

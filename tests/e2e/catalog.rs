@@ -1,11 +1,15 @@
 //! The catalog of policies, with no cluster. The samples are in tests/catalog.
 
+mod cases;
 mod kinds;
 mod page;
+mod rules;
 mod server;
 mod values;
 
-use jiff::Timestamp;
+use std::collections::BTreeMap;
+
+use jiff::{SignedDuration, Timestamp};
 
 use self::kinds::{Kind, Sample, catalog, policy_file, projects, text};
 use super::*;
@@ -16,11 +20,50 @@ fn now() -> Timestamp {
     NOW.parse().unwrap()
 }
 
-fn preview(kind: &Kind, objects: &[Value], flags: &[&str]) -> String {
-    let policy = policy_file(&kind.stem);
-    let args = [&["preview", "--now", NOW, "-f", &policy, "-f", "-"], flags].concat();
+/// `objects` has the policy too.
+fn preview(objects: &[Value], time: Timestamp, flags: &[&str]) -> String {
+    let time = time.to_string();
+    let args = [&["preview", "--now", &time, "-f", "-"], flags].concat();
     let list = json!({"apiVersion": "v1", "kind": "List", "items": objects});
-    offline(&args, &list.to_string()).unwrap_or_else(|error| panic!("{}: {error}", kind.stem))
+    offline(&args, &list.to_string()).unwrap_or_else(|error| panic!("{}: {error}", objects[0]["metadata"]["name"]))
+}
+
+/// A policy's samples over time, with the cells that statline would have stored in them.
+struct Timeline {
+    policy: Value,
+    samples: Vec<Value>,
+    related: Vec<Value>,
+}
+
+impl Timeline {
+    fn new(policy: &Value, samples: &[Sample]) -> Self {
+        Self {
+            policy: policy.clone(),
+            samples: samples.iter().map(|sample| sample.object.clone()).collect(),
+            related: samples.iter().flat_map(|sample| sample.related_to(&sample.object)).collect(),
+        }
+    }
+
+    /// Each sample's status at `time`, by name.
+    fn at(&mut self, time: Timestamp) -> BTreeMap<String, Value> {
+        let objects = [std::slice::from_ref(&self.policy), &self.samples, &self.related].concat();
+        let target = text(&self.policy["metadata"]["name"]);
+        let list: Value = serde_json::from_str(&preview(&objects, time, &[target, "-A", "-o", "json"])).unwrap();
+        self.samples = list["items"].as_array().unwrap().clone();
+        let status = |object: &Value| (text(&object["metadata"]["name"]).to_owned(), object["status"].clone());
+        self.samples.iter().map(status).collect()
+    }
+}
+
+/// Such as `Failed/Stuck`.
+fn reading(status: &Value) -> String {
+    let part = |name: &str| status[name].as_str().unwrap_or_default();
+    format!("{}/{}", part("shortStatus"), part("shortStatusReason"))
+}
+
+/// Reports all that is wrong at once.
+fn assert_none(faults: &[String]) {
+    assert!(faults.is_empty(), "{} wrong:\n{}", faults.len(), faults.join("\n"));
 }
 
 fn objects(samples: &[Sample]) -> Vec<Value> {
@@ -32,33 +75,54 @@ fn objects(samples: &[Sample]) -> Vec<Value> {
     objects
 }
 
-fn words(kind: &Kind, objects: &[Value]) -> Vec<String> {
-    Table::parse(&preview(kind, objects, &[])).select("NAME STATUS")
+#[test]
+fn each_sample_has_its_word_reason_and_message_now_and_later_with_no_crd() {
+    let mut faults = Vec::new();
+    for kind in catalog() {
+        let samples = kind.samples(now());
+        let mut timeline = Timeline::new(&kind.policy, &samples);
+        let statuses = timeline.at(now());
+        for sample in &samples {
+            let status = &statuses[&sample.name];
+            let errors = status["errorSummary"].as_str().unwrap_or_default();
+            if status["shortStatus"] != kind.word(sample)
+                || sample.reason.as_ref().is_some_and(|reason| status["shortStatusReason"] != *reason)
+                || sample.message.as_ref().is_some_and(|part| !errors.contains(part))
+            {
+                faults.push(format!("{} {} is {}: {errors}", kind.stem, sample.name, reading(status)));
+            }
+        }
+
+        let later = samples.iter().flat_map(|sample| &sample.after).map(|(time, _)| *time);
+        for time in std::collections::BTreeSet::from_iter(later) {
+            let statuses = timeline.at(now() + time);
+            for sample in &samples {
+                let Some((_, expected)) = sample.after.iter().find(|(after, _)| *after == time) else { continue };
+                let status = &statuses[&sample.name];
+                if reading(status) != *expected && status["shortStatus"] != *expected {
+                    faults.push(format!("{} {} is {} after {time:#}", kind.stem, sample.name, reading(status)));
+                }
+            }
+        }
+    }
+    assert_none(&faults);
 }
 
 #[test]
-fn each_sample_has_its_word_with_no_crd_and_no_related_object() {
+fn a_deleted_object_is_deleting_and_a_bare_one_is_not_ready() {
     for kind in catalog() {
-        let samples = kind.samples(now());
-        let mut objects: Vec<Value> = samples.iter().map(|sample| sample.object.clone()).collect();
-        let mut expected: Vec<String> =
-            samples.iter().map(|sample| format!("{} {}", sample.name, kind.word(sample))).collect();
-
         let mut deleted = kind.sample("healthy", now()).object;
         json_patch::merge(&mut deleted, &json!({"metadata": {"name": "deleted", "deletionTimestamp": NOW}}));
-        objects.push(deleted.clone());
-        expected.push("deleted Deleting".to_owned());
+        let bare = json!({"apiVersion": deleted["apiVersion"], "kind": deleted["kind"], "metadata": {"name": "bare"}});
+        let statuses =
+            Timeline { policy: kind.policy.clone(), samples: vec![deleted, bare], related: Vec::new() }.at(now());
+        assert_eq!(statuses["deleted"]["shortStatus"], "Deleting", "{}", kind.stem);
 
+        let word = &statuses["bare"]["shortStatus"];
+        let is_waiting = kind.policy["spec"]["waitForStatus"] == true && word.is_null();
         // KEDA says nothing of an authentication's health, so there is nothing to wait for.
-        let word = if kind.stem == "triggerauthentication" { "Unknown" } else { "Pending" };
-        objects
-            .push(json!({"apiVersion": deleted["apiVersion"], "kind": deleted["kind"], "metadata": {"name": "bare"}}));
-        expected.push(format!("bare {word}"));
-
-        let mut found = words(&kind, &objects);
-        found.sort();
-        expected.sort();
-        assert_eq!(found, expected, "{}", kind.stem);
+        let expected = if kind.stem == "triggerauthentication" { "Unknown" } else { kind.bare_word() };
+        assert!(is_waiting || word == expected, "{}: a bare object is {word}", kind.stem);
     }
 }
 
@@ -77,7 +141,8 @@ fn each_kind_has_a_healthy_a_busy_and_a_broken_sample() {
 fn preview_gives_each_sample_its_row() {
     for kind in catalog() {
         let samples = kind.samples(now());
-        let table = Table::parse(&preview(&kind, &objects(&samples), &["-f", &kind.crd_file()]));
+        let objects = [vec![kind.policy.clone()], objects(&samples)].concat();
+        let table = Table::parse(&preview(&objects, now(), &[kind.target(), "-f", &kind.crd_file()]));
         assert_eq!(kind.found(&table, &samples), kind.expected(&samples));
     }
 }

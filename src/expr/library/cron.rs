@@ -1,21 +1,17 @@
-//! `nextRun`. A schedule means what it does to robfig/cron, which CronJobs and Velero run on.
-
-use std::cmp::Ordering;
+//! `nextRun` and `runAfter`. A schedule means what it does to robfig/cron, which CronJobs and Velero run on.
 
 use cel::{
     ExecutionError,
     common::types::{CelString, CelTimestamp},
 };
-use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, TimeDelta, Timelike};
-use croner::{
-    CivilDate, CivilDateTime, CivilTime, Cron, CronDateTime, CronError, Resolution, Weekday, parser::CronParser,
-};
+use chrono::DateTime;
+use croner::{Cron, parser::CronParser};
 use jiff::{
     SignedDuration, Timestamp,
     tz::{TimeZone, TimeZoneDatabase},
 };
 
-use super::{Call, Returned};
+use super::{Call, Returned, time};
 use crate::expr::native::advice;
 
 /// Enough to list every minute and every hour.
@@ -27,17 +23,32 @@ const SEARCH_COST: usize = 500;
 const VAIN_SEARCH_COST: usize = 10_000;
 
 pub fn next_run<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
+    let clock = &call.shared.clock;
+    let next = first_run_after(call, clock.now, call.optional(1)?)?;
+    clock.changes_at(next.as_nanosecond());
+    timestamp(next)
+}
+
+pub fn run_after<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
+    let after = Timestamp::from_second(time::argument(call, 1)?.timestamp()).map_err(|_| never())?;
+    timestamp(first_run_after(call, after, call.optional(2)?)?)
+}
+
+/// The schedule is the call's first argument.
+fn first_run_after(call: &Call, after: Timestamp, zone: Option<&CelString>) -> Result<Timestamp, ExecutionError> {
     let mut schedule = call.text(0)?.trim();
-    let mut zone = call.optional::<CelString>(1)?.map_or("", CelString::inner);
+    let mut zone = zone.map_or("", CelString::inner);
     if let Some(prefixed) = schedule.strip_prefix("CRON_TZ=").or(schedule.strip_prefix("TZ=")) {
         (zone, schedule) = prefixed.split_once(' ').ok_or_else(not_a_schedule)?;
     }
-    let (zone, clock) = (time_zone(zone)?, &call.shared.clock);
-    let cron = parse(schedule.trim(), zone.to_datetime(clock.now).year())?;
-    let next = search(call, &cron, &zone, clock.now)?;
-    clock.changes_at(next.as_nanosecond());
-    let next = DateTime::from_timestamp(next.as_second(), 0).ok_or_else(never)?;
-    Ok(Box::new(CelTimestamp::from(next.fixed_offset())))
+    let zone = time_zone(zone)?;
+    let cron = parse(schedule.trim(), zone.to_datetime(after).year())?;
+    search(call, &cron, &zone, after)
+}
+
+fn timestamp<'v>(time: Timestamp) -> Returned<'v> {
+    let time = DateTime::from_timestamp(time.as_second(), 0).ok_or_else(never)?;
+    Ok(Box::new(CelTimestamp::from(time.fixed_offset())))
 }
 
 /// The bundled database gives every replica and every command the same answer.
@@ -46,7 +57,7 @@ fn time_zone(name: &str) -> Result<TimeZone, ExecutionError> {
         return Ok(TimeZone::UTC);
     }
     let zone = TimeZoneDatabase::bundled().get(name).ok().filter(|zone| !zone.is_unknown());
-    zone.ok_or_else(|| advice("nextRun: unknown time zone; write a name such as Europe/Oslo"))
+    zone.ok_or_else(|| advice("unknown time zone; write a name such as Europe/Oslo"))
 }
 
 /// Searches one offset at a time, so that a time the clocks skip has no run and one they repeat has two.
@@ -57,7 +68,7 @@ fn search(call: &Call, cron: &Cron, zone: &TimeZone, now: Timestamp) -> Result<T
         call.spend(SEARCH_COST)?;
         let offset = i64::from(zone.to_offset(from).seconds());
         let start = DateTime::from_timestamp(from.as_second() + offset, 0).ok_or_else(never)?;
-        let Ok(WallTime(found)) = cron.find_next_occurrence(&WallTime(start.naive_utc()), true) else {
+        let Ok(found) = cron.find_next_occurrence(&start.naive_utc(), true) else {
             call.spend(VAIN_SEARCH_COST)?;
             return Err(never());
         };
@@ -69,35 +80,6 @@ fn search(call: &Call, cron: &Cron, zone: &TimeZone, now: Timestamp) -> Result<T
     }
 }
 
-/// A time with no zone, for croner to search from.
-#[derive(Clone)]
-struct WallTime(NaiveDateTime);
-
-impl CronDateTime for WallTime {
-    fn to_civil(&self) -> CivilDateTime {
-        let date = CivilDate::from_parts_unchecked(self.0.year(), self.0.month(), self.0.day());
-        CivilDateTime::new(date, CivilTime::from_parts_unchecked(self.0.hour(), self.0.minute(), self.0.second()))
-    }
-
-    fn civil_weekday(&self) -> Weekday {
-        Weekday::from_days_from_sunday(self.0.weekday().num_days_from_sunday())
-    }
-
-    fn resolve_civil(&self, civil: CivilDateTime) -> Result<Resolution<Self>, CronError> {
-        let date = NaiveDate::from_ymd_opt(civil.year(), civil.month(), civil.day()).ok_or(CronError::InvalidDate)?;
-        let time = date.and_hms_opt(civil.hour(), civil.minute(), civil.second()).ok_or(CronError::InvalidTime)?;
-        Ok(Resolution::Single(Self(time)))
-    }
-
-    fn checked_add_seconds(&self, seconds: i64) -> Option<Self> {
-        self.0.checked_add_signed(TimeDelta::try_seconds(seconds)?).map(Self)
-    }
-
-    fn cmp_instant(&self, other: &Self) -> Ordering {
-        self.0.cmp(&other.0)
-    }
-}
-
 fn parse(schedule: &str, year: i16) -> Result<Cron, ExecutionError> {
     let schedule = match schedule {
         "@yearly" | "@annually" => "0 0 1 1 *",
@@ -106,7 +88,7 @@ fn parse(schedule: &str, year: i16) -> Result<Cron, ExecutionError> {
         "@daily" | "@midnight" => "0 0 * * *",
         "@hourly" => "0 * * * *",
         _ if schedule.starts_with("@every ") => {
-            return Err(advice("nextRun: @every counts from the last run; add its duration to that time"));
+            return Err(advice("@every counts from the last run; add its duration to that time"));
         }
         _ if schedule.len() > LENGTH_LIMIT => return Err(not_a_schedule()),
         _ => schedule,
@@ -147,9 +129,9 @@ fn up_to_saturday(weekdays: &str) -> Option<String> {
 }
 
 fn not_a_schedule() -> ExecutionError {
-    advice("nextRun: the schedule is neither five cron fields, with Sunday as 0, nor a macro such as @daily")
+    advice("the schedule is neither five cron fields, with Sunday as 0, nor a macro such as @daily")
 }
 
 fn never() -> ExecutionError {
-    advice("nextRun: the schedule has no run in the next five years")
+    advice("the schedule has no run in the next five years")
 }

@@ -5,7 +5,7 @@ use std::{cmp::Ordering, collections::HashMap};
 use cel::{
     ExecutionError,
     common::{
-        types::{CelInt, CelList, CelMap},
+        types::{CelInt, CelList, CelMap, CelOptional},
         value::{CowVal, Val},
     },
 };
@@ -30,6 +30,16 @@ pub fn sum<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
         total = next;
     }
     Ok(total)
+}
+
+/// The values of those optionals in a list that have one.
+pub fn unwrap<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
+    let mut values: Vec<Box<dyn Val + 'v>> = Vec::new();
+    for item in call.list(0)? {
+        let optional = item.downcast_ref::<CelOptional>().ok_or_else(|| advice("unwrap takes a list of optionals"))?;
+        values.extend(optional.option().map(|value| value.clone_as_boxed()));
+    }
+    Ok(Box::new(CelList::from(values)))
 }
 
 pub fn extreme<'v>(call: &Call<'_, 'v>, towards: Ordering) -> Returned<'v> {

@@ -4,19 +4,19 @@ mod cron;
 mod display;
 pub mod lists;
 pub mod patterns;
-mod quantity;
+pub mod quantity;
 #[cfg(test)]
 mod tests;
 pub mod time;
-mod url;
-mod version;
+pub mod url;
+pub mod version;
 
 use std::{cmp::Ordering, ops::RangeInclusive, sync::Arc};
 
 use cel::{
     Context, ExecutionError,
     common::{
-        types::{CelBool, CelInt, CelList, CelString},
+        types::{CelBool, CelInt, CelList, CelOptional, CelString},
         value::{CowVal, FromVal, Val},
     },
 };
@@ -58,11 +58,16 @@ static FUNCTIONS: &[Function] = &[
     function("shortStatus", Global, 1..=1, 32, display::short_status),
     function("isPast", Global, 1..=1, 8, time::is_past),
     function("nextRun", Global, 1..=2, 1000, cron::next_run),
+    function("runAfter", Global, 2..=3, 1000, cron::run_after),
     function("timeLeft", Global, 1..=1, 8, time::time_left),
     function("timeSince", Global, 1..=1, 8, time::time_since),
     function("find", Method, 2..=2, 0, patterns::find),
     function("findAll", Method, 2..=3, 0, patterns::find_all),
     function("matches", Either, 2..=2, 0, patterns::matches),
+    function("first", Method, 1..=1, 0, |call| optional(call.list(0)?.first().cloned())),
+    function("last", Method, 1..=1, 0, |call| optional(call.list(0)?.last().cloned())),
+    function("optional.unwrap", Global, 1..=1, 0, lists::unwrap),
+    function("unwrapOpt", Method, 1..=1, 0, lists::unwrap),
     function("isSorted", Method, 1..=1, 0, lists::is_sorted),
     function("max", Method, 1..=1, 0, |call| lists::extreme(call, Ordering::Greater)),
     function("min", Method, 1..=1, 0, |call| lists::extreme(call, Ordering::Less)),
@@ -179,6 +184,10 @@ fn boolean<'v>(value: bool) -> Returned<'v> {
 
 fn integer<'v>(value: i64) -> Returned<'v> {
     Ok(Box::new(CelInt::from(value)))
+}
+
+fn optional<'v>(value: Option<Box<dyn Val + 'v>>) -> Returned<'v> {
+    Ok(Box::new(value.map_or_else(CelOptional::none, CelOptional::of)))
 }
 
 fn string<'v>(text: impl Into<String>) -> Returned<'v> {

@@ -43,6 +43,8 @@ fn a_time_function_says_when_its_text_next_changes() {
             Some("2026-06-01T00:00:00Z"),
         ),
         ("true ? 'done' : timeSince('2026-01-01T00:00:00Z')", json!("done"), None),
+        ("runAfter('*/15 * * * *', '2025-03-01T10:15:00Z')", json!("2025-03-01T10:30:00Z"), None),
+        ("runAfter('@daily', timestamp('2025-03-01T10:15:00Z'), 'Europe/Oslo')", json!("2025-03-01T23:00:00Z"), None),
         ("nextRun('@daily')", json!("2026-01-11T00:00:00Z"), Some("2026-01-11T00:00:00Z")),
         ("timeLeft(nextRun('30 14 * * *'))", json!("2h"), Some("2026-01-10T12:30:00.000000001Z")),
     ] {
@@ -108,6 +110,9 @@ fn the_libraries_give_what_kubernetes_gives() {
         {'a': 'x'}.transformMapEntry(k, v, {v: k}) => {x: a}
         ['É'.matches('(?i)é'), 'é'.matches('\\w'), 'éa'.matches('(?i)É\\b\\w'), 'é'.matches('^\\pL$'), '<'.matches('\\<'), '&'.matches('[a&&b]')] => [true, false, true, true, true, true]
         [duration('1µs'), duration('1μs'), duration('+1000ns')].all(d, d == duration('1us')) => true
+        [[1, 2].first().value(), [1, 2].last().value(), [].first().orValue(0), [].last().orValue(0)] => [1, 2, 0, 0]
+        optional.unwrap([optional.of(1), optional.none()]) + [optional.none(), optional.of(2)].unwrapOpt() => [1, 2]
+        strings.quote('a\tb\a"é\\') == '"a\\tb\\a\\"é\\\\"' => true
         ['-'.matches('[\\w-.]'), 'A'.matches('[\\s-z]')] => [true, false]
         [optional.of(1).orValue(1 / 0), optional.none().orValue(1 + 1), optional.of(3).or(optional.of(1 / 0))] => [1, 2, 3]
         [timestamp('0001-01-01T00:00:00Z'), timestamp(0), ''].map(t, optional.ofNonZeroValue(t).hasValue()) => [false, true, false]

@@ -63,11 +63,16 @@ impl Step {
     }
 }
 
+/// An argument that is a timestamp or spells one.
+pub fn argument(call: &Call, at: usize) -> Result<DateTime<FixedOffset>, ExecutionError> {
+    match native::text(call.args[at]) {
+        Some(text) => parse_time(text).ok_or_else(not_a_time),
+        None => Ok(*call.get::<CelTimestamp>(at)?.inner()),
+    }
+}
+
 fn moment(call: &Call) -> Result<i128, ExecutionError> {
-    let time = match native::text(call.args[0]) {
-        Some(text) => parse_time(text).ok_or_else(not_a_time)?,
-        None => *call.get::<CelTimestamp>(0)?.inner(),
-    };
+    let time = argument(call, 0)?;
     Ok(i128::from(time.timestamp()) * SECOND + i128::from(time.timestamp_subsec_nanos()))
 }
 

@@ -18,12 +18,19 @@ pub fn conform(mut value: Value, r#type: FieldType) -> Result<Value, String> {
             Ok(time) => return Ok(format!("{time:.0}").into()),
             Err(_) => "a string that is not an RFC 3339 time",
         },
-        (_, Value::String(_)) => "a string",
-        (_, Value::Bool(_)) => "a boolean",
-        (_, Value::Number(_)) if value.is_i64() => "an integer",
-        (_, Value::Number(_)) => "a double",
-        (_, Value::Array(_)) => "a list",
-        (_, Value::Object(_)) => "a map",
+        _ => type_of(&value),
     };
     Err(format!("the expression gives {found}, and the field's type is {}", r#type.name()))
+}
+
+pub fn type_of(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "no value",
+        Value::String(_) => "a string",
+        Value::Bool(_) => "a boolean",
+        Value::Number(_) if value.is_i64() => "an integer",
+        Value::Number(_) => "a double",
+        Value::Array(_) => "a list",
+        Value::Object(_) => "a map",
+    }
 }

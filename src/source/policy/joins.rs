@@ -54,14 +54,14 @@ pub enum Found {
 }
 
 impl Joins {
-    /// A kind that no field reads is checked, and not watched.
-    pub fn compile(target: &str, kinds: &[RelatedKind], fields: &[Program]) -> Result<Self, Invalid> {
+    /// A kind that no expression reads is checked, and not watched.
+    pub fn compile(target: &str, kinds: &[RelatedKind], programs: &[&Program]) -> Result<Self, Invalid> {
         let mut links = Links { target: target.to_owned(), all: Vec::new() };
         let mut needs = Vec::new();
         let mut indexes = Vec::new();
         for kind in kinds {
             let link = Link::compile(kind)?;
-            let Some(reads) = reads_of(&kind.name, fields) else { continue };
+            let Some(reads) = reads_of(&kind.name, programs) else { continue };
             let all_namespaces = kind.all_namespaces;
             links.all.push(Join { name: kind.name.clone(), link, reads });
             needs.push(Need {

@@ -1,4 +1,4 @@
-//! One expression, tried among a policy's related kinds.
+//! One expression, tried among a policy's related kinds and variables.
 
 use std::sync::Arc;
 
@@ -30,11 +30,13 @@ impl Probe {
             expression: expression.to_owned(),
             selectable: false,
         };
-        let alone = DisplayPolicySpec { related: spec.related.clone(), fields: vec![field], ..Default::default() };
-        let ours = Ours {
-            fields: spec.fields.iter().map(|field| field.name.clone()).collect(),
-            generation: spec.write_to == Some(WriteTo::Object),
+        let alone = DisplayPolicySpec {
+            related: spec.related.clone(),
+            variables: spec.variables.clone(),
+            fields: vec![field],
+            ..Default::default()
         };
+        let ours = Ours { fields: super::field_names(spec), generation: spec.write_to == Some(WriteTo::Object) };
         Ok(Self {
             policy: Arc::new(Policy::compile(target, &alone, &Overlay::default())?),
             kind: Kind { ours, ..kind },

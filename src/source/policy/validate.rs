@@ -2,15 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use super::rules;
 use crate::{
-    api::policy::{Column, DisplayPolicySpec, RelatedKind},
+    api::policy::{Column, DisplayPolicySpec, RelatedKind, Rule, WriteTo},
     expr::{self, CompileError},
     overlay::{self, Overlay},
     render::jsonpath::{self, JsonPath},
+    source::status::OVERRIDDEN,
     text,
 };
 
 pub const MOST_ENTRIES: usize = 32;
+pub const MOST_RULES: usize = 64;
 pub const MOST_RELATED: usize = 8;
 /// `status.applied` holds a copy of the spec, and etcd takes 1.5 MiB for both.
 const LARGEST_SPEC: usize = 780_000;
@@ -26,7 +29,10 @@ pub enum Invalid {
     JsonPath(String, jsonpath::Error),
     #[error("{0} {1:?}: {2}")]
     Entry(&'static str, String, &'static str),
-    #[error("a policy takes at most {MOST_ENTRIES} fields, {MOST_ENTRIES} columns and {MOST_RELATED} related kinds")]
+    #[error(
+        "a policy takes at most {MOST_ENTRIES} fields, {MOST_ENTRIES} columns, {MOST_ENTRIES} variables, \
+         {MOST_RULES} rules and {MOST_RELATED} related kinds"
+    )]
     TooMany,
     #[error("the spec takes {0} bytes, and the limit is {LARGEST_SPEC}; drop some descriptions")]
     TooLarge(usize),
@@ -36,7 +42,8 @@ pub fn validate(spec: &DisplayPolicySpec, built_in: &Overlay) -> Result<(), Inva
     let refuse = |kind, name: &str, problem: Option<&'static str>| {
         problem.map_or(Ok(()), |problem| Err(Invalid::Entry(kind, text::one_line(name, 80), problem)))
     };
-    if spec.fields.len().max(spec.columns.len()) > MOST_ENTRIES || spec.related.len() > MOST_RELATED {
+    let most_entries = spec.fields.len().max(spec.columns.len()).max(spec.variables.len());
+    if most_entries > MOST_ENTRIES || spec.rules.len() > MOST_RULES || spec.related.len() > MOST_RELATED {
         return Err(Invalid::TooMany);
     }
     let size = overlay::stored_size(&serde_json::to_string(spec).unwrap_or_default());
@@ -44,15 +51,43 @@ pub fn validate(spec: &DisplayPolicySpec, built_in: &Overlay) -> Result<(), Inva
         return Err(Invalid::TooLarge(size));
     }
 
-    let mut variables = BTreeSet::new();
+    if !built_in.fields.is_empty() {
+        if spec.write_to == Some(WriteTo::None) {
+            refuse("writeTo", "None", Some("this kind has a built-in view, whose fields are stored"))?;
+        }
+        if spec.wait_for_status {
+            refuse("waitForStatus", "true", Some("this kind has a built-in view, which does not wait"))?;
+        }
+    }
+
+    let mut lists = BTreeSet::new();
+    if !spec.variables.is_empty() {
+        lists.insert("variables");
+    }
     for related in &spec.related {
-        refuse("related", &related.name, related_problem(related, &mut variables))?;
+        refuse("related", &related.name, related_problem(related, &mut lists))?;
+    }
+    let mut variables = BTreeSet::new();
+    for variable in &spec.variables {
+        refuse("variable", &variable.name, variable_problem(&variable.name, &mut variables))?;
+    }
+    for (index, rule) in spec.rules.iter().enumerate() {
+        if let Some(problem) = rule_problem(rule, &spec.rules[..index]) {
+            return Err(Invalid::Entry("rule", rules::label(index, rule), problem));
+        }
     }
 
     let mut fields = BTreeSet::new();
     for field in &spec.fields {
+        if !spec.rules.is_empty() && rules::FIELDS.contains(&field.name.as_str()) {
+            refuse("field", &field.name, Some("the rules write a field of this name"))?;
+        }
+        if field.name == "statlineDigest" || (field.name == OVERRIDDEN && !built_in.fields.is_empty()) {
+            refuse("field", &field.name, Some("statline keeps values of its own under this name"))?;
+        }
         refuse("field", &field.name, field_problem(&field.name, &mut fields))?;
     }
+    fields.extend(rules::field_names(spec));
     fields.extend(built_in.fields.iter().map(|field| field.name.as_str()));
     let mut headings = BTreeSet::new();
     for column in &spec.columns {
@@ -89,6 +124,29 @@ fn related_problem<'a>(related: &'a RelatedKind, taken: &mut BTreeSet<&'a str>) 
         return Some("give one of owned, selector and match");
     }
     name_problem(&related.name)
+}
+
+fn variable_problem<'a>(name: &'a str, taken: &mut BTreeSet<&'a str>) -> Option<&'static str> {
+    if !taken.insert(name) {
+        return Some("another variable has the name");
+    }
+    if matches!(name, "in" | "true" | "false" | "null") {
+        return Some("CEL has the name");
+    }
+    name_problem(name)
+}
+
+fn rule_problem(rule: &Rule, before: &[Rule]) -> Option<&'static str> {
+    if before.iter().any(|earlier| earlier.when.is_none()) {
+        return Some("it is never reached, because a rule before it has no when");
+    }
+    if name_problem(&rule.reason).is_some() {
+        return Some("a reason is a letter, then letters and digits, 63 at most");
+    }
+    if rules::RESERVED_REASONS.contains(&rule.reason.as_str()) {
+        return Some("statline gives this reason by itself, so choose another");
+    }
+    None
 }
 
 fn field_problem<'a>(name: &'a str, taken: &mut BTreeSet<&'a str>) -> Option<&'static str> {

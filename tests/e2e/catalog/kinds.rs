@@ -19,17 +19,28 @@ pub struct Sample {
     pub related: Vec<Value>,
     pub row: String,
     pub offline: bool,
+    word: Option<String>,
+    pub reason: Option<String>,
+    /// A part of `errorSummary`.
+    pub message: Option<String>,
+    /// What it reads as after so long with no change: a word, or a word and a reason with a slash between them.
+    pub after: Vec<(SignedDuration, String)>,
 }
 
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap()
 }
 
+/// All of them, or those that `STATLINE_POLICIES` names.
 pub fn catalog() -> Vec<Kind> {
     let mut kinds = Vec::new();
     for file in std::fs::read_dir(repository("charts/statline/policies")).unwrap() {
         let file = file.unwrap().file_name();
         kinds.push(Kind::named(Path::new(&file).file_stem().unwrap().to_str().unwrap()));
+    }
+    if let Ok(wanted) = std::env::var("STATLINE_POLICIES") {
+        kinds.retain(|kind| wanted.split(',').any(|name| name == kind.stem || name == kind.project()));
+        assert!(!kinds.is_empty(), "STATLINE_POLICIES names no policy and no project");
     }
     kinds.sort_by(|a, b| (a.project(), &a.stem).cmp(&(b.project(), &b.stem)));
     kinds
@@ -84,6 +95,13 @@ impl Kind {
             let mut take = |key: &str| patch.as_object_mut().unwrap().remove(key).unwrap_or_default();
             let (row, related, offline) = (take("row"), take("related"), take("offline"));
 
+            let [word, reason, message] =
+                ["word", "reason", "message"].map(|key| take(key).as_str().map(str::to_owned));
+            let mut after = Vec::new();
+            for (time, reading) in take("after").as_object().into_iter().flatten() {
+                after.push((time.parse().unwrap(), text(reading).to_owned()));
+            }
+            after.sort();
             let mut object = self.cases["object"].clone();
             json_patch::merge(&mut object, &json!({"metadata": {"name": name, "generation": 1, "uid": name}}));
             json_patch::merge(&mut object, &patch);
@@ -93,6 +111,10 @@ impl Kind {
                 related: related.as_array().cloned().unwrap_or_default(),
                 row: text(&row).to_owned(),
                 offline: offline == true,
+                word,
+                reason,
+                message,
+                after,
             });
         }
         samples
@@ -102,8 +124,23 @@ impl Kind {
         self.samples(now).into_iter().find(|sample| sample.name == name).unwrap()
     }
 
-    /// The word in a sample's row.
+    pub fn rules(&self) -> &[Value] {
+        self.policy["spec"]["rules"].as_array().map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_stored(&self) -> bool {
+        self.policy["spec"]["writeTo"] != "None"
+    }
+
+    /// The word of an object that has only a name.
+    pub fn bare_word(&self) -> &str {
+        self.cases["bare"].as_str().unwrap_or("Pending")
+    }
+
     pub fn word<'a>(&self, sample: &'a Sample) -> &'a str {
+        if let Some(word) = &sample.word {
+            return word;
+        }
         let at = self.headings().iter().position(|heading| *heading == "STATUS").unwrap();
         sample.row.split(" | ").nth(at).unwrap()
     }

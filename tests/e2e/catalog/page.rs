@@ -5,9 +5,9 @@ use super::*;
 const MARK: &str = "<!-- The rest is written by `make generate`. -->\n";
 
 fn list(kinds: &[Kind]) -> String {
-    let mut list = String::new();
+    let mut list = "\nA reason with † never times out.\n".to_owned();
     for project in projects(kinds) {
-        list += &format!("\n### `{project}`\n\n| name | CRD | columns | STATUS |\n|---|---|---|---|\n");
+        list += &format!("\n### `{project}`\n\n| name | CRD | columns | reasons |\n|---|---|---|---|\n");
         for kind in kinds.iter().filter(|kind| kind.project() == project) {
             list += &line(kind);
         }
@@ -19,7 +19,7 @@ fn line(kind: &Kind) -> String {
     let spec = &kind.policy["spec"];
     let mut columns = Vec::new();
     for column in spec["columns"].as_array().unwrap() {
-        if column["wide"] != true && column["name"] != "Age" {
+        if column["wide"] != true && column["name"] != "Age" && (kind.is_stored() || column["field"].is_null()) {
             columns.push(text(&column["name"]).to_uppercase());
         }
     }
@@ -27,12 +27,32 @@ fn line(kind: &Kind) -> String {
     if spec["writeTo"] == "Object" {
         target += ", written as a whole";
     }
+    if !kind.is_stored() {
+        target += ", never written";
+    }
     for related in spec["related"].as_array().into_iter().flatten() {
         target += &format!(", reads `{}`", text(&related["resource"]));
     }
-    let word = spec["fields"].as_array().unwrap().iter().find(|field| field["name"] == "shortStatus").unwrap();
-    let meaning = text(&word["description"]).strip_prefix("The state in one word. ").unwrap();
-    format!("| `{}` | {target} | {} | {meaning} |\n", kind.stem, columns.join(", "))
+    format!("| `{}` | {target} | {} | {} |\n", kind.stem, columns.join(", "), reasons(kind))
+}
+
+/// Such as `Failed: Expired, IssuanceFailed. Pending: Issuing.`
+fn reasons(kind: &Kind) -> String {
+    let mut sentences = Vec::new();
+    for word in ["Failed", "Pending", "Paused", "Unknown"] {
+        let mut reasons = Vec::new();
+        for rule in kind.rules().iter().filter(|rule| rule["word"] == word) {
+            let mark = if rule["timeout"] == "never" { "†" } else { "" };
+            let reason = format!("{}{mark}", text(&rule["reason"]));
+            if !reasons.contains(&reason) {
+                reasons.push(reason);
+            }
+        }
+        if !reasons.is_empty() {
+            sentences.push(format!("**{word}**: {}.", reasons.join(", ")));
+        }
+    }
+    sentences.join(" ")
 }
 
 #[test]

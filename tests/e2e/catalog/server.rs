@@ -3,17 +3,22 @@
 use super::*;
 
 /// Stores a sample and its related objects, as their owners would.
-fn store(plane: &Plane, kind: &Kind, sample: &Sample) {
+fn store(plane: &Plane, kind: &Kind, sample: &Sample, has_status_subresource: bool) {
     let mut object = sample.object.clone();
     object["metadata"].as_object_mut().unwrap().remove("uid");
     let stored = plane.api.must("POST", &kind.collection(), &object);
     if let Some(status) = object.get("status")
-        && kind.policy["spec"]["writeTo"] != "Object"
+        && has_status_subresource
     {
         let path = format!("{}/{}/status?fieldManager=owner", kind.collection(), sample.name);
         plane.api.patch(&path, &json!([{"op": "add", "path": "/status", "value": status}]));
     }
     create(plane, &sample.related_to(&stored));
+}
+
+fn has_status_subresource(plane: &Plane, kind: &Kind) -> bool {
+    let crd = plane.crd(kind.target());
+    crd["spec"]["versions"].as_array().unwrap().iter().any(|version| version["subresources"]["status"].is_object())
 }
 
 fn stored_samples(kind: &Kind, now: Timestamp) -> Vec<Sample> {
@@ -104,31 +109,34 @@ fn every_shipped_policy_is_ready_and_gives_its_rows_on_a_real_server() {
     plane.await_crds();
     let now = Timestamp::now();
     for kind in &kinds {
+        let has_status_subresource = has_status_subresource(&plane, kind);
         for sample in stored_samples(kind, now) {
-            store(&plane, kind, &sample);
+            store(&plane, kind, &sample, has_status_subresource);
         }
     }
 
-    let (_, _pod) = running(&plane, json!({"k0rdent": {"enabled": false}, "policies": projects(&kinds)}));
+    let stems: Vec<&str> = kinds.iter().map(|kind| kind.stem.as_str()).collect();
+    let (_, _pod) = running(&plane, json!({"k0rdent": {"enabled": false}, "policies": stems}));
     await_ready_policies(&plane, &kinds);
     for kind in &kinds {
         await_rows(&plane, kind, now);
-        if kind.stem != "workflow" && plane.minor_version() >= 31 {
+        if kind.stem != "workflow" && kind.is_stored() && plane.minor_version() >= 31 {
             assert_selectable(&plane, kind);
         }
     }
 
-    let (workflows, applications) = (Kind::named("workflow"), Kind::named("application"));
-    for (kind, spec) in [(&workflows, json!({"entrypoint": "other"})), (&applications, json!({"project": "other"}))] {
+    for (stem, spec) in [("workflow", json!({"entrypoint": "other"})), ("application", json!({"project": "other"}))] {
+        let Some(kind) = kinds.iter().find(|kind| kind.stem == stem && kind.is_stored()) else { continue };
         assert_cells_ride_in_the_owner_s_writes(&plane, kind, now);
         assert_statline_may_change_only_the_status(&plane, kind, spec);
     }
 
+    let Some(workflows) = kinds.iter().find(|kind| kind.stem == "workflow") else { return };
     // Argo also publishes the Workflow CRD with a full schema.
     let mut full = yaml(&read(&upstream("others/workflows-full.yaml")));
     full["metadata"] = plane.crd(workflows.target())["metadata"].take();
     plane.api.must("PUT", &format!("{CRDS}/{}", workflows.target()), &full);
     explains(&plane, "workflows.status.storedTemplates", "FIELD: storedTemplates");
-    await_rows(&plane, &workflows, now);
+    await_rows(&plane, workflows, now);
     await_ready_policies(&plane, &kinds);
 }
