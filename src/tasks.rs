@@ -3,7 +3,10 @@
 use std::panic::AssertUnwindSafe;
 
 use futures::FutureExt;
-use tokio::task::JoinSet;
+use tokio::{
+    runtime::{Handle, RuntimeFlavor},
+    task::JoinSet,
+};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 /// Stops when dropped.
@@ -37,11 +40,15 @@ pub fn spawn_boxed(set: &mut JoinSet<()>, work: impl Future<Output = ()> + Send 
 
 /// Runs work that may take long, such as a user's expression, and hands this thread's other tasks to another. So the
 /// webhook, the Lease and the other targets never wait for it.
-pub fn aside<T>(work: impl FnOnce() -> T) -> T {
-    tokio::task::block_in_place(work)
+pub fn blocking<T>(work: impl FnOnce() -> T) -> T {
+    match Handle::current().runtime_flavor() {
+        // A command has one thread, and nothing else that could not wait.
+        RuntimeFlavor::CurrentThread => work(),
+        _ => tokio::task::block_in_place(work),
+    }
 }
 
-/// To step aside wakes another thread, which costs more than quick work does.
-pub fn aside_unless<T>(is_quick: bool, work: impl FnOnce() -> T) -> T {
-    if is_quick { work() } else { aside(work) }
+/// To hand the other tasks over wakes another thread, which costs more than quick work does.
+pub fn blocking_unless<T>(is_quick: bool, work: impl FnOnce() -> T) -> T {
+    if is_quick { work() } else { blocking(work) }
 }

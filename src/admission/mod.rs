@@ -29,10 +29,11 @@ use crate::{
     overlay::ownership::{self, MANAGER},
     reconcile::{
         Written,
-        admit::{self, Admitted, Write},
+        admit::{self, Admitted, Mode, Write},
         plan::Plan,
+        stand_back::Cause,
     },
-    tasks::{aside, aside_unless},
+    tasks::{blocking, blocking_unless},
     telemetry::Admission,
 };
 
@@ -48,6 +49,7 @@ struct Request<'a> {
     namespace: String,
     resource: GroupVersionResource,
     sub_resource: String,
+    dry_run: bool,
     options: Option<Options>,
     #[serde(borrow)]
     object: Option<&'a RawValue>,
@@ -111,7 +113,7 @@ pub fn routes(context: Arc<Context>, stopping: CancellationToken) -> Router {
     };
     Router::new()
         .route("/status", handler(Written::Status, admit_object))
-        .route("/crd", handler(Written::Crd, |context, request| aside(|| admit_crd(context, request))))
+        .route("/crd", handler(Written::Crd, |context, request| blocking(|| admit_crd(context, request))))
         .layer(DefaultBodyLimit::max(BODY_LIMIT))
         .layer(map_response(close_when_stopping))
         .with_state(context)
@@ -126,14 +128,25 @@ fn admit_object(context: &Context, request: &Request) -> Option<(String, Admitte
     if !shape.versions.contains(&request.resource.version) || (shape.namespaced && is_elsewhere) || !holds_the_status {
         return None;
     }
-    if context.is_denied(&target) {
-        return None;
-    }
-    let write =
-        Write { key: Key::new(&request.namespace, &request.name), old: request.old_object?, new: request.object? };
-    let may_compute = published.may_compute(context, &target, &write.key);
+    let key = Key::new(&request.namespace, &request.name);
+    let writer = context.writer(&target);
+    let stand_back = writer.as_ref().and_then(|writer| writer.stand_back());
+    let mode = match stand_back {
+        // A policy that denies our fields may deny their removal too.
+        Some(record) if record.cause == Cause::WriteDenied => return None,
+        Some(record) if record.withholds(&key) => Mode::Withhold,
+        _ if published.may_compute(context, &target, writer.as_deref(), &key) => Mode::Compute,
+        _ => Mode::CarryOver,
+    };
+    let remembered = || writer.as_ref()?.rows().remembered(&key);
+    let write = Write { key: key.clone(), old: request.old_object?, new: request.object?, remembered: &remembered };
     let view = &published.view;
-    let admitted = aside_unless(view.is_quick(), || admit::object(view, &write, may_compute, Timestamp::now()))?;
+    let mut admitted = blocking_unless(view.is_quick(), || admit::object(view, &write, mode, Timestamp::now()))?;
+    if let (Some(writer), Some((fields, version))) = (&writer, admitted.written.take())
+        && !request.dry_run
+    {
+        writer.guard.admitted(&key, version, || admit::sample(&write, fields));
+    }
     Some((target, admitted))
 }
 

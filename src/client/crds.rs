@@ -13,6 +13,7 @@ use crate::overlay::{
     ANNOTATION, Crd,
     ownership::{self, MANAGER, NOTE},
 };
+use crate::reconcile::retry::Retry;
 
 /// CRDs are listed and watched without their schemas, which can take tens of megabytes.
 pub type Metadata = PartialObjectMeta<CustomResourceDefinition>;
@@ -46,6 +47,13 @@ pub async fn nudge(client: &Client, live: &Crd<'_>, manager: &str) -> Result<Str
     timed(client.request_text(request.map_err(Error::unavailable)?)).await
 }
 
+/// Sets an annotation, or with `None` removes it.
+pub async fn annotate(client: &Client, name: &str, key: &str, value: Option<String>) -> Result<(), Error> {
+    let api: Api<Metadata> = Api::all(client.clone());
+    let patch = Patch::Merge(json!({ "metadata": { "annotations": { key: value } } }));
+    timed(api.patch(name, &PatchParams::apply(MANAGER), &patch)).await.map(drop)
+}
+
 /// Changes `live` into `desired`, and returns the result.
 pub async fn rewrite(client: &Client, live: &Crd<'_>, desired: &Crd<'_>) -> Result<String, Error> {
     let metadata = &live.metadata;
@@ -65,7 +73,7 @@ pub async fn rewrite(client: &Client, live: &Crd<'_>, desired: &Crd<'_>) -> Resu
 pub async fn hand_back(client: &Client, name: &str) -> Result<(), Error> {
     let api: Api<Metadata> = Api::all(client.clone());
     // The server updates a changed CRD's status at about the same moment, so a conflict is to be expected.
-    let mut tries = 5;
+    let mut retry = Retry::default();
     loop {
         let crd = timed(api.get(name)).await?;
         let Some(note) = crd.annotations().get(NOTE) else { return Ok(()) };
@@ -76,7 +84,9 @@ pub async fn hand_back(client: &Client, name: &str) -> Result<(), Error> {
             "annotations": { NOTE: null },
         }}));
         match timed(api.patch(name, &PatchParams::apply(MANAGER), &patch)).await {
-            Err(error) if error.class == Class::Conflict && tries > 0 => tries -= 1,
+            Err(error) if error.class == Class::Conflict && !retry.is_lasting() => {
+                tokio::time::sleep(retry.failed()).await
+            }
             result => return result.map(drop),
         }
     }

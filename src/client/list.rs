@@ -1,7 +1,5 @@
 //! A list in pages that are bounded by bytes. A page that fails is asked for again; the list does not start over.
 
-use std::time::Duration;
-
 use futures::{Stream, StreamExt};
 use kube::{
     Client, Resource,
@@ -11,6 +9,7 @@ use kube::{
 use serde::Deserialize;
 
 use super::{Class, Error, Raw, read, timed};
+use crate::reconcile::retry::Retry;
 
 /// The objects in the first page, whose size is not known yet.
 const FIRST_PAGE: u32 = 100;
@@ -20,7 +19,7 @@ const LONGEST_PAGE: usize = 500;
 const PAGE_BYTES: usize = 1 << 20;
 /// A page that turns out larger than this is dropped, and asked for again with fewer objects.
 const LARGEST_PAGE: usize = 4 << 20;
-const TRIES: u32 = 3;
+
 /// The server ends a watch after this many seconds, which is how a dead one gets noticed.
 const WATCH_SECONDS: u32 = 60;
 
@@ -105,7 +104,7 @@ impl<'a> Pages<'a> {
     }
 
     async fn read_page(&mut self) -> Result<String, Error> {
-        let mut failures = 0;
+        let mut retry = Retry::default();
         loop {
             let request = match self.listing.metadata_only {
                 true => self.listing.requests().list_metadata(&self.params),
@@ -118,9 +117,8 @@ impl<'a> Pages<'a> {
             match read::up_to(self.client, &request.map_err(Error::unavailable)?, bytes).await {
                 Ok(Some(text)) => return Ok(text),
                 Ok(None) => self.params.limit = Some((objects / 4).max(1)),
-                Err(error) if error.class == Class::Unavailable && is_under_way && failures < TRIES => {
-                    failures += 1;
-                    tokio::time::sleep(Duration::from_millis(250) * failures).await;
+                Err(error) if error.class == Class::Unavailable && is_under_way && !retry.is_lasting() => {
+                    tokio::time::sleep(retry.failed()).await;
                 }
                 Err(error) => return Err(error),
             }

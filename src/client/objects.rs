@@ -35,12 +35,21 @@ pub async fn read(client: &Client, listing: &Listing, key: &Key) -> Result<Optio
 
 /// With the version, neither a stale cache nor a second leader can put old values over new ones.
 pub async fn patch(client: &Client, shape: &Shape, key: &Key, version: u64, status: &Fields) -> Result<Raw, Error> {
-    let patch = Patch::Merge(json!({ "metadata": { "resourceVersion": version.to_string() }, "status": status }));
+    let patch = json!({ "metadata": { "resourceVersion": version.to_string() }, "status": status });
+    send(client, shape, key, &PatchParams::apply(MANAGER), patch).await
+}
+
+/// Asks whether the server would take these fields. Nothing is stored.
+pub async fn try_patch(client: &Client, shape: &Shape, key: &Key, status: &Fields) -> Result<(), Error> {
+    send(client, shape, key, &PatchParams::apply(MANAGER).dry_run(), json!({ "status": status })).await.map(drop)
+}
+
+async fn send(client: &Client, shape: &Shape, key: &Key, params: &PatchParams, patch: Value) -> Result<Raw, Error> {
     let api = Raw::api(client, &shape.resource, Some(&key.namespace));
-    let params = PatchParams::apply(MANAGER);
-    match shape.status_subresource {
-        true => timed(api.patch_status(&key.name, &params, &patch)).await,
-        false => timed(api.patch(&key.name, &params, &patch)).await,
+    if shape.status_subresource {
+        timed(api.patch_status(&key.name, params, &Patch::Merge(patch))).await
+    } else {
+        timed(api.patch(&key.name, params, &Patch::Merge(patch))).await
     }
 }
 

@@ -7,10 +7,10 @@ use http_body_util::BodyExt;
 use kube::{Client, core::Status};
 
 use super::{Class, Error, timed};
-use crate::reconcile::backoff;
+use crate::reconcile::retry::Retry;
 
 /// As many as client-go makes.
-const TRIES: u32 = 10;
+const MOST_THROTTLED: u32 = 10;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 pub async fn text(client: &Client, request: &Request<Vec<u8>>) -> Result<String, Error> {
@@ -19,13 +19,12 @@ pub async fn text(client: &Client, request: &Request<Vec<u8>>) -> Result<String,
 
 /// `None` if the body has more than `limit` bytes.
 pub async fn up_to(client: &Client, request: &Request<Vec<u8>>, limit: usize) -> Result<Option<String>, Error> {
-    let mut failures = 0;
+    let mut retry = Retry::default();
     loop {
         match timed(once(client, request.clone(), limit)).await {
-            Err(error) if error.class == Class::Throttled && failures + 1 < TRIES => {
-                let ours = backoff(Duration::from_millis(250), failures, Duration::from_secs(8));
+            Err(error) if error.class == Class::Throttled && retry.failures() + 1 < MOST_THROTTLED => {
+                let ours = retry.failed();
                 tokio::time::sleep(error.retry_after.unwrap_or(ours).min(LONGEST_WAIT)).await;
-                failures += 1;
             }
             result => return result,
         }

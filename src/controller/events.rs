@@ -1,9 +1,13 @@
 //! Kubernetes Events.
 
-use k8s_openapi::api::core::v1::ObjectReference;
+use jiff::Timestamp;
+use k8s_openapi::{
+    api::{core::v1::ObjectReference, events::v1},
+    apimachinery::pkg::apis::meta::v1::MicroTime,
+};
 use kube::{
-    Client,
-    runtime::events::{Event, EventType, Recorder, Reporter},
+    Api, Client,
+    api::{ObjectMeta, PostParams},
 };
 use tracing::warn;
 
@@ -13,20 +17,56 @@ use crate::{
     reconcile::{Written, fight::Remedy},
 };
 
+/// The server's limits, in bytes.
+const NOTE_LIMIT: usize = 1024;
+const INSTANCE_LIMIT: usize = 128;
+/// The server adds a few characters to so many.
+const NAME_LIMIT: usize = 56;
+
 pub struct Events {
     client: Client,
-    reporter: Reporter,
+    identity: String,
+}
+
+pub struct Event {
+    pub is_warning: bool,
+    pub reason: String,
+    pub action: &'static str,
+    pub note: String,
+}
+
+impl Event {
+    pub fn warning(reason: &str, action: &'static str, note: &str) -> Self {
+        Self { is_warning: true, reason: reason.to_owned(), action, note: note.to_owned() }
+    }
+}
+
+fn start_of(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
 }
 
 impl Events {
     pub fn new(client: Client, identity: &str) -> Self {
-        Self { client, reporter: Reporter { controller: "statline".into(), instance: Some(identity.to_owned()) } }
+        Self { client, identity: start_of(identity, INSTANCE_LIMIT).to_owned() }
     }
 
-    pub async fn publish(&self, event: &Event, about: &ObjectReference) {
-        // A recorder that is kept would patch repeated Events, which takes another right.
-        let recorder = Recorder::new(self.client.clone(), self.reporter.clone());
-        if let Err(error) = client::timed(recorder.publish(event, about)).await {
+    /// kube's `Recorder` adds to the object's whole name, which the server refuses for a long one.
+    pub async fn publish(&self, event: Event, about: ObjectReference) {
+        let name = start_of(about.name.as_deref().unwrap_or_default(), NAME_LIMIT).trim_end_matches(['.', '-']);
+        let api: Api<v1::Event> = Api::namespaced(self.client.clone(), about.namespace.as_deref().unwrap_or("default"));
+        let event = v1::Event {
+            metadata: ObjectMeta { generate_name: Some(format!("{name}-")), ..ObjectMeta::default() },
+            type_: Some(if event.is_warning { "Warning" } else { "Normal" }.to_owned()),
+            reason: Some(event.reason),
+            action: Some(event.action.to_owned()),
+            note: Some(start_of(&event.note, NOTE_LIMIT).to_owned()),
+            regarding: Some(about),
+            event_time: Some(MicroTime(Timestamp::now())),
+            reporting_controller: Some("statline".to_owned()),
+            reporting_instance: Some(self.identity.clone()),
+            ..v1::Event::default()
+        };
+        if let Err(error) = client::timed(api.create(&PostParams::default(), &event)).await {
             warn!("cannot record the Event: {error}");
         }
     }
@@ -47,15 +87,7 @@ pub async fn report_fight(context: &Context, target: &str, over: Written, exampl
     let remedy = Remedy::of(over, context.settings.admission);
     context.metrics.fight(target, over, remedy);
     let Some(example) = example else { return };
-
     let note = remedy.advice(over);
     warn!(target, object = example.name, "{note}");
-    let event = Event {
-        type_: EventType::Warning,
-        reason: "WriteFight".into(),
-        action: "BackOff".into(),
-        note: Some(note),
-        secondary: None,
-    };
-    context.events.publish(&event, &example).await;
+    context.events.publish(Event::warning("WriteFight", "BackOff", &note), example).await;
 }

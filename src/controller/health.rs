@@ -19,7 +19,7 @@ use tokio_util::sync::CancellationToken;
 use super::Context;
 use crate::{
     related::{Cluster, Presence},
-    tasks::aside,
+    tasks::blocking,
     telemetry::objects::ObjectMetrics,
 };
 
@@ -50,7 +50,7 @@ pub fn routes(context: Arc<Context>, stopping: CancellationToken) -> Router {
     Router::new()
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(ready))
-        .route("/metrics", get(async move || aside(|| metrics(&context))))
+        .route("/metrics", get(async move || blocking(|| metrics(&context))))
 }
 
 /// A target's own objects need not be listed: admission is handed the one that it computes for.
@@ -78,7 +78,9 @@ fn metrics(context: &Context) -> impl IntoResponse + use<> {
     let mut is_synced = knows_every_target(context) && has_every_related_kind(context) && !context.link.is_down();
     let mut objects = ObjectMetrics::new(context.settings.object_metrics);
     let writers = context.writers.read().clone();
+    context.metrics.standing_back.clear();
     for (target, writer) in &writers {
+        context.metrics.stand_back(target, writer.stand_back().map(|record| record.cause));
         let rows = writer.rows();
         is_synced &= rows.is_listed();
         if rows.is_listed() {

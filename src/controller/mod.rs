@@ -5,6 +5,7 @@
 
 mod announcer;
 mod events;
+mod guard;
 mod health;
 mod keeper;
 pub mod leader;
@@ -27,10 +28,9 @@ use kube::Client;
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch::Sender;
 
-use self::{events::Events, link::Link, writer::Writer};
-pub use self::{health::routes, published::Published};
+use self::{events::Events, link::Link};
+pub use self::{health::routes, published::Published, writer::Writer};
 use crate::{
-    reconcile::report,
     related::{Related, Touch},
     source::registry::Registry,
     tasks::{Task, Tasks},
@@ -51,6 +51,13 @@ pub struct Settings {
     pub drops_selectable: bool,
     /// Whether there are series for each object.
     pub object_metrics: bool,
+}
+
+impl Settings {
+    /// The one namespace that a kind's objects are limited to.
+    fn namespace_of(&self, is_namespaced: bool) -> Option<String> {
+        if is_namespaced { self.namespace.clone() } else { None }
+    }
 }
 
 pub struct Context {
@@ -94,11 +101,8 @@ impl Context {
         self.views.read().get(target)?.clone()
     }
 
-    /// While somebody's admission policy denies our fields, even the stored ones would fail an owner's write.
-    pub fn is_denied(&self, target: &str) -> bool {
-        let catalog = self.catalog.borrow();
-        let status = catalog.policies.items.get(target).and_then(|policy| policy.status.as_ref());
-        status.is_some_and(report::is_denied)
+    pub fn writer(&self, target: &str) -> Option<Arc<Writer>> {
+        self.writers.read().get(target).cloned()
     }
 
     fn may_write(&self) -> bool {
@@ -133,7 +137,7 @@ impl Context {
             client: self.client.clone(),
             watches: self.watches.clone(),
             catalog: self.catalog.subscribe(),
-            namespace: self.settings.namespace.clone().filter(|_| namespaced),
+            namespace: self.settings.namespace_of(namespaced),
             on_touch: Arc::new(move |touches| context.touch(touches)),
         };
         let feed = Arc::new(feeder.start(related));
@@ -143,8 +147,7 @@ impl Context {
 
     fn touch(&self, touches: Vec<Touch>) {
         for Touch { target, rows } in touches {
-            let writer = self.writers.read().get(&*target).cloned();
-            if let Some(writer) = writer {
+            if let Some(writer) = self.writer(&target) {
                 writer.touch(&rows);
             }
         }

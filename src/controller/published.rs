@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::Context;
+use super::{Context, Writer};
 use crate::{api::meta::Key, reconcile::view::View};
 
-/// How long the API server may go on judging writes by a CRD's old schema.
-const SCHEMA_LAG: Duration = Duration::from_secs(2);
+/// How long the API server may go on judging writes, and listing, by a CRD's old schema.
+pub const SCHEMA_LAG: Duration = Duration::from_secs(2);
 
 pub struct Published {
     pub view: View,
@@ -17,10 +17,7 @@ pub struct Published {
 }
 
 impl Published {
-    pub(super) fn new(mut view: View, made_from: (String, i64), before: Option<&View>) -> Self {
-        if let Some(before) = before {
-            view = view.succeeding(before);
-        }
+    pub(super) fn new(view: View, made_from: (String, i64), before: Option<&View>) -> Self {
         let mut old_fields = before.into_iter().flat_map(|before| &before.shape.fields);
         let is_retyped =
             old_fields.any(|old| view.fields().iter().any(|new| new.name == old.name && new.r#type != old.r#type));
@@ -33,12 +30,12 @@ impl Published {
     }
 
     /// Whether computed values are both true and safe. If not, admission carries the stored ones over.
-    pub fn may_compute(&self, context: &Context, target: &str, key: &Key) -> bool {
+    pub fn may_compute(&self, context: &Context, target: &str, writer: Option<&Writer>, key: &Key) -> bool {
         if context.link.is_down() || self.unsettled_until.is_some_and(|end| Instant::now() < end) {
             return false;
         }
         // Only the server knows which objects a selector has, and it tells the writer.
-        if context.settings.selector.is_some() && !context.writers.read().get(target).is_some_and(|w| w.has(key)) {
+        if context.settings.selector.is_some() && !writer.is_some_and(|writer| writer.has(key)) {
             return false;
         }
         let catalog = context.catalog.borrow();

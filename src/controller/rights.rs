@@ -26,18 +26,19 @@ pub async fn missing(context: &Context, live: &Crd<'_>, choice: Option<&Choice>)
     };
     let crd =
         ResourceAttributes { name: Some(target.into()), ..on("apiextensions.k8s.io", "customresourcedefinitions") };
-    let objects = ResourceAttributes {
-        namespace: context.settings.namespace.clone().filter(|_| namespaced),
-        ..on(group, plural)
-    };
+    let objects = ResourceAttributes { namespace: context.settings.namespace_of(namespaced), ..on(group, plural) };
     let mut written = objects.clone();
     if !overlay.writes_to_object || live.clone().shape().is_some_and(|shape| shape.status_subresource) {
         written.subresource = Some("status".into());
     }
 
     let mut checks = vec![rule(context, crd, &["patch"])];
+    let sources = choice.map(|choice| choice.sources.as_slice()).unwrap_or_default();
+    if !overlay.fields.is_empty() || sources.iter().any(|source| !source.storage().unstored.is_empty()) {
+        checks.push(rule(context, objects, &["list", "watch"]));
+    }
     if !overlay.fields.is_empty() {
-        checks.extend([rule(context, objects, &["list", "watch"]), rule(context, written, &["patch"])]);
+        checks.push(rule(context, written, &["patch"]));
     }
     let rules: Vec<String> = futures::future::try_join_all(checks).await?.into_iter().flatten().collect();
     if rules.is_empty() {

@@ -5,30 +5,17 @@ use std::{sync::Arc, time::Duration};
 use tokio::{sync::watch, time::sleep};
 use tracing::{info, warn};
 
-use super::{Context, link};
+use super::{Context, link, published::SCHEMA_LAG};
 use crate::{
-    client::{Class, Error, objects},
+    client::{Class, objects},
     overlay::Shape,
-    reconcile::{backoff, claims::Sweep},
+    reconcile::{claims::Sweep, keep::Progress, retry::Retry},
     tasks::Task,
 };
 
 /// An owner may still hold a value that it read before the sweep. And a replica that is cut off goes on adding values
 /// until it notices.
 const LINGER: Duration = link::SILENCE.saturating_add(Duration::from_secs(2));
-/// The server may list by the old schema for a moment.
-const SCHEMA_LAG: Duration = Duration::from_secs(1);
-const HICCUPS: u32 = 3;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Progress {
-    #[default]
-    Sweeping,
-    Done,
-    /// It goes on trying.
-    Refused(Error),
-}
-
 pub struct Sweeper {
     pub sweep: Sweep,
     pub progress: watch::Receiver<Progress>,
@@ -47,8 +34,8 @@ impl Sweeper {
 async fn run(context: Arc<Context>, target: String, shape: Shape, sweep: Sweep, progress: watch::Sender<Progress>) {
     let wait = if sweep.retiring.is_empty() { SCHEMA_LAG } else { LINGER };
     let mut has_waited = false;
-    let mut rounds = 0;
-    let mut failures = 0;
+    let mut rounds = Retry::default();
+    let mut retry = Retry::default();
     loop {
         match objects::sweep(&context.client, &shape, &sweep).await {
             Ok(0) if has_waited => break,
@@ -57,22 +44,21 @@ async fn run(context: Arc<Context>, target: String, shape: Shape, sweep: Sweep, 
                 has_waited = true;
             }
             Ok(count) => {
-                if rounds == 0 {
+                if rounds.failures() == 0 {
                     info!(target, "removing values that are no longer statline's to keep from {count} object(s)");
                 }
                 has_waited = false;
                 // Something may keep putting a value back.
-                sleep(backoff(Duration::from_millis(10), rounds, Duration::from_secs(60))).await;
-                rounds += 1;
+                sleep(rounds.failed()).await;
             }
             Err(error) => {
-                failures += 1;
+                let delay = retry.failed();
                 let is_refusal = matches!(error.class, Class::Forbidden | Class::Invalid | Class::Denied);
-                if is_refusal && failures >= HICCUPS && *progress.borrow() == Progress::Sweeping {
+                if is_refusal && retry.is_lasting() && *progress.borrow() == Progress::Sweeping {
                     warn!(target, "cannot remove old values of display fields: {error}");
                     progress.send_replace(Progress::Refused(error));
                 }
-                sleep(backoff(Duration::from_millis(250), failures, Duration::from_secs(30))).await;
+                sleep(delay).await;
             }
         }
     }

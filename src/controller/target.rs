@@ -12,25 +12,23 @@ use super::{
     Context, Published, Writer,
     keeper::{Keeper, Kept},
     reporter::Reporter,
-    sweeper::Progress,
 };
 use crate::{
     api::policy::DisplayPolicySpec,
-    client::{Class, Error, crds},
+    client::{Error, crds},
     reconcile::{
-        backoff,
+        keep::Progress,
+        passes::{Converged, Passes},
         plan::{Choice, Plan, StoredPolicy},
         report::{Objects, Problem, Reason, Report},
         view::View,
     },
-    tasks::{Task, aside},
+    tasks::{Task, blocking},
     watch::{Feed, Stamp},
 };
 
 /// Gathers a burst of changes to objects into one change to the policy's status.
 const REPORT_DELAY: Duration = Duration::from_millis(500);
-/// So many failed passes are not news. A right that was granted a moment ago is in force by then.
-const HICCUPS: u32 = 5;
 
 /// All that a pass depends on. While this stays the same, the CRD is not even read.
 #[derive(PartialEq)]
@@ -60,8 +58,7 @@ struct Target {
     keeper: Keeper,
     running: Option<Running>,
     report: Report,
-    pass_at: Option<Instant>,
-    failed_passes: u32,
+    passes: Passes,
 }
 
 pub async fn run(context: Arc<Context>, name: String) {
@@ -75,20 +72,21 @@ pub async fn run(context: Arc<Context>, name: String) {
         keeper: Keeper::default(),
         running: None,
         report: Report::default(),
-        pass_at: None,
-        failed_passes: 0,
+        passes: Passes::default(),
     };
     loop {
         let mut wake_at = None;
         if let Some((inputs, policy)) = target.inputs() {
-            if passed.as_ref() != Some(&inputs) || target.pass_at.is_some_and(|at| at <= Instant::now()) {
+            if passed.as_ref() != Some(&inputs) || target.passes.due.is_some_and(|at| at <= Instant::now()) {
                 target.pass(&inputs, policy.as_deref()).await;
             }
-            if let Some(policy) = policy.filter(|_| inputs.keeps) {
+            if let Some(policy) = policy
+                && inputs.keeps
+            {
                 wake_at = reporter.publish(&context, &target.name, &policy, &target.report, target.objects()).await;
             }
             passed = Some(inputs);
-            wake_at = wake_at.into_iter().chain(target.pass_at).min();
+            wake_at = wake_at.into_iter().chain(target.passes.due).min();
         }
         let writer = target.writer().cloned();
         tokio::select! {
@@ -96,14 +94,14 @@ pub async fn run(context: Arc<Context>, name: String) {
             _ = leading.changed() => {}
             () = target.keeper.progressed() => {}
             () = sleep_until(wake_at.unwrap_or_else(Instant::now).into()), if wake_at.is_some() => {}
-            () = news_from(writer) => {}
+            () = report_changed(writer) => {}
         }
     }
 }
 
-async fn news_from(writer: Option<Arc<Writer>>) {
+async fn report_changed(writer: Option<Arc<Writer>>) {
     let Some(writer) = writer else { return std::future::pending().await };
-    writer.news.notified().await;
+    writer.report_changed.notified().await;
     sleep(REPORT_DELAY).await;
 }
 
@@ -114,10 +112,10 @@ impl Target {
 
     /// `None` if no field is computed.
     fn objects(&self) -> Option<Objects> {
-        let mut objects = self.writer()?.rows().summary();
+        let mut objects = self.writer()?.rows().summary(&self.name);
         for feed in self.running.iter().flat_map(|running| &running.feeds) {
-            for (index, need) in feed.related.needs().iter().enumerate() {
-                objects.obstacle = objects.obstacle.or_else(|| Problem::of_need(need, &feed.related.presence(index)));
+            for (need, presence) in feed.related.presences() {
+                objects.obstacle = objects.obstacle.or_else(|| Problem::of_need(need, &presence));
             }
         }
         Some(objects)
@@ -126,7 +124,7 @@ impl Target {
     /// `None` while the catalog is out of step.
     fn inputs(&self) -> Option<(Inputs, Option<Arc<StoredPolicy>>)> {
         let keeps = *self.context.leading.borrow() && self.context.settings.keeps_overlays;
-        let is_blocked = self.writer().is_some_and(|writer| writer.rows().summary().obstacle.is_some());
+        let is_blocked = self.writer().is_some_and(|writer| writer.rows().summary(&self.name).obstacle.is_some());
         let catalog = self.context.catalog.borrow();
         if !catalog.is_synced() {
             return None;
@@ -144,42 +142,15 @@ impl Target {
     }
 
     async fn pass(&mut self, inputs: &Inputs, policy: Option<&StoredPolicy>) {
-        let mut plan = aside(|| Plan::new(&self.name, self.context.built_in.source(&self.name), policy));
-        self.pass_at = None;
+        let mut plan = blocking(|| Plan::new(&self.name, self.context.built_in.source(&self.name), policy));
         let result = self.converge(inputs, &mut plan).await;
-
-        let lacks_rights = plan.incomplete.as_ref().is_some_and(|problem| problem.reason == Reason::Forbidden);
-        if result.is_err() || lacks_rights {
-            let delay = backoff(Duration::from_millis(50), self.failed_passes, Duration::from_secs(8));
-            self.pass_at = Some(Instant::now() + delay);
-            self.failed_passes += 1;
-            if self.failed_passes <= HICCUPS {
-                return;
-            }
-        } else {
-            self.failed_passes = 0;
+        if let Some(report) = self.passes.finish(plan, result, policy, Instant::now()) {
+            self.log_changes(&report);
+            self.report = report;
         }
-        let mut report = Report {
-            generation: policy.and_then(|policy| policy.generation),
-            rejected: plan.rejected,
-            incomplete: plan.incomplete,
-            failures: None,
-            applied: policy.and_then(StoredPolicy::applied).cloned(),
-        };
-        match result {
-            Ok(choice) => report.applied = choice.and_then(|choice| choice.spec).or(report.applied),
-            Err(error) if error.class == Class::Conflict => return,
-            Err(error) => {
-                let message = format!("cannot keep the overlay: {error}");
-                report.incomplete = Some(Problem::new(Reason::OverlayFailed, message));
-            }
-        }
-        self.log_news(&report);
-        self.report = report;
     }
 
-    /// Returns the choice that is on the CRD, if this replica has seen to that.
-    async fn converge(&mut self, inputs: &Inputs, plan: &mut Plan) -> Result<Option<Choice>, Error> {
+    async fn converge(&mut self, inputs: &Inputs, plan: &mut Plan) -> Result<Converged, Error> {
         let text = if inputs.crd.is_some() { crds::get(&self.context.client, &self.name).await? } else { None };
         if text.is_none() || !inputs.keeps {
             self.keeper.rest();
@@ -188,7 +159,7 @@ impl Target {
             plan.incomplete =
                 Some(Problem::new(Reason::TargetNotFound, format!("there is no CRD named {}", self.name)));
             self.replace(None);
-            return Ok(None);
+            return Ok(Converged::default());
         };
         let mut kept = Ok(Kept::default());
         if inputs.keeps {
@@ -197,15 +168,13 @@ impl Target {
 
         // Whatever became of the overlay, the fields that the CRD has are kept true.
         let succeeded = kept.as_ref().ok();
-        let choice = succeeded.and_then(|kept| kept.choice.clone()).unwrap_or_else(|| plan.proven());
+        let choice = succeeded.and_then(|kept| kept.converged.choice.clone()).unwrap_or_else(|| plan.proven());
         let text = succeeded.and_then(|kept| kept.rewritten.as_ref()).unwrap_or(&text);
-        if !aside(|| self.follow_schema(text, choice))? {
+        if !blocking(|| self.follow_schema(text, choice))? {
             let message = "the CRD does not serve its storage version";
             plan.incomplete.get_or_insert(Problem::new(Reason::TargetNotServed, message));
         }
-        let kept = kept?;
-        self.pass_at = kept.again_at;
-        Ok(kept.choice)
+        Ok(kept?.converged)
     }
 
     /// Makes sure that what runs is for this CRD and this choice. False if its objects are out of reach.
@@ -221,10 +190,11 @@ impl Target {
         }
         let shape = crd.shape();
         let is_served = shape.is_some();
-        let running = shape.filter(|shape| !shape.fields.is_empty()).map(|shape| {
+        let view = shape.map(|shape| View::new(&choice, shape));
+        let view = view.filter(|view| !view.shape.fields.is_empty() || !view.storage.unstored.is_empty());
+        let running = view.map(|view| {
             let before = self.running.as_ref().map(|running| &running.published.view);
-            let published = Published::new(View::new(&choice, shape), (uid, generation), before);
-            self.start(choice, Arc::new(published))
+            self.start(choice, Arc::new(Published::new(view, (uid, generation), before)))
         });
         self.replace(running);
         Ok(is_served)
@@ -232,7 +202,7 @@ impl Target {
 
     fn start(&self, choice: Choice, published: Arc<Published>) -> Running {
         let (context, view) = (&self.context, &published.view);
-        if view.fields().is_empty() {
+        if view.names().next().is_none() {
             return Running { choice, published, writer: None, feeds: Vec::new() };
         }
         let writer = Writer::new(context.clone(), &self.name, published.clone());
@@ -252,7 +222,7 @@ impl Target {
         }
     }
 
-    fn log_news(&self, report: &Report) {
+    fn log_changes(&self, report: &Report) {
         for (new, old) in [(&report.rejected, &self.report.rejected), (&report.incomplete, &self.report.incomplete)] {
             let Some(Problem { reason, message }) = new.as_ref().filter(|_| new != old) else { continue };
             match reason {

@@ -17,7 +17,7 @@ use tokio::{
 };
 use tracing::{debug, warn};
 
-use super::{Context, Published, announcer::Announcer, events};
+use super::{Context, Published, announcer::Announcer, events, guard::Guard};
 use crate::{
     api::{self, meta::Key},
     client::{
@@ -30,8 +30,8 @@ use crate::{
         view::View,
     },
     related::Touched,
-    source::{Pass, Purpose},
-    tasks::{aside_unless, spawn_boxed},
+    source::{Pass, Purpose, WORD},
+    tasks::{blocking_unless, spawn_boxed},
     watch::{Change, Complaint},
 };
 
@@ -41,18 +41,19 @@ const LOOK_AT_ALL: Duration = Duration::from_secs(120);
 const COSTLY: Duration = Duration::from_millis(20);
 
 pub struct Writer {
-    context: Arc<Context>,
-    target: String,
+    pub(super) context: Arc<Context>,
+    pub(super) target: String,
     published: Arc<Published>,
-    listing: Listing,
+    pub(super) listing: Listing,
     /// Never held while anything is computed.
     rows: Mutex<Rows>,
     reported: Mutex<Reported>,
     announcer: Announcer,
+    pub guard: Guard,
     /// Fires when a row may be due.
     work: Notify,
     /// Fires when there may be something new to say in the policy's status.
-    pub news: Notify,
+    pub report_changed: Notify,
 }
 
 /// What the log has said already.
@@ -66,12 +67,17 @@ impl Writer {
     pub fn new(context: Arc<Context>, target: &str, published: Arc<Published>) -> Arc<Self> {
         let (view, settings) = (&published.view, &context.settings);
         let listing = Listing {
-            namespace: settings.namespace.clone().filter(|_| view.shape.namespaced),
+            namespace: settings.namespace_of(view.shape.namespaced),
             labels: settings.selector.clone(),
             ..Listing::all(view.shape.resource.clone())
         };
-        let rows = Rows::new(Settings { grace: settings.grace, owner_creates_status: view.shape.owner_creates_status });
-        Arc::new(Self {
+        let rows = Rows::new(Settings {
+            grace: settings.grace,
+            owner_creates_status: view.shape.owner_creates_status,
+            storage: view.storage.clone(),
+            cells_may_echo: view.has_policy(),
+        });
+        let writer = Arc::new(Self {
             context,
             target: target.to_owned(),
             published,
@@ -79,12 +85,17 @@ impl Writer {
             rows: Mutex::new(rows),
             reported: Mutex::default(),
             announcer: Announcer::default(),
+            guard: Guard::default(),
             work: Notify::new(),
-            news: Notify::new(),
-        })
+            report_changed: Notify::new(),
+        });
+        // From before its first write.
+        let in_force = writer.stand_back();
+        writer.rows().stand_back(in_force, Instant::now());
+        writer
     }
 
-    fn view(&self) -> &View {
+    pub(super) fn view(&self) -> &View {
         &self.published.view
     }
 
@@ -98,17 +109,17 @@ impl Writer {
 
     pub fn touch(&self, touched: &Touched) {
         self.change(|rows| rows.touch(touched, Instant::now()));
-        // A related kind's presence is news too, and touches all.
+        // A related kind's presence goes into the report, and touches all.
         if *touched == Touched::All {
-            self.news.notify_one();
+            self.report_changed.notify_one();
         }
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut Rows) -> T) -> T {
+    pub(super) fn change<T>(&self, change: impl FnOnce(&mut Rows) -> T) -> T {
         let mut rows = self.rows();
         let result = change(&mut rows);
-        if std::mem::take(&mut rows.has_news) {
-            self.news.notify_one();
+        if std::mem::take(&mut rows.report_changed) {
+            self.report_changed.notify_one();
         }
         self.work.notify_one();
         result
@@ -122,10 +133,11 @@ impl Writer {
             writer.observe(change);
         });
         tokio::select! {
-            () = self.work_through_rows() => {}
-            () = self.wake_all_when_called_for() => {}
-            () = self.announcer.run(&self.context, &self.listing.resource) => {}
-        }
+                    () = self.work_through_rows() => {}
+                    () = self.wake_all_when_called_for() => {}
+                    () = self.announcer.run(&self) => {}
+        () = self.guard_the_owner() => {}
+                }
     }
 
     fn observe(&self, change: &Change) {
@@ -135,7 +147,7 @@ impl Writer {
                     self.view().forget(&key);
                 }
             }
-            Change::Put(object) => aside_unless(self.view().is_quick(), || self.put(object, true)),
+            Change::Put(object) => blocking_unless(self.view().is_quick(), || self.put(object, true)),
             Change::Gone(object) => self.remove(&object.key()),
             Change::Listed => self.change(|rows| rows.finish_list(Instant::now())),
         }
@@ -144,19 +156,27 @@ impl Writer {
     /// An object that does not come from the watch may have been deleted since, so it makes no new row.
     fn put(&self, object: &Raw, is_from_the_watch: bool) {
         let (key, version) = (object.key(), object.version());
-        if is_from_the_watch && self.rows().has_seen(&key, version) {
+        if is_from_the_watch && self.rows().version(&key) >= Some(version) {
             return;
         }
         let (input, stored) = self.view().read(&key, object.json());
         let seen = Seen { version, input, stored: stored.clone() };
-        let before =
-            self.change(
-                |rows| {
-                    if is_from_the_watch || rows.has(&key) { rows.put(&key, seen, Instant::now()) } else { None }
-                },
-            );
-        if let Some(before) = before.filter(|_| self.context.may_write()) {
-            self.announcer.notice(&key, object, &before, &stored);
+        let before = self.change(|rows| {
+            if !is_from_the_watch && !rows.has(&key) {
+                return None;
+            }
+            let was_probing = rows.unrest.is_probing();
+            let before = rows.put(&key, seen, Instant::now());
+            if !was_probing && rows.unrest.is_probing() {
+                self.guard.wake.notify_one();
+            }
+            before
+        });
+        // By the stored fields, so that it does not matter whether the writer or admission has changed them.
+        if let Some(before) = before
+            && self.context.may_write()
+        {
+            self.announcer.notice(&key, &before, &stored);
         }
     }
 
@@ -184,7 +204,7 @@ impl Writer {
         let mut calls = JoinSet::new();
         loop {
             let has_room = calls.len() < CONCURRENT_WRITES;
-            let due = self.rows().next_due().filter(|_| has_room);
+            let due = if has_room { self.rows().next_due() } else { None };
             if due.is_some_and(|due| due <= Instant::now()) {
                 self.start_next_job(&mut calls).await;
                 continue;
@@ -205,7 +225,7 @@ impl Writer {
         let job = self.rows().next_job(started, pace);
         match job {
             Some(Job::Compute(job)) => {
-                for effect in aside_unless(is_quick, || self.compute(job)) {
+                for effect in blocking_unless(is_quick, || self.compute(job)) {
                     spawn_boxed(calls, self.clone().carry_out(effect));
                 }
             }
@@ -234,6 +254,11 @@ impl Writer {
     async fn carry_out(self: Arc<Self>, effect: Effect) {
         match effect {
             Effect::Write(write) => self.write(write).await,
+            Effect::Announce { key, before, after } => {
+                if self.context.may_write() && !self.view().fields().iter().any(|field| field.name == WORD) {
+                    self.announcer.notice(&key, &before, &after);
+                }
+            }
             Effect::ReportFight(key) => {
                 let is_first = !std::mem::replace(&mut self.reported.lock().fight, true);
                 let example = if is_first { self.reference(&key).await } else { None };
@@ -246,7 +271,7 @@ impl Writer {
         let context = &self.context;
         let result = objects::patch(&context.client, &self.view().shape, &key, version, &status).await;
         context.metrics.write(&self.target, Written::Status, &result);
-        debug!(object = %key, fields = %serde_json::Value::Object(status), ok = result.is_ok(), "wrote");
+        debug!(object = %key, fields = %serde_json::Value::Object(status.clone()), ok = result.is_ok(), "wrote");
 
         let answer = result.as_ref().map(Raw::version).map_err(Error::clone);
         if let Some(error) = self.change(|rows| rows.answered(&key, version, answer, Instant::now()))
@@ -263,6 +288,9 @@ impl Writer {
             Err(error) if matches!(error.class, Class::Throttled | Class::Unavailable | Class::Forbidden) => {
                 sleep(Duration::from_secs(1)).await;
             }
+            Err(error) if error.class == Class::Denied && status.values().any(|value| !value.is_null()) => {
+                self.guard.denied(&key, version, status);
+            }
             Err(_) => {}
         }
     }
@@ -277,7 +305,7 @@ impl Writer {
     }
 
     /// An Event needs the object's UID, which is not worth caching.
-    async fn reference(&self, key: &Key) -> Option<ObjectReference> {
+    pub(super) async fn reference(&self, key: &Key) -> Option<ObjectReference> {
         let listing = Listing { metadata_only: true, ..self.listing.clone() };
         let object = objects::read(&self.context.client, &listing, key).await.ok()??;
         let object: kube::core::DynamicObject = api::decode(object.json()).ok()?;

@@ -9,6 +9,7 @@ use serde_json::{Value, json, value::RawValue};
 
 use super::{
     claims::Claims,
+    denial::Sample,
     plan::Plan,
     view::{View, status_of},
 };
@@ -32,6 +33,18 @@ pub struct Write<'a> {
     pub key: Key,
     pub old: &'a RawValue,
     pub new: &'a RawValue,
+    /// The fields that the object last had, for one that has none now.
+    pub remembered: &'a dyn Fn() -> Option<Fields>,
+}
+
+/// What admission does with the display fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Compute,
+    /// Only keep the write from erasing them.
+    CarryOver,
+    /// Take them out, in case the owner writes back what it has read.
+    Withhold,
 }
 
 #[derive(Debug, PartialEq)]
@@ -39,32 +52,44 @@ pub struct Admitted {
     /// Whether values were carried over from the stored object, and not computed.
     pub carried: bool,
     pub patch: Option<String>,
+    /// Our fields in the write, and the version that it is on top of.
+    pub written: Option<(Fields, u64)>,
 }
 
-/// Folds the display fields into a write. Unless `may_compute`, it only keeps the write from erasing them.
-pub fn object(view: &View, write: &Write, may_compute: bool, now: Timestamp) -> Option<Admitted> {
+/// Folds the display fields into a write.
+pub fn object(view: &View, write: &Write, mode: Mode, now: Timestamp) -> Option<Admitted> {
     let (old, new) = (parts(write.old)?, parts(write.new)?);
     // A status made of our fields alone could lack ones that the owner requires.
     let status = *new.get("status").filter(|status| status.get().starts_with('{'))?;
     let old_metadata = parts(old.get("metadata")?)?;
     let managed = parts(new.get("metadata")?)?.get("managedFields").copied().unwrap_or(RawValue::NULL);
-    let object = match view.shape.status_subresource {
-        true => with_status(&old, &old_metadata, status, managed)?,
-        false => write.new.get().to_owned(),
+    let object = if view.shape.status_subresource {
+        with_status(&old, &old_metadata, status, managed)?
+    } else {
+        write.new.get().to_owned()
     };
 
     let (input, mut given) = view.read(&write.key, &object);
-    let previous = status_of(write.old.get(), view.fields()).unwrap_or_default();
-    let mut pass = Pass { purpose: Purpose::Admit, budget: Budget::new(BUDGET), ..Pass::new(now, &previous) };
-    let computed = if may_compute { view.compute(&write.key, &input, &mut pass).ok() } else { None };
-    let carried = computed.as_ref().is_none_or(|computed| !computed.held.is_empty());
+    let stored = status_of(write.old.get(), view.written()).unwrap_or_default();
+    let awaits_owner = view.storage.waits_for_status && !input.has_owners_status;
+    let mode = if awaits_owner { Mode::Withhold } else { mode };
+
+    let mut computed = None;
+    if mode == Mode::Compute {
+        let remembered = if stored.is_empty() { (write.remembered)() } else { None };
+        let previous = remembered.as_ref().unwrap_or(&stored);
+        let mut pass = Pass { purpose: Purpose::Admit, budget: Budget::new(BUDGET), ..Pass::new(now, previous) };
+        computed = view.compute(&write.key, &input, &mut pass).ok();
+    }
+    let carried = mode != Mode::Withhold && computed.as_ref().is_none_or(|computed| !computed.held.is_empty());
     let desired = match computed {
-        Some(computed) => computed.fields,
-        None => carry_over(view, write.old.get(), previous, &given),
+        Some(computed) => view.only_stored(computed.fields),
+        None if mode == Mode::Withhold => input.claimed().map(|(name, value)| (name.clone(), value.clone())).collect(),
+        None => carry_over(view, write.old.get(), stored, &given),
     };
 
     // A view that is out of date may call a name retiring that has since become another field, or the owner's.
-    if may_compute {
+    if mode == Mode::Compute {
         given.extend(retiring_values(view, &object));
     }
     let mut operations = changes(&given, &desired);
@@ -78,7 +103,17 @@ pub fn object(view: &View, write: &Write, may_compute: bool, now: Timestamp) -> 
         operations.push(json!({ "op": "add", "path": "/metadata/managedFields", "value": before }));
     }
     let patch = if operations.is_empty() { None } else { Some(Value::from(operations).to_string()) };
-    Some(Admitted { carried, patch })
+    let version = old_metadata.get("resourceVersion").and_then(|text| text.get().trim_matches('"').parse().ok());
+    let written = if desired.is_empty() { None } else { Some((desired, version.unwrap_or_default())) };
+    Some(Admitted { carried, patch, written })
+}
+
+/// The write, once it has `fields`.
+pub fn sample(write: &Write, fields: Fields) -> Sample {
+    let status = |object| parts(object)?.get("status").copied();
+    let statuses = status(write.new).zip(status(write.old));
+    let changes_anything = statuses.is_none_or(|(new, old)| !is_same_but_for(&fields, new, old));
+    Sample { fields, changes_anything }
 }
 
 /// Folds the overlay into a write of a target's CRD by `manager`.
@@ -99,9 +134,9 @@ pub fn crd(mut plan: Plan, old: Option<&str>, new: &str, manager: &str, drops_se
     // The server would count them as a change before it drops them, and end every watch on the kind for nothing.
     let desired = incoming.storable(desired, drops_selectable);
     if incoming.is(&desired, false) || incoming.is_split_by(&desired) {
-        return Some(Admitted { carried: false, patch: None });
+        return Some(Admitted { carried: false, written: None, patch: None });
     }
-    Some(Admitted { carried: false, patch: Some(incoming.patch_to(&desired, &[])) })
+    Some(Admitted { carried: false, written: None, patch: Some(incoming.patch_to(&desired, &[])) })
 }
 
 fn parts(json: &RawValue) -> Option<Parts<'_>> {
@@ -121,11 +156,11 @@ fn with_status(old: &Parts, metadata: &Parts, status: &RawValue, managed: &RawVa
 
 /// The `given` values, and the `previous` ones in place of missing ones.
 fn carry_over(view: &View, old: &str, mut previous: Fields, given: &Fields) -> Fields {
-    previous.retain(|name, value| view.fields().iter().any(|live| live.name == *name && live.accepts(value)));
+    previous.retain(|name, value| view.written().iter().any(|live| live.name == *name && live.accepts(value)));
     if view.shape.schemaless_status {
         // The owner may mean to remove a value of its own.
         let claims = Claims::of(old);
-        previous.retain(|name, _| !claims.is_anothers(name));
+        previous.retain(|name, value| !claims.is_anothers(name, value));
     }
     previous.extend(given.clone());
     previous

@@ -7,7 +7,7 @@ use std::{
 
 use crate::{api::meta::Key, inspect::report::Standing, source::Fields, text};
 
-/// So many at once, and then one in so long.
+/// Two token buckets: the size of each, and the time that a token takes to come back.
 const FOR_A_TARGET: (u32, Duration) = (50, Duration::from_secs(2));
 const FOR_AN_OBJECT: (u32, Duration) = (4, Duration::from_secs(300));
 /// An Event's note may have 1,024 bytes.
@@ -21,7 +21,7 @@ pub struct Alarm {
     pub note: String,
 }
 
-/// Each time is when a whole allowance will be back.
+/// Each time is when a bucket will be full again.
 #[derive(Default)]
 pub struct Alarms {
     target: Option<Instant>,
@@ -29,7 +29,7 @@ pub struct Alarms {
 }
 
 impl Alarms {
-    /// An alarm if the object has entered or left Failed or Degraded, and the allowances have room.
+    /// An alarm if the object has entered or left Failed or Degraded, and both buckets have a token.
     pub fn raise(&mut self, key: &Key, before: &Fields, after: &Fields, now: Instant) -> Option<Alarm> {
         let (before, after) = (Standing::of(before), Standing::of(after));
         if after.status.is_empty() || before.status == after.status || !(before.is_fault() || after.is_fault()) {
@@ -55,10 +55,10 @@ impl Alarms {
     }
 }
 
-/// When the allowance will be back after one more. `None` if it is used up.
+/// When the bucket will be full again after one more token is taken. `None` if it is empty.
 fn spend(restored: Option<Instant>, (burst, spacing): (u32, Duration), now: Instant) -> Option<Instant> {
     let restored = restored.map_or(now, |restored| restored.max(now)) + spacing;
-    Some(restored).filter(|restored| *restored <= now + spacing * burst)
+    if restored <= now + spacing * burst { Some(restored) } else { None }
 }
 
 #[cfg(test)]

@@ -1,29 +1,56 @@
 //! Whose a value in a status is, where the schema does not say.
 //!
 //! Managed fields name whoever wrote it last. But a restore from a backup, or an owner that applies the status it has
-//! read, makes another the manager of a value that is ours. So such a value is the owner's only if it is unfamiliar.
+//! read, makes another the manager of a value that is ours. So a digest of our values is stored beside them. It
+//! travels with them, and any process can tell from it that a value is ours.
 
-use std::{
-    collections::HashSet,
-    hash::{BuildHasher, RandomState},
-};
+use std::collections::BTreeMap;
 
-use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
+use sha2::{Digest, Sha256};
 
 use super::view::status_of;
 use crate::{
-    api::meta::Key,
     overlay::{LiveField, ownership::MANAGER},
     source::Fields,
 };
 
-/// About a megabyte.
-const MOST_FORMS: usize = 100_000;
+/// The key of the digest, in a status that has no schema.
+pub const DIGEST: &str = "statlineDigest";
 
-/// The managed fields of one object.
-pub struct Claims(Vec<Entry>);
+/// A short hash that is the same in every process and release.
+pub fn short_hash(text: &str) -> String {
+    format!("{:.8x}", Sha256::digest(text))
+}
+
+fn hash(name: &str, value: &Value) -> String {
+    short_hash(&format!("{name}={value}"))
+}
+
+/// The value of [`DIGEST`] for these fields.
+pub fn digest(fields: &Fields) -> String {
+    Vec::from_iter(fields.iter().map(|(name, value)| hash(name, value))).join(".")
+}
+
+/// Whether two values have one form, as `3/3` and `12/20` do. A bare number could be anybody's, so it has none.
+pub fn have_one_form(a: &Value, b: &Value) -> bool {
+    let form = |text: &str| {
+        let mut form: Vec<char> = text.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+        form.dedup_by(|a, b| *a == '0' && *b == '0');
+        form
+    };
+    match (a.as_str(), b.as_str()) {
+        (Some(a), Some(b)) if form(a) != ['0'] => form(a) == form(b),
+        _ => a == b,
+    }
+}
+
+/// The managed fields of one object, and its digest.
+pub struct Claims {
+    entries: Vec<Entry>,
+    digest: String,
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -43,28 +70,69 @@ struct Managed {
 impl Claims {
     pub fn of(json: &str) -> Self {
         #[derive(Default, Deserialize)]
+        #[serde(default)]
         struct Object {
             metadata: Metadata,
+            status: Option<Status>,
+        }
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Status {
+            #[serde(rename = "statlineDigest")]
+            digest: Value,
         }
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
         struct Metadata {
             managed_fields: Option<Vec<Entry>>,
         }
-        let Object { metadata } = serde_json::from_str(json).unwrap_or_default();
-        Self(metadata.managed_fields.unwrap_or_default())
+        let Object { metadata, status } = serde_json::from_str(json).unwrap_or_default();
+        let digest = status.unwrap_or_default().digest.as_str().unwrap_or_default().to_owned();
+        Self { entries: metadata.managed_fields.unwrap_or_default(), digest }
     }
 
-    /// Whether a manager other than statline has `status.<name>`.
-    pub fn is_anothers(&self, name: &str) -> bool {
-        let key = format!("f:{name}");
-        self.0.iter().any(|entry| entry.manager != MANAGER && entry.fields.status.contains_key(&key))
+    fn is_in_the_digest(&self, name: &str, value: &Value) -> bool {
+        self.digest.contains(&hash(name, value))
     }
 
-    pub fn is_statlines(&self, name: &str) -> bool {
+    fn managers(&self, name: &str) -> Vec<&str> {
         let key = format!("f:{name}");
-        let is_ours = self.0.iter().any(|entry| entry.manager == MANAGER && entry.fields.status.contains_key(&key));
-        is_ours && !self.is_anothers(name)
+        let entries = self.entries.iter().filter(|entry| entry.fields.status.contains_key(&key));
+        entries.map(|entry| entry.manager.as_str()).collect()
+    }
+
+    /// Whether a manager other than statline has written `status.<name>`, with a value that it did not get from us.
+    pub fn is_anothers(&self, name: &str, value: &Value) -> bool {
+        if name == DIGEST || self.is_in_the_digest(name, value) {
+            return false;
+        }
+        self.managers(name).iter().any(|manager| *manager != MANAGER)
+    }
+
+    fn is_statlines(&self, name: &str) -> bool {
+        self.managers(name) == [MANAGER]
+    }
+
+    /// Whether the object has a digest, and no value of those in it but `leaving`.
+    fn has_a_spent_digest(&self, json: &str, leaving: &[String]) -> bool {
+        #[derive(Deserialize)]
+        struct Object<'a> {
+            #[serde(borrow)]
+            status: BTreeMap<String, &'a RawValue>,
+        }
+        if self.digest.is_empty() {
+            return false;
+        }
+        let Ok(Object { status }) = serde_json::from_str(json) else { return false };
+        for (name, raw) in status {
+            if leaving.contains(&name) || raw.get().starts_with(['{', '[']) {
+                continue;
+            }
+            if serde_json::from_str(raw.get()).is_ok_and(|value| self.is_in_the_digest(&name, &value)) {
+                return false;
+            }
+        }
+        true
     }
 }
 
@@ -88,8 +156,8 @@ impl Sweep {
         let claims = Claims::of(json);
         let mut names = Vec::new();
         for field in &self.retiring {
-            let is_ours = field.r#type.is_some() || !claims.is_anothers(&field.name);
-            if values.contains_key(&field.name) && is_ours {
+            let Some(value) = values.get(&field.name) else { continue };
+            if field.r#type.is_some() || !claims.is_anothers(&field.name, value) {
                 names.push(field.name.clone());
             }
         }
@@ -99,42 +167,9 @@ impl Sweep {
                 names.push(field.name.clone());
             }
         }
+        if claims.has_a_spent_digest(json, &names) {
+            names.push(DIGEST.to_owned());
+        }
         names
-    }
-}
-
-/// The forms of the values that a view has computed.
-#[derive(Default)]
-pub struct Familiar {
-    hasher: RandomState,
-    forms: Mutex<HashSet<u64>>,
-}
-
-impl Familiar {
-    pub fn learn(&self, row: &Key, fields: &Fields) {
-        let mut forms = self.forms.lock();
-        if forms.len() > MOST_FORMS {
-            forms.clear();
-        }
-        for (name, value) in fields {
-            forms.insert(self.form(row, name, value));
-        }
-    }
-
-    pub fn knows(&self, row: &Key, name: &str, value: &Value) -> bool {
-        self.forms.lock().contains(&self.form(row, name, value))
-    }
-
-    /// `3/3` and `12/20` have one form, on any object. A bare number or boolean could be anybody's, so it is familiar
-    /// only as it is, and only where it was computed.
-    fn form(&self, row: &Key, name: &str, value: &Value) -> u64 {
-        match value.as_str() {
-            Some(text) if text.contains(|c: char| !c.is_ascii_digit()) => {
-                let mut form: Vec<char> = text.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
-                form.dedup_by(|a, b| *a == '0' && *b == '0');
-                self.hasher.hash_one((name, form))
-            }
-            _ => self.hasher.hash_one((name, row, value.to_string())),
-        }
     }
 }

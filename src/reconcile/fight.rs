@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Written, backoff};
+use super::Written;
 
 /// A write that lasted this long was not undone in answer to it.
 const WINDOW: Duration = Duration::from_secs(10);
@@ -47,7 +47,10 @@ impl Fight {
 
     /// Notes that the last write did not hold. True at the moment that this becomes worth reporting.
     pub fn undone(&mut self, now: Instant) -> bool {
-        let Some(written) = self.last_write.filter(|_| !self.undone) else { return false };
+        let Some(written) = self.last_write else { return false };
+        if self.undone {
+            return false;
+        }
         self.undone = true;
         let lasted = now - written;
         let memory = if self.over == Written::Crd { CRD_MEMORY } else { WINDOW };
@@ -67,7 +70,8 @@ impl Fight {
         if !self.undone || self.strikes <= free {
             return None;
         }
-        let end = self.last_write? + backoff(first, self.strikes - free - 1, LONGEST_DELAY);
+        let doublings = (self.strikes - free - 1).min(20);
+        let end = self.last_write? + (first * (1 << doublings)).min(LONGEST_DELAY);
         if end > now { Some(end) } else { None }
     }
 }

@@ -1,25 +1,31 @@
 //! Every decision that the controller makes, with no I/O: events and the time go in, and effects come out.
 //!
 //! ```text
-//! plan      which spec applies, and the overlay for it     view     an object's fields, from all its sources
-//! rows      what to compute and write, and when            admit    the patch for an owner's write
-//! fight     when another writer undoes ours                claims   whose a value is, where no schema says
-//! report    what a policy says about itself
+//! plan      which spec applies, and the overlay for it     view        an object's fields, from all its sources
+//! keep      when to write a CRD, and what to sweep         admit       the patch for an owner's write
+//! passes    when to go over a target again                 claims      whose a value is, where no schema says
+//! rows      what to compute and write, and when            unrest      whether our fields keep an owner busy
+//! fight     when another writer undoes ours                denial      whether they get an owner's write denied
+//! report    what a policy says about itself                stand_back  why nothing is stored for a kind
 //! ```
 
 pub mod admit;
 pub mod alarms;
 pub mod claims;
+pub mod denial;
 pub mod fight;
+pub mod keep;
+pub mod passes;
 pub mod plan;
 pub mod report;
+pub mod retry;
 mod row;
 pub mod rows;
+pub mod stand_back;
 #[cfg(test)]
 mod tests;
+pub mod unrest;
 pub mod view;
-
-use std::time::Duration;
 
 /// What a write is to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,9 +33,4 @@ pub enum Written {
     Status,
     Crd,
     Policy,
-}
-
-/// Doubles `first` for each earlier failure, up to `longest`.
-pub fn backoff(first: Duration, failures: u32, longest: Duration) -> Duration {
-    first.saturating_mul(1 << failures.min(20)).min(longest)
 }

@@ -44,6 +44,7 @@ pub enum Reason {
     WriteFight,
     OverlayFailed,
     // Evaluated, the most telling first
+    OwnerRestless,
     WriteDenied,
     WriteRefused,
     FieldOwned,
@@ -239,9 +240,4 @@ impl Report {
             applied: self.applied.clone(),
         }
     }
-}
-
-/// Whether somebody's admission policy denies our fields, as the leader has reported. It would deny the owner too.
-pub fn is_denied(status: &DisplayPolicyStatus) -> bool {
-    status.conditions.iter().any(|condition| condition.reason == Reason::WriteDenied.to_string())
 }

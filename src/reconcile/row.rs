@@ -7,8 +7,11 @@ use std::{
 
 use compact_str::CompactString;
 
-use super::{Written, fight::Fight, report::Problem, view::Input};
-use crate::{api::error::Error, source::Fields};
+use super::{Written, fight::Fight, report::Problem, retry::Retry, view::Input};
+use crate::{
+    api::error::{Class, Error},
+    source::Fields,
+};
 
 /// Display fields as JSON, which is several times smaller than a map. Keys are sorted, so equal means the same.
 pub type Text = Box<str>;
@@ -37,12 +40,14 @@ pub struct Row {
     stored: Text,
     /// What they were before an owner's write erased them, so that a time such as `shortStatusSince` outlasts that.
     erased: Option<Text>,
+    /// The fields as last computed, if some of them are not to be stored.
+    unstored: Option<Text>,
     /// What we sent on top of `version`. Nothing more is sent until we know how that went.
     sent: Option<Text>,
     /// Somebody else has changed our fields since they were last compared.
     overwritten: bool,
     wrong_since: Option<Instant>,
-    /// It was found in a list, so no owner is about to answer a change.
+    /// It was found in a list, or statline itself has changed its mind, so no owner is about to answer a change.
     listed: bool,
     fight: Fight,
     /// When it is next looked at.
@@ -51,19 +56,32 @@ pub struct Row {
     pub rests_until: Option<Instant>,
     pub setback: Option<Box<Setback>>,
     /// `None` until its fields have been computed once.
-    pub outcome: Option<Outcome>,
+    pub evaluation: Option<Evaluation>,
 }
 
 /// The writes in a row that were not taken, and the last one's error.
 pub struct Setback {
-    pub count: u32,
+    pub retry: Retry,
     pub error: Error,
     /// Nothing is sent before then, unless the object changes.
     pub until: Option<Instant>,
 }
 
+impl Setback {
+    /// The error, if it is worth a report.
+    pub fn refusal(&self) -> Option<&Error> {
+        let lasts = match self.error.class {
+            Class::Conflict | Class::NotFound => false,
+            Class::Invalid | Class::Denied => true,
+            Class::Forbidden | Class::Throttled | Class::Unavailable | Class::Expired => self.retry.is_lasting(),
+        };
+        if lasts { Some(&self.error) } else { None }
+    }
+}
+
+/// What the metrics and the report need of a row's last computation.
 #[derive(Debug, Default, PartialEq)]
-pub struct Outcome {
+pub struct Evaluation {
     pub word: CompactString,
     pub caused_by: Option<Box<str>>,
     /// Why a cell is missing, although the fields are as computed.
@@ -84,6 +102,7 @@ impl Row {
             input: Arc::new(seen.input),
             stored: text(&seen.stored),
             erased: None,
+            unstored: None,
             sent: None,
             overwritten: false,
             wrong_since: None,
@@ -92,7 +111,7 @@ impl Row {
             due: None,
             rests_until: None,
             setback: None,
-            outcome: None,
+            evaluation: None,
         }
     }
 
@@ -126,9 +145,36 @@ impl Row {
         self.input = Arc::new(seen.input);
     }
 
-    /// The fields as they are, or as they were before they were erased.
+    /// The fields as they are, or as they were before they were erased, or as they would be if they were stored.
     pub fn previous(&self) -> &str {
-        self.erased.as_deref().unwrap_or(&self.stored)
+        self.unstored.as_deref().or(self.erased.as_deref()).unwrap_or(&self.stored)
+    }
+
+    pub fn stores_fields(&self) -> bool {
+        &*self.stored != NO_FIELDS
+    }
+
+    /// Notes all that was computed, and the part of it to store. Returns the fields from before, if they were not stored
+    /// either and have changed.
+    pub fn keep_unstored(&mut self, computed: &Fields, to_store: &Fields) -> Option<Fields> {
+        if computed.len() == to_store.len() {
+            // They stay at hand until they are back in the object.
+            if let Some(unstored) = self.unstored.take()
+                && !self.stores_fields()
+            {
+                self.erased = Some(unstored);
+            }
+            return None;
+        }
+        let before = self.unstored.replace(text(computed))?;
+        if self.unstored.as_ref() == Some(&before) { None } else { Some(fields(&before)) }
+    }
+
+    /// The next write does not wait for the owner's.
+    pub fn hurry(&mut self) {
+        self.listed = true;
+        self.setback = None;
+        self.fight = Fight::over(Written::Status);
     }
 
     /// The write on top of `version` stored nothing. Returns what it held.
@@ -138,7 +184,7 @@ impl Row {
 
     /// Whether its first computation, and the write that this called for, are behind it.
     pub fn is_looked_at(&self) -> bool {
-        self.outcome.is_some() && !(self.listed && self.sent.is_some())
+        self.evaluation.is_some() && !(self.listed && self.sent.is_some())
     }
 
     /// Whether a fight has just become worth a report. Call it before [`Row::step`].

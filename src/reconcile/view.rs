@@ -5,17 +5,17 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
+use serde_json::{Value, value::RawValue};
 
 use super::{
-    claims::{Claims, Familiar},
+    claims::{self, Claims, DIGEST},
     plan::Choice,
 };
 use crate::{
     api::meta::Key,
     overlay::{LiveField, Shape},
     related::{Kind, Query, Related},
-    source::{Computed, Fields, Pass, Postponed, Purpose, Source, Subject, explanation::Explanation},
+    source::{Computed, Fields, Pass, Postponed, Purpose, Source, Storage, Subject, WORD, explanation::Explanation},
 };
 
 pub struct View {
@@ -23,8 +23,13 @@ pub struct View {
     pub shape: Shape,
     /// The live fields that the sources compute.
     fields: Vec<LiveField>,
+    /// All that is written to an object: `fields`, and in a schemaless status their digest.
+    written: Vec<LiveField>,
+    pub storage: Storage,
     kind: Kind,
-    familiar: Arc<Familiar>,
+    /// The policy's spec as JSON, or nothing.
+    spec: String,
+    pub spec_hash: String,
 }
 
 /// A target object, trimmed to what the sources read.
@@ -34,6 +39,8 @@ pub struct Input {
     /// In a schemaless status, the values under our names that another manager wrote.
     claimed: Option<Box<Fields>>,
     pub has_status: bool,
+    /// Its status has something besides our fields.
+    pub has_owners_status: bool,
 }
 
 impl View {
@@ -41,16 +48,47 @@ impl View {
         let defined = choice.overlay().fields;
         let mut fields = shape.fields.clone();
         fields.retain(|live| !live.retiring && defined.iter().any(|field| field.name == live.name));
-        Self { sources: choice.sources.clone(), fields, kind: shape.kind(), shape, familiar: Arc::default() }
-    }
-
-    /// The objects still hold what the view before an edit or an upgrade computed.
-    pub fn succeeding(self, before: &Self) -> Self {
-        Self { familiar: before.familiar.clone(), ..self }
+        let mut written = fields.clone();
+        let mut kind = shape.kind();
+        if shape.schemaless_status && !fields.is_empty() {
+            written.push(LiveField { name: DIGEST.to_owned(), r#type: None, retiring: false });
+            kind.ours.fields.push(DIGEST.to_owned());
+        }
+        let mut storage = Storage::default();
+        for source in &choice.sources {
+            let Storage { unstored, waits_for_status } = source.storage();
+            storage.unstored.extend(unstored);
+            storage.waits_for_status |= waits_for_status;
+        }
+        let spec = choice.spec.as_ref().and_then(|spec| serde_json::to_string(spec).ok()).unwrap_or_default();
+        let spec_hash = claims::short_hash(&spec);
+        Self { sources: choice.sources.clone(), shape, fields, written, storage, kind, spec, spec_hash }
     }
 
     pub fn fields(&self) -> &[LiveField] {
         &self.fields
+    }
+
+    pub fn written(&self) -> &[LiveField] {
+        &self.written
+    }
+
+    /// The fields that it computes, stored or not.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.fields.iter().map(|field| &field.name).chain(&self.storage.unstored)
+    }
+
+    pub fn computes(&self, name: &str) -> bool {
+        self.names().any(|ours| ours == name)
+    }
+
+    pub fn only_stored(&self, mut fields: Fields) -> Fields {
+        fields.retain(|name, _| self.written.iter().any(|field| field.name == *name));
+        fields
+    }
+
+    pub fn has_policy(&self) -> bool {
+        !self.spec.is_empty()
     }
 
     pub fn related(&self) -> Vec<Arc<dyn Related>> {
@@ -73,17 +111,18 @@ impl View {
 
     /// Trims an object, and gives the values that its display fields have.
     pub fn read(&self, key: &Key, json: &str) -> (Input, Fields) {
-        let status = status_of(json, &self.fields);
+        let status = raw_status(json);
         let mut input = Input {
             subjects: self.sources.iter().map(|source| source.clone().read(key, json, &self.kind)).collect(),
             claimed: None,
             has_status: status.is_some(),
+            has_owners_status: status.iter().flatten().any(|(name, _)| !self.kind.ours.fields.contains(name)),
         };
-        let stored = status.unwrap_or_default();
+        let stored = values_in(&status.unwrap_or_default(), &self.written);
         if self.shape.schemaless_status && !stored.is_empty() {
             let claims = Claims::of(json);
             let mut claimed = stored.clone();
-            claimed.retain(|name, _| claims.is_anothers(name));
+            claimed.retain(|name, value| claims.is_anothers(name, value));
             if !claimed.is_empty() {
                 input.claimed = Some(Box::new(claimed));
             }
@@ -92,7 +131,7 @@ impl View {
     }
 
     /// What the display fields should be. One that is held or is the owner's has the value that it has now.
-    pub fn compute(&self, key: &Key, input: &Input, pass: &mut Pass) -> Result<Computed, Postponed> {
+    pub fn compute(&self, _: &Key, input: &Input, pass: &mut Pass) -> Result<Computed, Postponed> {
         let mut computed = Computed::default();
         for subject in &input.subjects {
             subject.compute(pass, &mut computed)?;
@@ -107,22 +146,43 @@ impl View {
             };
         }
         // Anything that the live schema does not take would fail the write that carries it.
-        computed.fields.retain(|name, value| self.fields.iter().any(|live| live.name == *name && live.accepts(value)));
-
-        if self.shape.schemaless_status {
-            self.familiar.learn(key, &computed.fields);
+        computed.fields.retain(|name, value| {
+            self.storage.unstored.contains(name)
+                || self.fields.iter().any(|live| live.name == *name && live.accepts(value))
+        });
+        if !self.shape.schemaless_status {
+            return Ok(computed);
         }
-        for (name, value) in input.claimed.iter().flat_map(|claimed| claimed.iter()) {
-            if !self.familiar.knows(key, name, value) {
+
+        let mut ours = self.only_stored(computed.fields.clone());
+        for (name, value) in input.claimed() {
+            if !self.looks_like_ours(name, value, &computed.fields) {
+                ours.remove(name);
                 computed.fields.insert(name.clone(), value.clone());
                 computed.foreign.push(name.clone());
             }
         }
+        if !ours.is_empty() && pass.purpose != Purpose::Show {
+            computed.fields.insert(DIGEST.to_owned(), claims::digest(&ours).into());
+        }
         Ok(computed)
+    }
+
+    /// For a value that has lost its digest, or that is from before there were digests.
+    fn looks_like_ours(&self, name: &str, value: &Value, computed: &Fields) -> bool {
+        if name.starts_with(WORD) || computed.get(name).is_some_and(|ours| claims::have_one_form(ours, value)) {
+            return true;
+        }
+        let Some(text) = value.as_str().filter(|text| !text.is_empty()) else { return false };
+        self.spec.contains(&format!("'{text}'")) || self.spec.contains(&format!("\\\"{text}\\\""))
     }
 }
 
 impl Input {
+    pub fn claimed(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.claimed.iter().flat_map(|claimed| claimed.iter())
+    }
+
     pub fn is_selected(&self, selector: &Query) -> bool {
         self.subjects.iter().all(|subject| subject.is_selected(selector))
     }
@@ -142,17 +202,24 @@ impl Input {
 
 /// The values that `fields` have in an object. `None` if it has no status.
 pub fn status_of(json: &str, fields: &[LiveField]) -> Option<Fields> {
+    Some(values_in(&raw_status(json)?, fields))
+}
+
+fn raw_status(json: &str) -> Option<BTreeMap<String, &RawValue>> {
     #[derive(Deserialize)]
     struct Object<'a> {
         #[serde(borrow)]
         status: BTreeMap<String, &'a RawValue>,
     }
-    let Object { status } = serde_json::from_str(json).ok()?;
+    serde_json::from_str::<Object>(json).ok().map(|object| object.status)
+}
+
+fn values_in(status: &BTreeMap<String, &RawValue>, fields: &[LiveField]) -> Fields {
     let mut values = Fields::new();
     for field in fields {
         if let Some(value) = status.get(&field.name).and_then(|raw| serde_json::from_str(raw.get()).ok()) {
             values.insert(field.name.clone(), value);
         }
     }
-    Some(values)
+    values
 }

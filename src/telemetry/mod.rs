@@ -19,7 +19,7 @@ use tracing_subscriber::EnvFilter;
 use self::objects::ObjectMetrics;
 use crate::{
     client::{Class, Error},
-    reconcile::{Written, fight::Remedy},
+    reconcile::{Written, fight::Remedy, stand_back::Cause},
 };
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -65,6 +65,7 @@ pub struct Metrics {
     errors: Family<Labels<2>, Counter>,
     fights: Family<Labels<3>, Counter>,
     admissions: Family<Labels<3>, Counter>,
+    pub standing_back: Family<Labels<2>, Gauge>,
     pub lag: Histogram,
     pub leader: Gauge,
     pub synced: Gauge,
@@ -91,6 +92,7 @@ impl Default for Metrics {
             errors: add(to, "write_errors", "Writes that failed for another reason"),
             fights: add(to, "write_fights", "Times that another writer kept undoing statline's writes"),
             admissions: add(to, "admissions", "Admission reviews, all of them allowed"),
+            standing_back: add(to, "standing_back", "1 while no field is stored for a target, for this reason"),
             leader: add(to, "leader", "1 on the replica that writes"),
             synced: add(to, "synced", "1 while every cache is in step with the API server"),
             lag,
@@ -124,6 +126,13 @@ impl Metrics {
             Err(_) => &self.errors,
         };
         family.get_or_create(&of(target, to)).inc();
+    }
+
+    pub fn stand_back(&self, target: &str, in_force: Option<Cause>) {
+        for cause in [Cause::OwnerRestless, Cause::WriteDenied] {
+            let labels = [("target", target.to_owned()), ("reason", format!("{cause:?}"))];
+            self.standing_back.get_or_create(&labels).set((in_force == Some(cause)).into());
+        }
     }
 
     pub fn fight(&self, target: &str, over: Written, remedy: Remedy) {

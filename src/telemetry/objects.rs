@@ -1,13 +1,9 @@
 //! The series that describe target objects. They are made from the rows at each scrape, so none outlives its object.
 
-use std::fmt::{Error, Write};
+use std::fmt::Error;
 
 use jiff::Timestamp;
-use prometheus_client::{
-    collector::Collector,
-    encoding::{DescriptorEncoder, EncodeLabelValue, LabelValueEncoder},
-    metrics::MetricType,
-};
+use prometheus_client::{collector::Collector, encoding::DescriptorEncoder, metrics::MetricType};
 
 use crate::{
     api::meta::Key,
@@ -46,8 +42,8 @@ impl ObjectMetrics {
     pub fn add(&mut self, target: &str, census: Option<&Census>, rows: &Rows) {
         if let Some(Census { metric, help, words }) = census {
             let mut counts: Vec<(String, i64)> = words.iter().map(|word| (word.clone(), 0)).collect();
-            for (_, outcome, _) in rows.outcomes() {
-                if let Some((_, count)) = counts.iter_mut().find(|(word, _)| outcome.word == word) {
+            for (_, evaluation, _) in rows.evaluations() {
+                if let Some((_, count)) = counts.iter_mut().find(|(word, _)| evaluation.word == word) {
                     *count += 1;
                 }
             }
@@ -56,8 +52,8 @@ impl ObjectMetrics {
         if !self.per_object {
             return;
         }
-        for (key, outcome, fields) in rows.outcomes().filter(|(_, outcome, _)| !outcome.word.is_empty()) {
-            let caused_by = outcome.caused_by.clone();
+        for (key, evaluation, fields) in rows.evaluations().filter(|(_, evaluation, _)| !evaluation.word.is_empty()) {
+            let caused_by = evaluation.caused_by.clone();
             self.objects.push(Object { target: target.to_owned(), key: key.clone(), fields: fields.into(), caused_by });
         }
     }
@@ -75,8 +71,7 @@ impl ObjectMetrics {
             let Key { namespace, name } = &object.key;
             for (more, value) in samples(object, &fields) {
                 let identity = [("target", object.target.as_str()), ("namespace", namespace), ("name", name)];
-                let labels: Vec<_> =
-                    identity.into_iter().chain(more).map(|(name, text)| (name, Escaped(text))).collect();
+                let labels: Vec<_> = identity.into_iter().chain(more).collect();
                 gauge.encode_family(&labels)?.encode_gauge(&value)?;
             }
         }
@@ -111,14 +106,5 @@ impl Collector for ObjectMetrics {
         self.encode_each(&mut encoder, ("object_count", "Each integer display field"), |_, fields| {
             fields.iter().filter_map(|(name, value)| Some((vec![("field", name.as_str())], value.as_i64()?))).collect()
         })
-    }
-}
-
-/// A policy's word can be any text, and the encoder writes a label's value as it is.
-struct Escaped<'a>(&'a str);
-
-impl EncodeLabelValue for Escaped<'_> {
-    fn encode(&self, encoder: &mut LabelValueEncoder) -> Result<(), Error> {
-        encoder.write_str(&self.0.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
     }
 }

@@ -9,8 +9,8 @@ use super::{Change, Complaint, Subscription, Watches};
 use crate::{
     api::{self, policy::DisplayPolicy},
     client::{Listing, Raw, crds},
-    overlay::ownership::NOTE,
-    reconcile::plan::StoredPolicy,
+    overlay::{STAND_BACK, ownership::NOTE},
+    reconcile::{plan::StoredPolicy, stand_back::StandBack},
 };
 
 #[derive(Default)]
@@ -26,6 +26,7 @@ pub struct Stamp {
     pub generation: i64,
     pub marked: bool,
     handing_back: bool,
+    pub stand_back: Option<Box<StandBack>>,
 }
 
 /// Objects by name. They outlast a lost watch, so that a gap in our knowledge never reads as a deletion.
@@ -121,5 +122,6 @@ fn stamp(object: &Raw) -> Stamp {
         generation: crd.metadata.generation.unwrap_or_default(),
         marked: crds::is_marked(&crd),
         handing_back: crd.annotations().contains_key(NOTE),
+        stand_back: crd.annotations().get(STAND_BACK).and_then(|text| serde_json::from_str(text).ok()),
     }
 }

@@ -15,14 +15,12 @@ use tracing::{info, warn};
 use super::{Catalog, Change, Complaint, Subscription, Watches};
 use crate::{
     client::{Class, Error, Raw, crds, discovery},
-    reconcile::backoff,
+    reconcile::retry::Retry,
     related::{Event, Kind, Need, Presence, Related, Touch},
-    tasks::{Task, aside_unless},
+    tasks::{Task, blocking_unless},
     text,
 };
 
-/// Discovery lags a new CRD by a moment, so it is asked so many times before the kind counts as missing.
-const DISCOVERY_TRIES: u32 = 5;
 /// A kind with no CRD, such as an aggregated API's, comes with no event that we watch.
 const LOOK_AGAIN: Duration = Duration::from_secs(60);
 
@@ -87,10 +85,10 @@ impl Supply {
     }
 
     async fn supply(self: Arc<Self>, has_crd: bool) {
-        let mut failures = 0;
+        let mut retry = Retry::default();
         let _subscription = loop {
-            let is_lasting = failures >= DISCOVERY_TRIES;
-            let mut wait = backoff(Duration::from_millis(100), failures, Duration::from_secs(8));
+            let is_lasting = retry.is_lasting();
+            let mut wait = retry.failed();
             match self.clone().subscribe(has_crd).await {
                 Ok(Some(subscription)) => break subscription,
                 Ok(None) if !has_crd => {
@@ -99,7 +97,7 @@ impl Supply {
                 }
                 Ok(None) if is_lasting => self.set_presence(Presence::Missing),
                 Err(error) if is_lasting => {
-                    if failures == DISCOVERY_TRIES {
+                    if retry.failures() == 6 {
                         warn!("cannot find {}: {error}", self.need().resource);
                     }
                     self.set_presence(Presence::Unreachable(error.to_string()));
@@ -107,7 +105,6 @@ impl Supply {
                 _ => {}
             }
             sleep(wait).await;
-            failures += 1;
         };
         std::future::pending().await
     }
@@ -141,7 +138,7 @@ impl Supply {
     fn put(&self, kind: &Kind, object: &Raw, has_warned: &mut bool) {
         let key = object.key();
         let event = Event::Put { kind, key: &key, json: object.json() };
-        let applied = aside_unless(!self.need().for_expressions, || self.related.apply(self.index, event));
+        let applied = blocking_unless(!self.need().for_expressions, || self.related.apply(self.index, event));
         // An expression that fails on one Pod may fail on 50,000.
         if let Some(error) = applied.unreadable
             && !*has_warned

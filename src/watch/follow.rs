@@ -9,16 +9,12 @@ use tracing::{debug, info, warn};
 
 use crate::{
     client::{Class, Error, Listing, Pages, Raw},
-    reconcile::backoff,
-    tasks::aside,
+    reconcile::retry::Retry,
+    tasks::blocking,
 };
 
 /// A watch that has lived so long was not part of a failure, and a list that took so long to fail was no hiccup.
 const STEADY: Duration = Duration::from_secs(15);
-/// So many failures in a row take over a second. A right that was granted a moment ago is in force by then.
-const HICCUPS: u32 = 4;
-/// How often the server may put off the next stretch of a watch, as it does just after a change to the kind's CRD.
-const WATCH_TRIES: u32 = 3;
 
 pub enum Change<'a> {
     /// Forget every object: a list follows. Comes with the cause once that is more than a hiccup.
@@ -32,33 +28,32 @@ pub enum Change<'a> {
 /// After an error this starts again from a list. kube's `watcher` would resume in silence, and we would not know from
 /// when on the cache is true again.
 ///
-/// Lists are handed over [`aside`]. If a single event may take long, `on` steps aside itself.
+/// Lists are handed over in [`blocking`]. If a single event may take long, `on` calls that itself.
 pub async fn follow(client: &Client, listing: &Listing, on: impl Fn(&Change)) -> Infallible {
-    let mut failures = 0;
-    aside(|| on(&Change::Lost(None)));
+    let mut retry = Retry::default();
+    blocking(|| on(&Change::Lost(None)));
     loop {
         let started = Instant::now();
+        let mut was_slow = false;
         let error = match list(client, listing, &on).await {
             Ok(version) => {
                 let listed = Instant::now();
                 let Err(error) = watch(client, listing, version, &on).await;
                 if listed.elapsed() > STEADY {
-                    failures = 0;
+                    retry = Retry::default();
                 }
                 error
             }
             Err(error) => {
-                if started.elapsed() > STEADY {
-                    failures = failures.max(HICCUPS);
-                }
+                was_slow = started.elapsed() > STEADY;
                 error
             }
         };
         debug!(%error, "the watch on {} failed", listing.name());
-        let cause = if failures >= HICCUPS { Some(&error) } else { None };
-        aside(|| on(&Change::Lost(cause)));
-        sleep(backoff(Duration::from_millis(100), failures, Duration::from_secs(8))).await;
-        failures += 1;
+        let delay = retry.failed();
+        let cause = if was_slow || retry.is_lasting() { Some(&error) } else { None };
+        blocking(|| on(&Change::Lost(cause)));
+        sleep(delay).await;
     }
 }
 
@@ -66,7 +61,7 @@ pub async fn follow(client: &Client, listing: &Listing, on: impl Fn(&Change)) ->
 async fn list(client: &Client, listing: &Listing, on: &impl Fn(&Change)) -> Result<String, Error> {
     let mut pages = Pages::new(client, listing);
     while let Some(page) = pages.next().await? {
-        aside(|| {
+        blocking(|| {
             for object in &page {
                 on(&Change::Put(object));
             }
@@ -83,25 +78,25 @@ async fn watch(
     mut version: String,
     on: &impl Fn(&Change),
 ) -> Result<Infallible, Error> {
-    let mut put_off = 0;
+    let mut put_off = Retry::default();
     let mut is_announced = false;
     loop {
         let opened = listing.watch(client, &version).await;
         let is_refused = opened.as_ref().is_err_and(|error| error.class != Class::Throttled);
         if !is_announced && !is_refused {
-            aside(|| on(&Change::Listed));
+            blocking(|| on(&Change::Listed));
             is_announced = true;
         }
         let events = match opened {
             Ok(events) => events,
-            Err(error) if error.class == Class::Throttled && put_off < WATCH_TRIES => {
-                put_off += 1;
-                sleep(error.retry_after.unwrap_or(Duration::from_secs(1)).min(STEADY)).await;
+            // The server puts a watch off just after a change to the kind's CRD.
+            Err(error) if error.class == Class::Throttled && !put_off.is_lasting() => {
+                sleep(error.retry_after.unwrap_or(put_off.failed()).min(STEADY)).await;
                 continue;
             }
             Err(error) => return Err(error),
         };
-        put_off = 0;
+        put_off = Retry::default();
         let mut events = pin!(events);
         let started = Instant::now();
         while let Some(event) = events.try_next().await? {

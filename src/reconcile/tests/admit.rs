@@ -8,7 +8,7 @@ use crate::{
         ownership::{NUDGE, NUDGE_EMPTIED},
     },
     reconcile::{
-        admit::{self, Write},
+        admit::{self, Mode, Write},
         claims::Sweep,
         plan::{Plan, StoredPolicy},
         view::View,
@@ -33,10 +33,10 @@ fn apply(patch: Option<String>, mut document: Value) -> Value {
 }
 
 /// The object as the server would go on with it, and whether its values were only carried over.
-fn admitted(view: &View, old: &Value, new: &Value, may_compute: bool) -> (Value, bool) {
+fn admitted(view: &View, old: &Value, new: &Value, mode: Mode) -> (Value, bool) {
     let (old_json, new_json) = (to_raw_value(old).unwrap(), to_raw_value(new).unwrap());
-    let write = Write { key: key(), old: &old_json, new: &new_json };
-    match admit::object(view, &write, may_compute, Timestamp::UNIX_EPOCH) {
+    let write = Write { key: key(), old: &old_json, new: &new_json, remembered: &|| None };
+    match admit::object(view, &write, mode, Timestamp::UNIX_EPOCH) {
         Some(admitted) => (apply(admitted.patch, new.clone()), admitted.carried),
         None => (new.clone(), false),
     }
@@ -45,27 +45,28 @@ fn admitted(view: &View, old: &Value, new: &Value, may_compute: bool) -> (Value,
 #[test]
 fn the_owner_s_write_gets_the_computed_values_or_else_the_stored_ones() {
     let (view, old) = (view(&widgets("{}"), RATIO), object("{ready: 1, ratio: 1/3}"));
-    for (new, may_compute, expected) in [
-        ("{ready: 2}", true, "{ready: 2, ratio: 2/3}"),
-        ("{ready: 2, ratio: 1/3}", true, "{ready: 2, ratio: 2/3}"),
-        ("{ratio: 1/3}", true, "{}"),
-        ("{ready: 2}", false, "{ready: 2, ratio: 1/3}"),
+    for (new, mode, expected) in [
+        ("{ready: 2}", Mode::Compute, "{ready: 2, ratio: 2/3}"),
+        ("{ready: 2, ratio: 1/3}", Mode::Compute, "{ready: 2, ratio: 2/3}"),
+        ("{ratio: 1/3}", Mode::Compute, "{}"),
+        ("{ready: 2}", Mode::CarryOver, "{ready: 2, ratio: 1/3}"),
+        ("{ready: 2, ratio: 1/3}", Mode::Withhold, "{ready: 2}"),
     ] {
-        assert_eq!(admitted(&view, &old, &object(new), may_compute), (object(expected), !may_compute), "{new}");
+        assert_eq!(admitted(&view, &old, &object(new), mode), (object(expected), mode == Mode::CarryOver), "{new}");
     }
-    assert_eq!(admitted(&view, &old, &object("null"), true).0, object("null"), "no status is made up");
+    assert_eq!(admitted(&view, &old, &object("null"), Mode::Compute).0, object("null"), "no status is made up");
 }
 
 #[test]
 fn of_a_write_to_the_subresource_only_the_status_counts_and_without_one_all_does() {
     let (old, mut new) = (object("{ready: 1}"), object("{ready: 1}"));
     new["spec"]["replicas"] = json!(5);
-    assert_eq!(admitted(&view(&widgets("{}"), RATIO), &old, &new, true).0["status"]["ratio"], "1/3");
+    assert_eq!(admitted(&view(&widgets("{}"), RATIO), &old, &new, Mode::Compute).0["status"]["ratio"], "1/3");
 
     let mut crd = widgets("{}");
     crd["spec"]["versions"][0]["subresources"] = json!({});
     let view = view(&crd, &format!("{RATIO}\nwriteTo: Object"));
-    assert_eq!(admitted(&view, &old, &new, true).0["status"]["ratio"], "1/5");
+    assert_eq!(admitted(&view, &old, &new, Mode::Compute).0["status"]["ratio"], "1/5");
 }
 
 #[test]
@@ -73,35 +74,55 @@ fn a_write_that_changes_nothing_keeps_our_managed_fields() {
     let old = managed(object("{ready: 1, ratio: 1/3}"), "statline");
     let mut new = object("{ready: 1}");
     new["metadata"]["managedFields"] = json!([]);
-    assert_eq!(admitted(&view(&widgets("{}"), RATIO), &old, &new, true).0, old);
+    assert_eq!(admitted(&view(&widgets("{}"), RATIO), &old, &new, Mode::Compute).0, old);
 }
 
 #[test]
 fn a_policy_that_is_too_costly_is_left_to_the_writer() {
     let costly = "fields: [{name: ratio, type: integer, expression: 'size(self.status.l.map(a, self.status.l))'}]";
     let new = object(&format!("l: {:?}", [0; 300]));
-    let (result, carried) = admitted(&view(&widgets("{}"), costly), &object("ratio: 7"), &new, true);
+    let (result, carried) = admitted(&view(&widgets("{}"), costly), &object("ratio: 7"), &new, Mode::Compute);
     assert_eq!((&result["status"]["ratio"], carried), (&json!(7), true));
 }
 
 #[test]
-fn in_a_schemaless_status_a_familiar_value_is_ours_whoever_wrote_it_back() {
+fn in_a_schemaless_status_a_value_of_our_form_is_ours_whoever_wrote_it_back() {
     let view = view(&widgets(SCHEMALESS), RATIO);
     for (written, expected) in
         [(json!("3/3"), json!("2/3")), (json!(0.25), json!(0.25)), (json!("high"), json!("high"))]
     {
         let new = managed(object(&format!("{{ready: 2, ratio: {written}}}")), "owner");
-        assert_eq!(admitted(&view, &object("{}"), &new, true).0["status"]["ratio"], expected);
+        assert_eq!(admitted(&view, &object("{}"), &new, Mode::Compute).0["status"]["ratio"], expected);
     }
 }
 
 #[test]
-fn a_value_stays_familiar_after_an_edit_gives_the_field_another_form() {
-    let before = view(&widgets(SCHEMALESS), RATIO);
-    let echo = managed(object("{ready: 2, ratio: 2/3}"), "owner");
-    admitted(&before, &echo, &echo, true);
-    let after = view(&widgets(SCHEMALESS), "fields: [{name: ratio, type: integer, expression: self.status.ready}]");
-    assert_eq!(admitted(&after.succeeding(&before), &echo, &echo, true).0["status"]["ratio"], 2);
+fn any_process_knows_a_stale_value_by_its_digest_and_the_sweep_takes_both() {
+    let policy = |r#type: &str, expression: &str| {
+        view(&widgets(SCHEMALESS), &format!("fields: [{{name: ratio, type: {type}, expression: {expression}}}]"))
+    };
+    let words = r#""self.status.ready == 1 ? string(self.status.word) : self.metadata.name""#;
+    for (r#type, expression, expected) in [("integer", "self.status.ready", json!(2)), ("string", words, json!("a"))] {
+        let first = object("{ready: 1, word: anything}");
+        let (stored, _) = admitted(&policy(r#type, expression), &first, &first, Mode::Compute);
+        let mut restored = managed(stored, "velero");
+        restored["status"]["ready"] = json!(2);
+
+        let view = policy(r#type, expression);
+        assert_eq!(admitted(&view, &first, &restored, Mode::Compute).0["status"]["ratio"], expected);
+        let sweep = Sweep { retiring: view.fields().to_vec(), taken: Vec::new() };
+        assert_eq!(sweep.names_in(&restored.to_string()), ["ratio", "statlineDigest"]);
+
+        restored["status"]["ratio"] = json!(77);
+        assert_eq!(admitted(&view, &first, &restored, Mode::Compute).0["status"]["ratio"], 77);
+    }
+}
+
+#[test]
+fn a_word_of_the_expression_is_ours_with_no_digest() {
+    let policy = r#"fields: [{name: ratio, type: string, expression: "self.status.ready > 1 ? 'Up' : 'Down'"}]"#;
+    let new = managed(object("{ready: 2, ratio: Down}"), "velero");
+    assert_eq!(admitted(&view(&widgets(SCHEMALESS), policy), &new, &new, Mode::Compute).0["status"]["ratio"], "Up");
 }
 
 #[test]
@@ -126,8 +147,12 @@ fn a_field_changes_its_type_only_after_its_values_have_gone() {
     let shape = Crd::parse(&retiring.to_string()).unwrap().shape().unwrap();
     let echo = object("{ready: 1, ratio: 1/3}");
     let view = View::new(&Default::default(), shape);
-    assert_eq!(admitted(&view, &echo, &echo, true).0, object("ready: 1"));
-    assert_eq!(admitted(&view, &echo, &echo, false).0, echo, "a view that may be out of date removes nothing");
+    assert_eq!(admitted(&view, &echo, &echo, Mode::Compute).0, object("ready: 1"));
+    assert_eq!(
+        admitted(&view, &echo, &echo, Mode::CarryOver).0,
+        echo,
+        "a view that may be out of date removes nothing"
+    );
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! Events in, decisions out.
 
 mod admit;
+mod keep;
 mod plan;
 mod report;
 mod rows;
 mod time;
+mod unrest;
 
 use serde_json::{Value, json};
 

@@ -5,9 +5,14 @@ use jiff::Timestamp;
 use super::*;
 use crate::{
     api::error::{Class, Error},
-    reconcile::{report::Reason, rows::*, view::Input},
+    reconcile::{
+        report::Reason,
+        rows::*,
+        stand_back::{Cause, StandBack},
+        view::Input,
+    },
     related::Touched,
-    source::{Computed, Fields},
+    source::{Computed, Fields, Storage},
 };
 
 /// One row, whose one field is `cell`, on a clock that the test moves.
@@ -64,6 +69,7 @@ impl Scene {
         let describe = |effect: Effect| match effect {
             Effect::Write(write) => format!("write {}", write.status["cell"]),
             Effect::ReportFight(_) => "fight".to_owned(),
+            Effect::Announce { after, .. } => format!("announce {}", after["cell"]),
         };
         Vec::from_iter(effects.into_iter().map(describe)).join(", ")
     }
@@ -84,10 +90,10 @@ impl Scene {
 fn a_listed_row_is_written_at_once_and_only_once() {
     let mut scene = Scene::listed("a", Settings { grace: Duration::from_secs(2), ..Settings::default() });
     assert_eq!([scene.compute("b"), scene.compute("b")], [r#"write "b""#, ""]);
-    assert_eq!(scene.rows.summary().failures, None, "the policy is not Ready before the write is answered");
+    assert_eq!(scene.rows.summary("widgets").failures, None, "the policy is not Ready before the write is answered");
     scene.rows.answered(&key(), 1, Ok(2), scene.now());
     scene.store("b");
-    assert_eq!((scene.compute("b"), scene.rows.summary().failures.unwrap().count), (String::new(), 0));
+    assert_eq!((scene.compute("b"), scene.rows.summary("widgets").failures.unwrap().count), (String::new(), 0));
 }
 
 #[test]
@@ -184,20 +190,22 @@ fn a_conflict_that_no_newer_version_follows_leads_to_a_read() {
 #[test]
 fn each_class_of_failure_has_its_waits_and_is_reported_once_it_lasts() {
     for (class, waits, first_reported, reason) in [
-        (Class::Denied, [2.0, 4.0, 8.0, 16.0, 20.0], 0, Reason::WriteDenied),
+        (Class::Denied, [0.1, 0.2, 0.4, 0.8, 1.6], 0, Reason::WriteDenied),
         (Class::Invalid, [600.0; 5], 0, Reason::WriteRefused),
-        (Class::Unavailable, [0.25, 0.5, 1.0, 2.0, 4.0], 3, Reason::WriteRefused),
+        (Class::Unavailable, [0.1, 0.2, 0.4, 0.8, 1.6], 4, Reason::WriteRefused),
     ] {
         let mut scene = Scene::settled(0);
         for (round, wait) in waits.into_iter().enumerate() {
             assert_eq!(scene.compute("b"), r#"write "b""#);
             assert_eq!(scene.fail(class), round >= first_reported, "{class:?}");
-            assert_eq!((scene.compute("b"), scene.wait()), (String::new(), wait), "{class:?}");
+            assert_eq!(scene.compute("b"), "");
+            assert!((0.99 * wait..2.01 * wait).contains(&scene.wait()), "{class:?}");
+            scene.seconds += 0.001;
         }
-        let example = scene.rows.summary().failures.unwrap().example.unwrap();
+        let example = scene.rows.summary("widgets").failures.unwrap().example.unwrap();
         assert_eq!((example.reason, example.message.as_str()), (reason, "ns/a: no"));
         scene.compute("a");
-        assert_eq!(scene.rows.summary().failures.unwrap().count, 0, "a write that is not needed is forgotten");
+        assert_eq!(scene.rows.summary("widgets").failures.unwrap().count, 0, "a write that is not needed is forgotten");
     }
 }
 
@@ -212,5 +220,42 @@ fn a_paced_row_is_computed_no_more_often_than_that() {
 #[test]
 fn no_status_is_created_where_that_would_make_the_owner_s_rules_apply() {
     let mut scene = Scene::listed("", Settings { owner_creates_status: true, ..Settings::default() });
-    assert_eq!((scene.compute("a"), scene.rows.summary().failures.unwrap().count), (String::new(), 1));
+    assert_eq!((scene.compute("a"), scene.rows.summary("widgets").failures.unwrap().count), (String::new(), 1));
+}
+
+#[test]
+fn a_field_that_is_not_stored_is_still_remembered_and_announced() {
+    let storage = Storage { unstored: vec!["cell".to_owned()], waits_for_status: false };
+    let mut scene = Scene::listed("", Settings { storage, ..Settings::default() });
+    assert_eq!([scene.compute("a"), scene.compute("a"), scene.compute("b")], ["", "", r#"announce "b""#]);
+    assert_eq!(scene.job().previous, cell("b"));
+}
+
+#[test]
+fn a_policy_that_waits_for_a_status_writes_none_and_has_no_problem() {
+    let storage = Storage { unstored: Vec::new(), waits_for_status: true };
+    let mut scene = Scene::listed("", Settings { storage, ..Settings::default() });
+    assert_eq!((scene.compute("a"), scene.rows.summary("widgets").failures.unwrap().count), (String::new(), 0));
+    let (input, _) = view(&widgets("{}"), RATIO).read(&key(), r#"{"status": {"ready": 1}}"#);
+    scene.rows.put(&key(), Seen { version: 2, input, stored: cell("") }, scene.now());
+    assert_eq!(scene.compute("a"), r#"write "a""#);
+}
+
+#[test]
+fn to_stand_back_removes_the_values_at_once_and_only_a_probe_is_not_reported() {
+    for (cause, reason) in [
+        (Cause::Probe, None),
+        (Cause::OwnerRestless, Some(Reason::OwnerRestless)),
+        (Cause::WriteDenied, Some(Reason::WriteDenied)),
+    ] {
+        let mut scene = Scene::settled(2);
+        scene.rows.stand_back(Some(StandBack::new(cause, &key(), "", "", Timestamp::UNIX_EPOCH)), scene.now());
+        assert_eq!(scene.compute("a"), "write null");
+        scene.store("");
+        assert_eq!((scene.compute("a"), scene.job().previous), (String::new(), cell("a")));
+        assert_eq!(scene.rows.summary("widgets").failures.unwrap().example.map(|problem| problem.reason), reason);
+
+        scene.rows.stand_back(None, scene.now());
+        assert_eq!(scene.compute("a"), r#"write "a""#);
+    }
 }

@@ -4,6 +4,7 @@
 
 mod conversion;
 mod fields;
+mod owners;
 mod replicas;
 mod reports;
 

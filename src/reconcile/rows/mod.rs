@@ -1,5 +1,7 @@
 //! All of one target's objects: which to compute next, what to write, and what to do when that fails.
 
+mod summary;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
@@ -9,11 +11,12 @@ use std::{
 use jiff::Timestamp;
 use serde_json::Value;
 
-pub use super::row::{Outcome, Seen};
+pub use super::row::{Evaluation, Seen};
 use super::{
-    backoff,
-    report::{Failures, Objects, Problem, Reason},
+    report::{Problem, Reason},
     row::{self, Row, Setback, Step},
+    stand_back::StandBack,
+    unrest::Unrest,
     view::Input,
 };
 use crate::{
@@ -22,21 +25,25 @@ use crate::{
         meta::Key,
     },
     related::Touched,
-    source::{Computed, Fields, WORD},
+    source::{Computed, Fields, Storage, WORD},
 };
 
 /// After a conflict, the watch has so long to bring the newer version. Then the object is read.
 const WATCH_LAG: Duration = Duration::from_secs(3);
 /// Between any two retries, so that a fleet whose writes are all refused is not retried at full speed.
 const RETRY_SPACING: Duration = Duration::from_millis(100);
-/// Failures that pass by themselves are reported only from so many in a row.
-const HICCUPS: u32 = 3;
+/// After a write that breaks the schema, such as a status that lacks the owner's required fields. A change to the
+/// object ends the wait.
+const AFTER_INVALID: Duration = Duration::from_secs(600);
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// How long to wait for the owner's own write to carry a change.
     pub grace: Duration,
     pub owner_creates_status: bool,
+    pub storage: Storage,
+    /// A policy's cell can echo what our own write has set off. A built-in cell that changes shows real work.
+    pub cells_may_echo: bool,
 }
 
 /// The monotonic clock for waits, and the wall clock for what cells say.
@@ -58,7 +65,9 @@ pub struct Rows {
     /// The last write was refused for want of a right, whether or not its row still needs it.
     pub was_forbidden: bool,
     /// There may be something new to say in the policy's status.
-    pub has_news: bool,
+    pub report_changed: bool,
+    stand_back: Option<StandBack>,
+    pub unrest: Unrest,
 }
 
 /// What to do for a row that is due.
@@ -80,6 +89,12 @@ pub struct Computation {
 pub enum Effect {
     Write(Write),
     ReportFight(Key),
+    /// Fields that are not stored have changed, so no watch will tell of it.
+    Announce {
+        key: Key,
+        before: Fields,
+        after: Fields,
+    },
 }
 
 #[derive(Debug, PartialEq)]
@@ -99,14 +114,19 @@ impl Rows {
     /// Forgets every row, since a list follows. Returns their keys.
     pub fn lose(&mut self, cause: Option<Error>) -> Vec<Key> {
         let keys = std::mem::take(&mut self.rows).into_keys().collect();
-        *self = Self { list_error: cause, has_news: true, ..Self::new(self.settings) };
+        self.queue.clear();
+        self.listed = false;
+        self.list_error = cause;
+        self.was_forbidden = false;
+        self.report_changed = true;
+        self.unrest.interrupt();
         keys
     }
 
     pub fn finish_list(&mut self, now: Instant) {
         self.listed = true;
         self.list_error = None;
-        self.has_news = true;
+        self.report_changed = true;
         self.touch(&Touched::All, now);
     }
 
@@ -116,8 +136,15 @@ impl Rows {
         match self.rows.get_mut(key) {
             Some(row) if row.knows(&seen) => return None,
             Some(row) => {
-                before = Some(row::fields(row.previous()));
+                let previous = row::fields(row.previous());
+                let shows_work = !self.settings.cells_may_echo && !self.unrest.is_probing() && previous != seen.stored;
                 row.update(seen);
+                if shows_work {
+                    self.unrest.progressed(key);
+                } else {
+                    self.unrest.changed(key, row.stores_fields(), now);
+                }
+                before = Some(previous);
             }
             None => {
                 self.rows.insert(key.clone(), Box::new(Row::new(seen, !self.listed)));
@@ -131,15 +158,38 @@ impl Rows {
         if let Some(due) = self.rows.remove(key).and_then(|row| row.due) {
             self.queue.remove(&(due, key.clone()));
         }
-        self.has_news = true;
+        self.unrest.forget(key);
+        self.report_changed = true;
     }
 
     pub fn has(&self, key: &Key) -> bool {
         self.rows.contains_key(key)
     }
 
-    pub fn has_seen(&self, key: &Key, version: u64) -> bool {
-        self.rows.get(key).is_some_and(|row| row.version >= version)
+    pub fn version(&self, key: &Key) -> Option<u64> {
+        self.rows.get(key).map(|row| row.version)
+    }
+
+    /// See [`Row::previous`]. `None` until the row has been computed.
+    pub fn remembered(&self, key: &Key) -> Option<Fields> {
+        let row = self.rows.get(key)?;
+        row.evaluation.as_ref().map(|_| row::fields(row.previous()))
+    }
+
+    /// From now on, the rows that `record` withholds the fields from store none.
+    pub fn stand_back(&mut self, record: Option<StandBack>, now: Instant) {
+        if record == self.stand_back {
+            return;
+        }
+        let before = std::mem::replace(&mut self.stand_back, record);
+        self.report_changed = true;
+        let keys: Vec<Key> = self.rows.keys().cloned().collect();
+        for key in keys {
+            if withholds(&before, &key) != withholds(&self.stand_back, &key) {
+                self.rows.entry(key.clone()).and_modify(|row| row.hurry());
+                self.schedule(&key, now);
+            }
+        }
     }
 
     pub fn touch(&mut self, touched: &Touched, now: Instant) {
@@ -160,7 +210,10 @@ impl Rows {
 
     /// Of several times for one row the earliest wins, so each look at a row schedules the next one anew.
     fn schedule(&mut self, key: &Key, at: Instant) {
-        let Some(row) = self.rows.get_mut(key).filter(|_| self.listed) else { return };
+        if !self.listed {
+            return;
+        }
+        let Some(row) = self.rows.get_mut(key) else { return };
         let at = row.rests_until.map_or(at, |end| at.max(end));
         if row.due.is_some_and(|due| due <= at) {
             return;
@@ -202,21 +255,33 @@ impl Rows {
         // A newer version has made the row due again.
         let Some(row) = self.rows.get_mut(&key).filter(|row| row.version == job.version) else { return Vec::new() };
         let awaits_owner = self.settings.owner_creates_status && !row.input.has_status;
-        let outcome = outcome(&computed, awaits_owner);
+        let evaluation = evaluation(&computed, awaits_owner);
         let had_setback = row.setback.is_some();
-        if row.outcome.as_ref().is_none_or(|before| before.problem != outcome.problem) {
-            self.has_news = true;
+        if row.evaluation.as_ref().is_none_or(|before| before.problem != evaluation.problem) {
+            self.report_changed = true;
         }
-        row.outcome = Some(outcome);
+        row.evaluation = Some(evaluation);
 
         let mut effects = Vec::new();
-        let desired = row::text(&computed.fields);
+        let storage = &self.settings.storage;
+        let is_withheld =
+            withholds(&self.stand_back, &key) || (storage.waits_for_status && !row.input.has_owners_status);
+        let mut to_store = computed.fields.clone();
+        to_store.retain(|name, _| computed.foreign.contains(name) || !(is_withheld || storage.unstored.contains(name)));
+        if let Some(before) = row.keep_unstored(&computed.fields, &to_store) {
+            if is_withheld {
+                self.unrest.changed(&key, row.stores_fields(), now.instant);
+            }
+            effects.push(Effect::Announce { key: key.clone(), before, after: computed.fields });
+        }
+
+        let desired = row::text(&to_store);
         if row.notices_fight(&desired, now.instant) {
             effects.push(Effect::ReportFight(key.clone()));
         }
         let step = row.step(desired, self.settings.grace, may_write && !awaits_owner, now.instant);
         if had_setback && row.setback.is_none() {
-            self.has_news = true;
+            self.report_changed = true;
         }
         if let Some(expires) = computed.expires {
             let wait = Duration::try_from(expires.duration_since(now.wall)).unwrap_or_default();
@@ -226,7 +291,10 @@ impl Rows {
             Step::Rest => {}
             Step::Wait(until) => self.schedule(&key, until),
             Step::Write { wrong_since } => {
-                let status = merge_patch(job.previous, computed);
+                let mut status = merge_patch(job.previous, to_store);
+                status.retain(|name, _| {
+                    !computed.foreign.contains(name) && !self.settings.storage.unstored.contains(name)
+                });
                 effects.push(Effect::Write(Write { key, version: job.version, status, wrong_since }));
             }
         }
@@ -237,10 +305,10 @@ impl Rows {
     /// The caller then [`put`](Self::put)s the object that the server has answered with.
     pub fn answered(&mut self, key: &Key, version: u64, answer: Result<u64, Error>, now: Instant) -> Option<Error> {
         let is_forbidden = answer.as_ref().is_err_and(|error| error.class == Class::Forbidden);
-        self.has_news |= is_forbidden != self.was_forbidden;
+        self.report_changed |= is_forbidden != self.was_forbidden;
         self.was_forbidden = is_forbidden;
         let row = self.rows.get_mut(key)?;
-        self.has_news |= !row.is_looked_at() || row.setback.is_some();
+        self.report_changed |= !row.is_looked_at() || row.setback.is_some();
         row.answered();
         let earlier = row.setback.take();
         let error = match answer {
@@ -256,16 +324,21 @@ impl Rows {
             Err(error) => error,
         };
         row.unsend();
-        let count = earlier.map_or(0, |setback| setback.count);
-        let mut until = now + retry_delay(&error, count);
-        if error.class != Class::Invalid && count > 0 {
+        let mut retry = earlier.map(|setback| setback.retry).unwrap_or_default();
+        let delay = retry.failed();
+        let mut until = match error.class {
+            Class::Conflict | Class::NotFound => now + WATCH_LAG,
+            Class::Invalid => now + AFTER_INVALID,
+            _ => now + delay.max(error.retry_after.unwrap_or_default()),
+        };
+        if error.class != Class::Invalid && retry.failures() > 1 {
             until = self.last_retry.map_or(until, |last| until.max(last + RETRY_SPACING));
             self.last_retry = Some(until);
         }
-        let setback = Setback { count: count + 1, error, until: Some(until) };
-        let lasting = refusal(&setback).cloned();
+        let setback = Setback { retry, error, until: Some(until) };
+        let lasting = setback.refusal().cloned();
         row.setback = Some(Box::new(setback));
-        self.has_news |= lasting.is_some();
+        self.report_changed |= lasting.is_some();
         self.schedule(key, until);
         lasting
     }
@@ -290,35 +363,13 @@ impl Rows {
     pub fn is_listed(&self) -> bool {
         self.listed
     }
-
-    /// Each row that has been computed, with its fields as JSON.
-    pub fn outcomes(&self) -> impl Iterator<Item = (&Key, &Outcome, &str)> {
-        self.rows.iter().filter_map(|(key, row)| Some((key, row.outcome.as_ref()?, row.previous())))
-    }
-
-    pub fn summary(&self) -> Objects {
-        let unreachable = |error: &Error| Problem::new(Reason::TargetUnreachable, error);
-        let mut obstacle = self.list_error.as_ref().map(unreachable);
-        let mut failures = Failures::default();
-        let mut is_complete = self.listed;
-        for (key, row) in &self.rows {
-            is_complete &= row.is_looked_at();
-            let refused = row.setback.as_deref().and_then(refusal);
-            if obstacle.is_none() {
-                obstacle = refused.filter(|error| error.class == Class::Forbidden).map(unreachable);
-            }
-            let computed = || row.outcome.as_ref()?.problem.as_deref().cloned();
-            let Some(problem) = refused.map(Problem::of_write).or_else(computed) else { continue };
-            failures.count += 1;
-            if failures.example.as_ref().is_none_or(|example| problem.reason < example.reason) {
-                failures.example = Some(Problem::new(problem.reason, format!("{key}: {}", problem.message)));
-            }
-        }
-        Objects { listed: self.listed, obstacle, failures: if is_complete { Some(failures) } else { None } }
-    }
 }
 
-fn outcome(computed: &Computed, awaits_owner: bool) -> Outcome {
+fn withholds(record: &Option<StandBack>, key: &Key) -> bool {
+    record.as_ref().is_some_and(|record| record.withholds(key))
+}
+
+fn evaluation(computed: &Computed, awaits_owner: bool) -> Evaluation {
     let problem = if awaits_owner {
         let message = "its owner has written no status, and has rules that ours would make the first one fail";
         Some(Problem::new(Reason::WriteRefused, message))
@@ -327,44 +378,16 @@ fn outcome(computed: &Computed, awaits_owner: bool) -> Outcome {
     } else {
         computed.failures.first().map(|failure| Problem::new(Reason::EvaluationFailed, failure))
     };
-    Outcome {
+    Evaluation {
         word: computed.fields.get(WORD).and_then(Value::as_str).unwrap_or_default().into(),
         caused_by: computed.caused_by.as_deref().map(Box::from),
         problem: problem.map(Box::new),
     }
 }
 
-fn merge_patch(previous: Fields, computed: Computed) -> Fields {
-    let mut status = computed.fields;
+fn merge_patch(previous: Fields, mut desired: Fields) -> Fields {
     for (name, _) in previous {
-        status.entry(name).or_insert(Value::Null);
+        desired.entry(name).or_insert(Value::Null);
     }
-    for name in &computed.foreign {
-        status.remove(name);
-    }
-    status
-}
-
-/// How long to wait after a write has failed, with `earlier` failures before it.
-fn retry_delay(error: &Error, earlier: u32) -> Duration {
-    match error.class {
-        Class::Conflict | Class::NotFound => WATCH_LAG,
-        // Such as a status that lacks the owner's required fields. A change to the object ends the wait.
-        Class::Invalid => Duration::from_secs(600),
-        Class::Denied => backoff(Duration::from_secs(2), earlier, Duration::from_secs(20)),
-        Class::Forbidden | Class::Throttled | Class::Unavailable | Class::Expired => {
-            let ours = backoff(Duration::from_millis(250), earlier, Duration::from_secs(15));
-            ours.max(error.retry_after.unwrap_or_default())
-        }
-    }
-}
-
-/// The error, if it is more than a hiccup.
-fn refusal(setback: &Setback) -> Option<&Error> {
-    let lasts = match setback.error.class {
-        Class::Conflict | Class::NotFound => false,
-        Class::Invalid | Class::Denied => true,
-        Class::Forbidden | Class::Throttled | Class::Unavailable | Class::Expired => setback.count > HICCUPS,
-    };
-    if lasts { Some(&setback.error) } else { None }
+    desired
 }
