@@ -14,4 +14,19 @@ samples:
     status: {valid: false, validationError: Waiting for Management creation to complete validation}
   broken:
     row: "false | Failed |  | "
+    message: failed to download chart
     status: {valid: false, validationError: failed to download chart}
+  fetching-chart:
+    row: "false | Pending |  | "
+    reason: FetchingChart
+    after: {11m: Failed/Stuck}
+    status: {valid: false, validationError: "failed to download helm chart artifact: building artifact"}
+  no-such-version:
+    row: "false | Failed |  | "
+    message: no chart version found
+    status: {valid: false, validationError: "failed to download helm chart artifact: no chart version found"}
+  not-validated:
+    row: "false | Pending |  | "
+    reason: NotValidated
+    after: {11m: Failed/Stuck}
+    status: {valid: false}

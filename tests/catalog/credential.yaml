@@ -11,7 +11,32 @@ samples:
     status: {ready: true, conditions: [CredentialReady=True/Succeeded]}
   busy:
     row: "false | Pending | Secret/aws |  | Staging"
+    after: {11m: Failed/Stuck}
     status: {ready: false}
   broken:
     row: "false | Failed | Secret/aws |  | Staging"
     status: {ready: false, conditions: [CredentialReady=False/Failed]}
+  no-identity:
+    row: "false | Failed | Secret/aws |  | Staging"
+    message: Secret default/aws not found
+    status:
+      ready: false
+      conditions:
+        - type: CredentialReady
+          status: "False"
+          reason: Failed
+          message: ClusterIdentity object of Kind=Secret default/aws not found
+          lastTransitionTime: now-0s
+  edited:
+    row: "true | Pending | Secret/aws |  | Staging"
+    reason: NotObserved
+    after: {9m: Pending, 11m: Failed/Stuck}
+    status:
+      ready: true
+      conditions:
+        - type: CredentialReady
+          status: "True"
+          reason: Succeeded
+          message: Credential is ready
+          lastTransitionTime: now-48h
+          observedGeneration: 0

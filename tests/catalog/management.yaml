@@ -13,6 +13,7 @@ samples:
       conditions: [Ready=True/AllComponentsHealthy]
   busy:
     row: "False | Pending | 1/3 | capi | "
+    after: {59m: Pending, 61m: Failed/Stuck}
     status:
       components:
         kcm: {success: true}
@@ -21,6 +22,7 @@ samples:
       conditions: [Ready=False/NotAllComponentsHealthy]
   broken:
     row: "False | Failed | 1/3 | capi | "
+    message: Helm install failed
     status:
       components:
         kcm: {success: true}
@@ -29,4 +31,75 @@ samples:
       conditions: [Ready=False/NotAllComponentsHealthy]
   no-release:
     row: "False | Failed | 0/0 | <none> | "
+    message: ReleaseIsNotFound
     status: {conditions: [Ready=False/ReleaseIsNotFound]}
+  rolled-back:
+    row: "False | Failed | 0/1 | capi | "
+    message: Helm rollback
+    status:
+      components: {capi: {error: "HelmRelease kcm-system/capi is not yet ready: Helm rollback succeeded"}}
+      conditions: [Ready=False/NotAllComponentsHealthy]
+  long-preamble:
+    row: "False | Failed | 0/1 | capi | "
+    message: "capi: Helm upgrade failed: no such host"
+    status:
+      components:
+        capi:
+          error: |-
+            HelmRelease a/capi is not yet ready: Helm upgrade failed for release a/capi with chart b@1.0.0: 1 error occurred:
+              * no such host
+      conditions: [Ready=False/NotAllComponentsHealthy]
+  write-conflict:
+    row: "False | Pending | 0/1 | capi | "
+    status:
+      components: {capi: {error: "Failed to reconcile HelmRelease kcm-system/capi: the object has been modified"}}
+      conditions: [Ready=False/NotAllComponentsHealthy]
+  never-installed:
+    row: "False | Failed | 0/1 | capi | "
+    reason: Stuck
+    message: has not observed new values yet
+    status:
+      components: {capi: {error: HelmRelease kcm-system/capi has not observed new values yet}}
+      conditions: [Ready=False/NotAllComponentsHealthy/now-3h]
+  failed-then-edited:
+    row: "False | Pending | 0/1 | capi | "
+    reason: NotObserved
+    after: {31m: Failed/Stuck}
+    status:
+      components: {capi: {error: "HelmRelease kcm-system/capi is not yet ready: Helm install failed"}}
+      conditions:
+        - type: Ready
+          status: "False"
+          reason: NotAllComponentsHealthy
+          message: "Components not ready: [capi]"
+          lastTransitionTime: now-48h
+          observedGeneration: 0
+  edited:
+    row: "True | Pending | 1/1 | <none> | "
+    reason: NotObserved
+    status:
+      observedGeneration: 0
+      components: {capi: {success: true}}
+      conditions: [Ready=True/AllComponentsHealthy/now-48h]
+  new:
+    row: " | Pending | 0/0 | <none> | "
+    after: {31m: Failed/Stuck}
+  release-not-validated:
+    row: "False | Pending | 0/1 | kcm | "
+    reason: ReleaseNotApplied
+    after: {16m: Failed/Stuck}
+    status:
+      components: {kcm: {error: Template kcm-2 is not marked as valid}}
+      conditions: [Ready=False/ReleaseIsNotObserved]
+  no-such-template:
+    row: "False | Failed | 0/1 | kcm | "
+    message: not found
+    status:
+      components: {kcm: {error: "Failed to get ProviderTemplate kcm-2: not found"}}
+      conditions: [Ready=False/ReleaseIsNotObserved]
+  secret-missing:
+    row: "True | Failed | 1/1 | <none> | "
+    message: SecretsMissing
+    status:
+      components: {kcm: {success: true}}
+      conditions: [Ready=True/AllComponentsHealthy, PredeclaredSecretsExist=False/SecretsMissing]

@@ -14,4 +14,34 @@ samples:
     status: {valid: false, validationError: Waiting for Management creation to complete validation}
   broken:
     row: "false | Failed | Helm | -"
+    message: failed to download chart
     status: {valid: false, validationError: failed to download chart}
+  fetching-chart:
+    row: "false | Pending | Helm | -"
+    reason: FetchingChart
+    after: {11m: Failed/Stuck}
+    status: {valid: false, validationError: "failed to download helm chart artifact: building artifact"}
+  no-such-version:
+    row: "false | Failed | Helm | -"
+    message: no chart version found
+    status: {valid: false, validationError: "failed to download helm chart artifact: no chart version found"}
+  not-validated:
+    row: "false | Pending | Helm | -"
+    reason: NotValidated
+    after: {11m: Failed/Stuck}
+    status: {valid: false}
+  fetching-source:
+    row: "false | Pending | Helm | -"
+    reason: FetchingSource
+    after: {11m: Failed/Stuck}
+    status:
+      valid: false
+      validationError: Source is not ready
+      sourceStatus: {kind: GitRepository, name: a, namespace: default, conditions: [Ready=Unknown/Progressing]}
+  source-failed:
+    row: "false | Failed | Helm | -"
+    message: GitOperationFailed
+    status:
+      valid: false
+      validationError: Source is not ready
+      sourceStatus: {kind: GitRepository, name: a, namespace: default, conditions: [Ready=False/GitOperationFailed]}

@@ -11,6 +11,12 @@ samples:
     status: {valid: true}
   busy:
     row: " | Pending | 2"
+    after: {11m: Failed/Stuck}
   broken:
     row: " | Failed | 2"
+    message: dns-3
     status: {validationError: template dns-3 is not in the chain}
+  never-valid:
+    row: " | Failed | 1"
+    message: dns-3 is not among the supported templates
+    spec: {supportedTemplates: [{name: dns-1, availableUpgrades: [{name: dns-3, version: "3"}]}]}

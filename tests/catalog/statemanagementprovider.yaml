@@ -15,7 +15,33 @@ samples:
     status: {ready: true, conditions: [AdapterReady=True/Ready]}
   busy:
     row: "false | Pending | Provisioner"
+    after: {4m: Pending, 6m: Failed/PartNotReady}
     status: {ready: false, conditions: [AdapterReady=True/Ready, ProvisionerReady=False/NotReady]}
   broken:
     row: "false | Failed | Adapter"
+    message: NotReady
     status: {ready: false, conditions: [AdapterReady=False/NotReady/now-1h]}
+  suspended:
+    row: "true | Paused | <none>"
+    spec: {suspend: true}
+    status: {ready: true, conditions: [AdapterReady=True/Ready]}
+  suspended-and-broken:
+    row: "false | Failed | Adapter"
+    spec: {suspend: true}
+    status: {ready: false, conditions: [AdapterReady=False/NotReady/now-1h]}
+  edited:
+    row: "true | Pending | <none>"
+    reason: NotObserved
+    status:
+      ready: true
+      conditions:
+        - type: AdapterReady
+          status: "True"
+          reason: Ready
+          message: ready
+          lastTransitionTime: now-48h
+          observedGeneration: 0
+  new:
+    row: "false | Pending | <none>"
+    after: {6m: Failed/Stuck}
+    status: {ready: false}

@@ -5,20 +5,35 @@ metadata:
   labels:
     statline.dev/project: k0rdent
 spec:
+  variables:
+    - {name: ready, expression: "condition(self, 'CredentialReady')"}
+    - {name: fault, expression: "self.status.?conditions.orValue([]).filter(c, c.status == 'False')[?0]"}
+  rules:
+    - when: variables.ready.?observedGeneration.optMap(seen, seen < self.metadata.?generation.orValue(0)).orValue(false)
+      word: Pending
+      reason: NotObserved
+      description: Its controller has not reported on the latest spec.
+      message: "'kcm has not checked the latest spec.'"
+      timeout: 10m
+    - when: self.status.?ready.orValue(false)
+      word: Ready
+      reason: IdentityFound
+      description: kcm has found its identity, which says nothing of whether the cloud accepts it.
+      since: variables.ready.?lastTransitionTime
+    - when: variables.fault.hasValue()
+      word: Failed
+      reason: IdentityNotFound
+      description: kcm cannot find its identity or its region.
+      message: variables.fault.?message.orValue('kcm cannot find its identity or its region.')
+      since: variables.fault.?lastTransitionTime
+    # kcm only logs it when it cannot copy the identity to the region.
+    - word: Pending
+      reason: NotChecked
+      description: kcm has not said whether its identity exists.
+      message: "'kcm has not found its identity. Check that kcm runs, and that it can reach the region.'"
+      since: self.metadata.?creationTimestamp
+      timeout: 10m
   fields:
-    - name: shortStatus
-      type: string
-      description: >-
-        The state in one word. Ready when kcm has found its identity, which says nothing of whether the cloud accepts
-        it.
-      expression: |-
-        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
-        : condition(self, 'CredentialReady').?observedGeneration
-            .optMap(seen, seen < self.?metadata.?generation.orValue(0)).orValue(false) ? 'Pending'
-        : self.status.?ready.orValue(false) ? 'Ready'
-        : self.status.?conditions.orValue([]).exists(c, c.status == 'False') ? 'Failed'
-        : 'Pending'
-      selectable: true
     - name: identitySummary
       type: string
       description: The kind and name of the identity.
@@ -31,4 +46,4 @@ spec:
     - {name: Region, jsonPath: .spec.region}
     - {name: Description, jsonPath: .spec.description}
     - {name: Age, jsonPath: .metadata.creationTimestamp, type: date}
-    - {name: Message, jsonPath: '.status.conditions[?(@.type=="CredentialReady")].message', wide: true}
+    - {name: Message, field: errorSummary, wide: true}

@@ -5,17 +5,50 @@ metadata:
   labels:
     statline.dev/project: k0rdent
 spec:
+  variables:
+    - {name: error, expression: "self.status.?validationError.orValue('')"}
+    - name: source
+      expression: self.status.?sourceStatus.?conditions.orValue([]).filter(c, c.type == 'Ready')[?0]
+  rules:
+    - {when: "self.status.?valid.orValue(false)", word: Ready, reason: Valid}
+    - when: variables.error.startsWith('Waiting')
+      word: Pending
+      reason: WaitingForManagement
+      message: variables.error
+    # kcm passes on Flux's progress as if it were a failure.
+    - when: >-
+        variables.error.matches(
+          'artifact: (building artifact|processing object|reconciliation in progress|no artifact available)')
+      word: Pending
+      reason: FetchingChart
+      description: Flux is fetching its chart.
+      message: variables.error
+      timeout: 10m
+    - when: variables.error == 'Source is not ready' && variables.source.?status.orValue('') == 'False'
+      word: Failed
+      reason: SourceFailed
+      description: Flux cannot fetch its source.
+      message: variables.source.?message.orValue(variables.error)
+      since: variables.source.?lastTransitionTime
+    - when: variables.error == 'Source is not ready' && has(self.status.sourceStatus)
+      word: Pending
+      reason: FetchingSource
+      description: Flux is fetching its source.
+      message: variables.error
+      since: variables.source.?lastTransitionTime
+      timeout: 10m
+    - when: variables.error != ''
+      word: Failed
+      reason: Invalid
+      description: kcm does not accept it.
+      message: variables.error
+    - word: Pending
+      reason: NotValidated
+      description: kcm has not validated it.
+      message: "'kcm has not validated it. Check that its HelmChart or its source exists.'"
+      since: self.metadata.?creationTimestamp
+      timeout: 10m
   fields:
-    - name: shortStatus
-      type: string
-      description: The state in one word. Ready when kcm has found it valid, and Failed when it has found it invalid.
-      expression: |-
-        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
-        : self.status.?valid.orValue(false) ? 'Ready'
-        : self.status.?validationError.orValue('').startsWith('Waiting') ? 'Pending'
-        : self.status.?validationError.orValue('') != '' ? 'Failed'
-        : 'Pending'
-      selectable: true
     - name: serviceType
       type: string
       description: "How the service is deployed: Helm, Kustomize or Resources."
@@ -31,3 +64,4 @@ spec:
     - {name: Type, field: serviceType}
     - {name: Version, field: serviceVersion}
     - {name: Age, jsonPath: .metadata.creationTimestamp, type: date}
+    - {name: Message, field: errorSummary, wide: true}

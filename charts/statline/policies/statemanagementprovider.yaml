@@ -5,19 +5,42 @@ metadata:
   labels:
     statline.dev/project: k0rdent
 spec:
+  variables:
+    - {name: conditions, expression: "self.status.?conditions.orValue([])"}
+    # The part that has been down for longest.
+    - name: down
+      expression: variables.conditions.filter(c, c.status == 'False').sortBy(c, c.lastTransitionTime)[?0]
+  rules:
+    # A Deployment is not ready for a short time at each of its own rollouts.
+    - when: variables.down.optMap(c, isPast(timestamp(c.lastTransitionTime) + duration('5m'))).orValue(false)
+      word: Failed
+      reason: PartNotReady
+      description: Its RBAC, its adapter, a provisioner or a CRD is not ready.
+      message: variables.down.?message.or(variables.down.?reason)
+    - {when: "self.?spec.?suspend.orValue(false)", word: Paused, reason: Suspended}
+    - when: variables.down.hasValue()
+      word: Pending
+      reason: PartNotReady
+      description: Its RBAC, its adapter, a provisioner or a CRD is not ready.
+      message: variables.down.?message
+      since: variables.down.?lastTransitionTime
+      timeout: 5m
+    - when: >-
+        variables.conditions.exists(c,
+          c.?observedGeneration.optMap(seen, seen < self.metadata.?generation.orValue(0)).orValue(false))
+      word: Pending
+      reason: NotObserved
+      description: Its controller has not reported on the latest spec.
+      message: "'kcm has not checked the latest spec.'"
+      timeout: 5m
+    - {when: "self.status.?ready.orValue(false)", word: Ready, reason: PartsReady}
+    - word: Pending
+      reason: NotReported
+      description: Its controller has not reported on it.
+      message: "'kcm has not checked it. It skips a provider that has no selector.'"
+      since: self.metadata.?creationTimestamp
+      timeout: 5m
   fields:
-    - name: shortStatus
-      type: string
-      description: The state in one word. Paused while suspended. Failed when a part has not been ready for 5 minutes.
-      expression: |-
-        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
-        : self.?spec.?suspend.orValue(false) ? 'Paused'
-        : self.status.?ready.orValue(false) ? 'Ready'
-        : self.status.?conditions.orValue([]).exists(c, c.status == 'False'
-            && isPast(timestamp(c.?lastTransitionTime.orValue('1970-01-01T00:00:00Z')) + duration('5m')))
-          ? 'Failed'
-        : 'Pending'
-      selectable: true
     - name: notReadyParts
       type: string
       description: The parts that are not ready.
@@ -30,3 +53,4 @@ spec:
     - {name: Ready, jsonPath: .status.ready, type: boolean}
     - {name: Status, field: shortStatus}
     - {name: Not-ready, field: notReadyParts}
+    - {name: Message, field: errorSummary, wide: true}
