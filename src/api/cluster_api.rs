@@ -15,6 +15,8 @@ pub type Machine = Object<Unread, MachineStatus>;
 pub struct ClusterSpec {
     /// The object that provides the control plane.
     pub control_plane_ref: Reference,
+    /// Stop reconciling the cluster.
+    pub paused: bool,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -117,4 +119,14 @@ pub struct MachineStatus {
     pub conditions: Vec<Condition>,
     /// In v1beta1, the newer conditions are nested here.
     pub v1beta2: Option<Box<MachineStatus>>,
+    /// In v1beta1, why the provider has given up.
+    pub failure_message: String,
+    pub deprecated: DeprecatedMachineStatus,
+}
+
+/// Where v1beta2 keeps the fields of v1beta1.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct DeprecatedMachineStatus {
+    pub v1beta1: Option<Box<MachineStatus>>,
 }

@@ -2,9 +2,15 @@
 
 use serde::Deserialize;
 
-use super::meta::{Condition, Object, Unread};
+use super::meta::{Condition, Object};
 
-pub type HelmRelease = Object<Unread, HelmReleaseStatus>;
+pub type HelmRelease = Object<HelmReleaseSpec, HelmReleaseStatus>;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct HelmReleaseSpec {
+    pub suspend: bool,
+}
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

@@ -10,12 +10,22 @@ use super::meta::{Condition, Object, Unread, lenient_time};
 pub type ClusterDeployment = Object<DeploymentSpec, DeploymentStatus>;
 pub type ServiceSet = Object<ServiceSetSpec, ServiceSetStatus>;
 pub type MultiClusterService = Object<MultiClusterServiceSpec, MultiClusterServiceStatus>;
+/// A Region or a Credential, of which only the conditions are read.
+pub type Conditioned = Object<Unread, Conditions>;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Conditions {
+    pub conditions: Vec<Condition>,
+}
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct DeploymentSpec {
     /// The ClusterTemplate that the cluster is made from.
     pub template: String,
+    /// The Credential that the cluster is made with.
+    pub credential: String,
     /// Validate the configuration without creating a cluster.
     pub dry_run: bool,
     /// The services to run on the cluster.
@@ -45,6 +55,8 @@ pub struct ServiceSpec {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Provider {
+    /// The StateManagementProvider; Sveltos when left out.
+    pub name: String,
     /// Deploy the services on the management cluster too.
     pub self_management: bool,
 }
@@ -61,10 +73,24 @@ pub struct Service {
     pub template: String,
     /// The version of that template's chart.
     pub version: String,
+    /// The chart's values, as YAML.
+    pub values: String,
+    /// The ConfigMaps and Secrets that have more values.
+    pub values_from: Vec<ValuesSource>,
     /// Leave this service out.
     pub disable: bool,
     /// Install or Uninstall.
     pub helm_action: String,
+}
+
+/// An object that has values.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ValuesSource {
+    /// ConfigMap or Secret.
+    pub kind: String,
+    /// The name of the object.
+    pub name: String,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -74,6 +100,8 @@ pub struct ServiceSetSpec {
     pub cluster: String,
     /// The MultiClusterService that the services come from; empty for the ClusterDeployment's own.
     pub multi_cluster_service: String,
+    /// What deploys the services.
+    pub provider: Provider,
     /// The services released for deployment so far.
     pub services: Vec<Service>,
 }

@@ -84,6 +84,8 @@ pub struct Condition {
     #[serde(deserialize_with = "lenient_time")]
     #[schemars(with = "String")]
     pub last_transition_time: Option<Timestamp>,
+    /// The generation of the spec that it is about.
+    pub observed_generation: Option<i64>,
 }
 
 impl Condition {

@@ -47,7 +47,7 @@ pub async fn run(args: Args) -> Result<()> {
     let target = world.target(&kind, Some(name)).await?;
     let (key, json) = world.only(&target, name)?;
     let mut report = target.report(key, target.row(key, json, world.now)?, world.now);
-    for lead in std::mem::take(&mut report.explanation.leads) {
+    for lead in std::mem::take(&mut report.explanation.lookups) {
         report.explanation.sections.extend(world.follow(&lead).await?);
     }
     match args.output {

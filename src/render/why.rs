@@ -32,7 +32,9 @@ pub fn report(report: &Report, now: Timestamp) -> String {
     if let Some(end) = explanation.times_out_at {
         lines.push(format!("  With no progress, it times out in {}, at {end:.0}.", text::age(end.duration_since(now))));
     }
-    if let Some(stored) = &report.stored {
+    if let Some(stored) = &report.stored
+        && !explanation.is_recent(standing.since, now)
+    {
         lines.push(format!(
             "  kubectl shows {}. The installed statline has another timeout, sees other",
             headline(stored)
@@ -40,9 +42,10 @@ pub fn report(report: &Report, now: Timestamp) -> String {
         lines.push("  objects than are in sight here, or has not caught up.".to_owned());
         lines.extend(indented("    ", &stored.errors));
     }
+    let mut said: Vec<&str> = explanation.causes.iter().map(|cause| cause.message.as_str()).collect();
     for section in &explanation.sections {
         lines.push(String::new());
-        lines.extend(self::section(section));
+        lines.extend(self::section(section, &mut said));
     }
     lines.join("\n") + "\n"
 }
@@ -100,8 +103,8 @@ fn names(names: &[String]) -> String {
     if names.len() > NAMES_SHOWN { format!("{shown} and {} more", names.len() - NAMES_SHOWN) } else { shown }
 }
 
-/// A last cell of several lines goes below its row.
-fn section(section: &Section) -> Vec<String> {
+/// A message of several lines goes below its row, and one that has been `said` is not said again.
+fn section<'a>(section: &'a Section, said: &mut Vec<&'a str>) -> Vec<String> {
     let mut lines = vec![format!("{BOLD}{}{BOLD:#}: {}", section.title, line(&section.summary)).trim_end().to_owned()];
     lines.extend(indented("  ", section.note.as_deref().unwrap_or_default()));
     if section.rows.is_empty() {
@@ -110,9 +113,22 @@ fn section(section: &Section) -> Vec<String> {
     let mut cells = vec![Vec::from_iter(section.columns.iter().map(ToString::to_string))];
     let mut below = vec![""];
     for row in &section.rows {
-        let long = row.last().filter(|last| last.contains('\n'));
-        cells.push(row[..row.len() - usize::from(long.is_some())].iter().map(|cell| line(cell)).collect());
-        below.push(long.map_or("", String::as_str));
+        let mut printed: Vec<String> = row.iter().map(|cell| line(cell)).collect();
+        let mut long = "";
+        if let Some((message, cell)) = row.last().zip(printed.last_mut())
+            && section.columns.last() == Some(&"MESSAGE")
+            && !message.is_empty()
+        {
+            if said.iter().any(|earlier| earlier.contains(message.as_str())) {
+                *cell = "as above".to_owned();
+            } else if message.contains('\n') {
+                cell.clear();
+                long = message;
+            }
+            said.push(message);
+        }
+        cells.push(printed);
+        below.push(long);
     }
     for row in &mut cells {
         row.resize(section.columns.len(), String::new());

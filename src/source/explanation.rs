@@ -1,7 +1,12 @@
 //! What `why` says about one object, as data.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
+
+use crate::related::{Cluster, Filter};
+
+/// How long the installed controller may take to write a change: its grace period and its pace, with some to spare.
+const CATCHING_UP: SignedDuration = SignedDuration::from_secs(10);
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -16,7 +21,16 @@ pub struct Explanation {
     pub sections: Vec<Section>,
     /// What is worth reading on demand, to go further down.
     #[serde(skip)]
-    pub leads: Vec<Lead>,
+    pub lookups: Vec<Lookup>,
+}
+
+impl Explanation {
+    /// Whether a word that began at `since` is so new that the stored cells may rightly still have the one before.
+    pub fn is_recent(&self, since: Option<Timestamp>, now: Timestamp) -> bool {
+        let is_recent = |time: Timestamp| now.duration_since(time) < CATCHING_UP;
+        let mut cause_times = self.causes.iter().filter_map(|cause| cause.since).peekable();
+        since.is_some_and(is_recent) && (cause_times.peek().is_none() || cause_times.any(is_recent))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -54,13 +68,12 @@ impl Section {
 
 /// Objects that no watch caches.
 #[derive(Debug)]
-pub struct Lead {
+pub struct Lookup {
     pub resource: String,
     pub versions: &'static [&'static str],
+    pub cluster: Cluster,
     pub namespace: String,
-    /// A label that they have, or the name of the one.
-    pub label: Option<(&'static str, String)>,
-    pub name: Option<String>,
+    pub filter: Filter,
     /// Gives the section for the objects found, if they have anything to say.
     pub describe: fn(&[&str]) -> Option<Section>,
 }

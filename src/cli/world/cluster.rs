@@ -20,7 +20,7 @@ use crate::{
     definitions,
     reconcile::plan::StoredPolicy,
     related::{Event, Presence, Related},
-    source::explanation::Lead,
+    source::explanation::Lookup,
 };
 
 pub struct Cluster {
@@ -74,11 +74,17 @@ impl Cluster {
         }
     }
 
-    pub async fn follow(&self, world: &World, lead: &Lead, labels: Option<String>) -> Result<Objects> {
+    pub async fn follow(
+        &self,
+        world: &World,
+        lead: &Lookup,
+        labels: Option<String>,
+        name: Option<&str>,
+    ) -> Result<Objects> {
         let Some(served) = discovery::find(&self.client, &lead.resource, lead.versions).await? else {
             return Ok(Objects::new());
         };
-        let fields = lead.name.as_ref().map(|name| format!("metadata.name={name}"));
+        let fields = name.map(|name| format!("metadata.name={name}"));
         let listing = Listing { labels, fields, ..served.listing(Some(&lead.namespace)) };
         Ok(self.objects(&listing).await.unwrap_or_else(|error| {
             world.say(format!("warning: {} are left out: {error:#}", lead.resource));

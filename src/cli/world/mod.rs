@@ -29,7 +29,7 @@ use crate::{
     reconcile::plan::StoredPolicy,
     related::{Event, Presence, Related},
     source::{
-        explanation::{Lead, Section},
+        explanation::{Lookup, Section},
         registry::{self, Registry},
     },
 };
@@ -226,14 +226,19 @@ impl World {
     }
 
     /// Reads what no watch caches.
-    pub async fn follow(&self, lead: &Lead) -> Result<Option<Section>> {
-        let labels = lead.label.as_ref().map(|(key, value)| format!("{key}={value}"));
+    pub async fn follow(&self, lead: &Lookup) -> Result<Option<Section>> {
+        use crate::related::Filter;
+        let (labels, name) = match &lead.filter {
+            _ if lead.cluster != crate::related::Cluster::Local => return Ok(None),
+            Filter::Labels(labels) => (Some(labels.clone()), None),
+            Filter::Name(name) | Filter::UsualName(name) => (None, Some(name.as_str())),
+        };
         let mut objects = match &self.store {
             Store::Files(files) => files.objects(&lead.resource, Some(&lead.namespace)),
-            Store::Cluster(cluster) => cluster.follow(self, lead, labels.clone()).await?,
+            Store::Cluster(cluster) => cluster.follow(self, lead, labels.clone(), name).await?,
         };
         let filter: Option<LabelFilter> = labels.and_then(|labels| labels.parse().ok());
-        objects.retain(|key, _| lead.name.as_ref().is_none_or(|name| key.name == name));
+        objects.retain(|key, _| name.is_none_or(|name| key.name == name));
         objects.retain(|_, json| filter.as_ref().is_none_or(|filter| filter.matches(json)));
         Ok((lead.describe)(&Vec::from_iter(objects.values().map(|json| &**json))))
     }

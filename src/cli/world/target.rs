@@ -81,7 +81,8 @@ impl World {
 
     /// So that a command gives the word that kubectl does.
     fn adopt_settings(&mut self, crd: &str) {
-        let installed = registry::installed_timeout(crd);
+        let settings = crate::overlay::Crd::parse(crd).map(|mut crd| crd.settings()).unwrap_or_default();
+        let installed = registry::installed_timeout(&settings);
         if installed.is_some() && self.installed_timeout.is_none() {
             self.installed_timeout = installed;
             self.built_in = Registry::new(self.rules.options(installed));

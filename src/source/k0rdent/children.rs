@@ -1,6 +1,10 @@
 //! Objects of one kind, found by the parent that they name in their own namespace.
 
-use std::{collections::BTreeMap, ops::Bound};
+use std::{
+    collections::BTreeMap,
+    hash::{BuildHasher, RandomState},
+    ops::Bound,
+};
 
 use compact_str::CompactString;
 
@@ -19,13 +23,15 @@ pub type Siblings<T> = [(CompactString, T)];
 #[derive(Debug)]
 pub struct Children<T> {
     by_parent: BTreeMap<Place, Box<Siblings<T>>>,
-    /// Only for the children whose names are not their parents'.
-    parent_names: BTreeMap<Key, CompactString>,
+    /// Only for the children whose names are not their parents'. A hash of the child's key takes a tenth of its room.
+    parent_names: BTreeMap<u64, CompactString>,
+    /// Keyed anew in each process, so that nobody can make two names collide.
+    hasher: RandomState,
 }
 
 impl<T> Default for Children<T> {
     fn default() -> Self {
-        Self { by_parent: BTreeMap::new(), parent_names: BTreeMap::new() }
+        Self { by_parent: BTreeMap::new(), parent_names: BTreeMap::new(), hasher: RandomState::new() }
     }
 }
 
@@ -60,7 +66,8 @@ impl<T: PartialEq> Children<T> {
     }
 
     pub fn get(&self, child: &Key) -> Option<(Key, &T)> {
-        let parent = Key::new(&child.namespace, self.parent_names.get(child).unwrap_or(&child.name));
+        let parent =
+            Key::new(&child.namespace, self.parent_names.get(&self.hasher.hash_one(child)).unwrap_or(&child.name));
         let (_, value) = self.of(&parent).iter().find(|(name, _)| *name == child.name)?;
         Some((parent, value))
     }
@@ -80,12 +87,12 @@ impl<T: PartialEq> Children<T> {
     /// Takes in a child with its parent, or with `None` its deletion.
     pub fn put(&mut self, child: &Key, new: Option<(Key, T)>) {
         if let Some((parent, _)) = self.get(child) {
-            self.parent_names.remove(child);
+            self.parent_names.remove(&self.hasher.hash_one(child));
             self.edit(&parent, |siblings| siblings.retain(|(name, _)| *name != child.name));
         }
         let Some((parent, value)) = new else { return };
         if parent.name != child.name {
-            self.parent_names.insert(child.clone(), parent.name.clone());
+            self.parent_names.insert(self.hasher.hash_one(child), parent.name.clone());
         }
         self.edit(&parent, |siblings| {
             let at = siblings.partition_point(|(name, _)| *name < child.name);

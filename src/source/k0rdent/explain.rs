@@ -1,30 +1,43 @@
 //! What `why` says about a cluster.
 
+use std::collections::BTreeSet;
+
 use super::{
     facts::Facts,
     fields::DisplayFields,
-    kinds::Kind,
+    lookups,
     nodes::Role,
-    objects::{Condition, Detail, Time},
-    reasons::Reason,
-    rules,
-    services::{State, Wanted},
-    verdict::Verdict,
+    reasons::{Reason, Verdict},
+    region, rules,
+    services::{Services, State, Wish},
 };
 use crate::{
-    api::{self, cluster_api, flux},
-    source::explanation::{Cause, Explanation, Lead, Section},
+    source::explanation::{Cause, Explanation, Section},
     text,
 };
 
 pub fn verdict(verdict: Verdict, explanation: &mut Explanation) {
-    explanation.because = Some(verdict.reason.meaning().to_owned());
-    explanation.times_out_at = verdict.expires.filter(|_| verdict.word.is_work()).map(Time::timestamp);
-    explanation.causes = verdict.causes;
+    let meaning = verdict.reason.properties().meaning;
+    verdict.explain(Some(meaning), explanation);
+    drop_repeats(&mut explanation.causes);
+}
+
+/// kcm's summary and the Cluster's Available are lists of much the same items.
+fn drop_repeats(causes: &mut Vec<Cause>) {
+    let mut said = BTreeSet::new();
+    for cause in causes.iter_mut().filter(|cause| cause.objects.is_empty()) {
+        let message = std::mem::take(&mut cause.message);
+        let mut items: Vec<&str> = message.trim_start_matches("* ").split("\n* ").collect();
+        items.retain(|item| said.insert(item.to_string()));
+        if !items.is_empty() {
+            cause.message = format!("{}{}", if message.starts_with("* ") { "* " } else { "" }, items.join("\n* "));
+        }
+    }
+    causes.retain(|cause| !cause.message.is_empty());
 }
 
 pub fn unreadable(error: &str, explanation: &mut Explanation) {
-    explanation.because = Some(Reason::Unreadable.meaning().to_owned());
+    explanation.because = Some(Reason::Unreadable.properties().meaning.to_owned());
     explanation.causes.push(Cause::new(error, None));
 }
 
@@ -34,78 +47,86 @@ pub fn cluster(facts: &Facts, explanation: &mut Explanation) {
     verdict(decided, explanation);
     explanation.sections.push(services(facts, fields.services_ratio));
     explanation.sections.push(nodes(facts, fields.nodes_ratio));
-
-    let key = &facts.cd.key;
-    if let Some((name, _)) = facts.cluster {
-        explanation.leads.push(Lead {
-            resource: "machines.cluster.x-k8s.io".to_owned(),
-            versions: Kind::Cluster.versions(),
-            namespace: key.namespace.to_string(),
-            label: Some(("cluster.x-k8s.io/cluster-name", name.to_owned())),
-            name: None,
-            describe: machines,
-        });
-    }
-    if facts.release.is_some() {
-        explanation.leads.push(Lead {
-            resource: Kind::HelmRelease.crd(),
-            versions: Kind::HelmRelease.versions(),
-            namespace: key.namespace.to_string(),
-            label: None,
-            name: Some(key.name.to_string()),
-            describe: release,
-        });
-    }
+    explanation.sections.extend(region::unread(facts.cd, facts.fleet).as_deref().map(unread_region));
+    explanation.lookups = lookups::of(facts);
 }
+
+pub fn unread_region(name: &str) -> Section {
+    let note = format!(
+        "Its Cluster API and Sveltos objects are out of sight. To see them, add --region {name}=KUBECONFIG,\n\
+         and for the table name it in the chart's k0rdent.regions."
+    );
+    Section { note: Some(note), ..Section::new("Region", name, &[]) }
+}
+
+pub const UNTRACED: &str =
+    "Some go by k0rdent's reports alone, since Sveltos's objects are out of sight or another provider deploys them.";
 
 fn services(facts: &Facts, ratio: String) -> Section {
     let mut section = Section::new("Services", ratio, &["SERVICE", "STATE", "WANTED", "DEPLOYED", "SOURCE", "MESSAGE"]);
     let Some(services) = &facts.services else {
-        section.note = Some("No ServiceSets can be read.".to_owned());
+        let note = if facts.outage.is_some() { OUTAGE } else { "No ServiceSets can be read." };
+        section.note = Some(note.to_owned());
         return section;
     };
-    for (id, wanted) in &services.wanted {
-        let templates = distinct(wanted.wishes.iter().map(|wish| wish.service.template.to_string()));
-        let sources = distinct(wanted.wishes.iter().map(|wish| match wish.source {
-            "" => "ClusterDeployment".to_owned(),
-            name => format!("MultiClusterService/{name}"),
-        }));
-        section.rows.push(vec![id.to_string(), state(wanted), templates, deployed(wanted), sources, wanted.remark()]);
+    for wishes in services.by_service() {
+        section.rows.extend(service_row(wishes));
+    }
+    section.rows.extend(removal_rows(services));
+    if services.wishes.iter().any(|wish| wish.finding.set.is_some() && !wish.finding.is_traced) {
+        section.note = Some(UNTRACED.to_owned());
     }
     section
 }
 
+const OUTAGE: &str = "Nothing is known of them while the region does not answer.";
+
+fn service_row(wishes: &[Wish]) -> Option<Vec<String>> {
+    let Wish { service, finding, .. } = wishes.iter().max_by_key(|wish| wish.finding.state)?;
+    let state = match finding.state {
+        State::Ready => "Deployed".to_owned(),
+        state => format!("{state:?}"),
+    };
+    let templates = distinct(wishes.iter().map(|wish| wish.service.template.to_string()));
+    let sources = distinct(wishes.iter().map(|wish| source_name(wish.source)));
+    let running = finding.running().unwrap_or("-".to_owned());
+    Some(vec![service.id.to_string(), state, templates, running, sources, finding.remark.to_string()])
+}
+
+fn removal_rows(services: &Services) -> Vec<Vec<String>> {
+    let mut rows = Vec::new();
+    for removal in &services.removals {
+        let state = if removal.failure.is_some() { "RemovalFailed" } else { "Removing" };
+        let source = source_name(&removal.delivery.set.source);
+        for release in &removal.releases {
+            let cells = [&release.to_string(), state, "-", "-", &source, removal.failure.unwrap_or_default()];
+            rows.push(cells.map(str::to_owned).into());
+        }
+    }
+    rows
+}
+
+fn source_name(source: &str) -> String {
+    match source {
+        "" => "ClusterDeployment".to_owned(),
+        name => format!("MultiClusterService/{name}"),
+    }
+}
+
 fn distinct(texts: impl Iterator<Item = String>) -> String {
-    let mut texts: Vec<String> = texts.collect();
-    texts.sort();
-    texts.dedup();
-    texts.join(", ")
-}
-
-fn state(wanted: &Wanted) -> String {
-    match (wanted.state, wanted.report) {
-        (State::Waiting | State::Outdated | State::Unconfirmed, _) | (_, None) => format!("{:?}", wanted.state),
-        (_, Some((_, report))) => report.state.to_string(),
-    }
-}
-
-/// A report names the template that kcm is working on, which is on the cluster only once it is Deployed.
-fn deployed(wanted: &Wanted) -> String {
-    match (wanted.state, wanted.report) {
-        (State::Ready | State::Outdated, Some((_, report))) => report.service.template.to_string(),
-        (State::Unconfirmed, Some((_, report))) => format!("version {}", report.service.version),
-        _ => "-".to_owned(),
-    }
+    Vec::from_iter(BTreeSet::from_iter(texts)).join(", ")
 }
 
 fn nodes(facts: &Facts, ratio: String) -> Section {
     let mut section = Section::new("Nodes", ratio, &["ROLE", "READY", "SOURCE"]);
     let note = match facts.cluster {
-        None if facts.cd.regional => "Its Cluster is in a regional cluster.",
+        _ if facts.outage.is_some() => OUTAGE,
+        None if facts.host.is_none() => "Its Cluster is in a regional cluster.",
         None if facts.sveltos.is_some() => "It is adopted, so nothing here counts its nodes.",
         None => "No Cluster is in sight for it.",
         Some(_) if facts.nodes.parts.is_empty() => "The Cluster does not say how many there should be.",
-        Some((cluster, _)) => {
+        Some(_) => {
+            let cluster = facts.cluster_name;
             for part in &facts.nodes.parts {
                 let (role, source) = match part.role {
                     Role::ControlPlane => ("control plane", format!("Cluster/{cluster}")),
@@ -120,42 +141,4 @@ fn nodes(facts: &Facts, ratio: String) -> Section {
     };
     section.note = Some(note.to_owned());
     section
-}
-
-fn condition_row(name: &str, condition: &api::meta::Condition, detail: &str) -> Vec<String> {
-    let since = condition.last_transition_time.map(|time| format!("{time:.0}")).unwrap_or_default();
-    let message =
-        if condition.is_true() { condition.message.clone() } else { Condition::new(condition, Detail::Full).message() };
-    vec![name.to_owned(), detail.to_owned(), since, message]
-}
-
-fn machines(objects: &[&str]) -> Option<Section> {
-    let mut section = Section::new("Machines", "", &["MACHINE", "PHASE", "SINCE", "MESSAGE"]);
-    for machine in objects.iter().filter_map(|json| api::decode::<cluster_api::Machine>(json).ok()) {
-        let (name, status) = (&machine.metadata.name, &machine.status);
-        let conditions = &status.v1beta2.as_deref().unwrap_or(status).conditions;
-        match conditions.iter().find(|condition| condition.r#type == "Ready") {
-            Some(ready) if ready.is_true() => {}
-            Some(ready) => section.rows.push(condition_row(name, ready, &status.phase)),
-            None => section.rows.push(vec![
-                name.clone(),
-                status.phase.clone(),
-                String::new(),
-                "It has no conditions yet.".to_owned(),
-            ]),
-        }
-    }
-    section.summary = format!("{} not ready", section.rows.len());
-    if section.rows.is_empty() { None } else { Some(section) }
-}
-
-fn release(objects: &[&str]) -> Option<Section> {
-    let flux::HelmRelease { metadata, status, .. } = api::decode(objects.first()?).ok()?;
-    let (latest, observed) = (metadata.generation.unwrap_or(0), status.observed_generation.unwrap_or(0).max(0));
-    let summary = format!("{}, at generation {observed} of {latest}", metadata.name);
-    let mut section = Section::new("HelmRelease", summary, &["CONDITION", "STATUS", "SINCE", "MESSAGE"]);
-    for condition in status.conditions.iter().filter(|c| matches!(c.r#type.as_str(), "Ready" | "Stalled")) {
-        section.rows.push(condition_row(&condition.r#type, condition, &condition.status));
-    }
-    Some(section)
 }

@@ -3,15 +3,23 @@
 use jiff::SignedDuration;
 
 use super::{
-    clock::Clock,
-    fleet::Fleet,
+    cells::Cells,
+    fleet::{Fleet, Host},
     kinds::Kind,
     nodes::{self, Nodes},
-    objects::{Cluster, ClusterDeployment, Condition, HelmRelease, SveltosCluster, Time},
-    reasons::{Reason, Word},
-    services::{self, Services, Site},
+    objects::{Cluster, ClusterDeployment, Condition, HelmRelease, SveltosCluster},
+    reasons::{Clock, Reason},
+    region,
+    services::{self, Services, Site, Whose},
 };
-use crate::{api::meta::Key, source::explanation::Cause, text};
+use crate::{
+    api::meta::Key,
+    source::{
+        explanation::Cause,
+        status::{Time, Word},
+    },
+    text,
+};
 
 /// In the order in which kcm works through them, so that the first cause is the earliest.
 const SET_UP: [&str; 9] = [
@@ -32,54 +40,85 @@ const RETIRED: [&str; 4] =
     ["SveltosProfileReady", "SveltosClusterReady", "FetchServicesStatusSuccess", "ServicesReferencesValidation"];
 
 /// How long one controller takes to answer another.
-const MOMENT: SignedDuration = SignedDuration::from_secs(10);
+pub const MOMENT: SignedDuration = SignedDuration::from_secs(10);
 /// How long the summary may lag the Cluster.
-const SUMMARY_LAG: SignedDuration = SignedDuration::from_mins(1);
+pub const SUMMARY_LAG: SignedDuration = SignedDuration::from_mins(1);
 /// Times that are closer than this belong to one event.
 pub const ONE_EVENT: SignedDuration = SignedDuration::from_mins(2);
 
 pub struct Facts<'a> {
     pub cd: &'a ClusterDeployment,
-    /// With its name.
-    pub cluster: Option<(&'a str, &'a Cluster)>,
+    /// Where its Cluster API and Sveltos objects are. `None` for a region that has no kubeconfig.
+    pub host: Option<&'a Host>,
+    /// Why its region counts as down.
+    pub outage: Option<Cause>,
+    pub cluster: Option<&'a Cluster>,
+    pub cluster_name: &'a str,
     pub sveltos: Option<&'a SveltosCluster>,
     pub release: Option<&'a HelmRelease>,
+    /// kcm's summary, unless it may be another cluster's.
+    pub summary: Option<&'a Condition>,
     pub nodes: Nodes<'a>,
-    /// `None` where k0rdent has no ServiceSets.
+    /// `None` where k0rdent has no ServiceSets, and in an outage.
     pub services: Option<Services<'a>>,
     pub clock: Clock,
-    summary: Option<&'a Condition>,
-    fleet: &'a Fleet,
+    /// How many nodes its cells last said there should be.
+    desired_before: Option<i64>,
+    pub fleet: &'a Fleet,
 }
 
 impl<'a> Facts<'a> {
-    pub fn gather(cd: &'a ClusterDeployment, fleet: &'a Fleet, clock: Clock) -> Self {
-        // A regional deployment's objects are elsewhere, and those of its name here are somebody else's.
-        let cluster = fleet.clusters.main(&cd.key).filter(|_| !cd.regional);
-        let sveltos = fleet.sveltos_clusters.main(&cd.key).filter(|_| !cd.regional && cluster.is_none());
-        // Up to v1.8 the summary can come from a Cluster of the same name in another namespace.
-        let has_namesake = fleet.clusters.namesakes(&cd.key.name).any(|(other, _)| other != cd.key);
-        let can_do_without = cluster.is_some() || (!cd.regional && clock.is_within(clock.timeout, cd.created));
-        let count = |(name, cluster)| nodes::count(&Key::new(&cd.key.namespace, name), cluster, fleet);
-        Self {
+    pub fn gather(cd: &'a ClusterDeployment, fleet: &'a Fleet, cells: Cells, clock: Clock) -> Self {
+        let (cluster_name, cluster) = fleet.cluster_of(cd).unzip();
+        let mut facts = Self {
             cd,
+            host: fleet.host_of(cd),
+            outage: region::outage(cd, fleet),
             cluster,
-            sveltos: sveltos.map(|(_, sveltos)| sveltos),
+            cluster_name: cluster_name.unwrap_or_default(),
+            sveltos: fleet.sveltos_cluster_of(cd),
             release: fleet.releases.main(&cd.key).map(|(_, release)| release),
-            nodes: cluster.map(count).unwrap_or_default(),
-            services: fleet.has(Kind::ServiceSet).then(|| services::judge(Site::Cluster(cd), fleet, None)),
-            clock,
-            summary: cd.summary.as_ref().filter(|_| sveltos.is_none() && !(has_namesake && can_do_without)),
+            summary: cd.summary.as_ref(),
+            nodes: Nodes::default(),
+            services: None,
+            clock: Clock { memory: cells.memory, ..clock },
+            desired_before: cells.total_nodes,
             fleet,
+        };
+        if facts.sveltos.is_some() || facts.may_have_a_namesake_s_summary() {
+            facts.summary = None;
         }
+        if facts.outage.is_some() {
+            return facts;
+        }
+        if let Some((cluster, host)) = cluster.zip(facts.host) {
+            facts.nodes = nodes::count(&Key::new(&cd.key.namespace, facts.cluster_name), cluster, host);
+        }
+        if fleet.has(Kind::ServiceSet) {
+            facts.services = Some(services::judge(Site::Cluster(cd), fleet, None));
+        }
+        facts
     }
 
-    fn local(&self) -> Option<&'a Cluster> {
-        self.cluster.map(|(_, cluster)| cluster)
+    /// Up to v1.8 the summary can come from a Cluster of the same name in another namespace.
+    fn may_have_a_namesake_s_summary(&self) -> bool {
+        let (cd, Some(host)) = (self.cd, self.host) else { return false };
+        let has_namesake = host.clusters.namesakes(&cd.key.name).any(|(other, _)| other != cd.key);
+        has_namesake && (self.cluster.is_some() || self.is_within(self.clock.timeout, cd.created))
     }
 
-    fn available(&self) -> Option<&'a Condition> {
-        self.local()?.available.as_ref()
+    /// Whether `time` is less than `span` ago.
+    pub fn is_within(&self, span: SignedDuration, time: Option<Time>) -> bool {
+        time.is_some_and(|time| self.clock.now < time + span)
+    }
+
+    /// Whether a kind can be read where this cluster's objects are.
+    pub fn can_read(&self, kind: Kind) -> bool {
+        self.host.is_some_and(|host| self.fleet.has_in(host, kind))
+    }
+
+    pub fn available(&self) -> Option<&'a Condition> {
+        self.cluster?.available.as_ref()
     }
 
     pub fn is_available(&self) -> bool {
@@ -87,111 +126,36 @@ impl<'a> Facts<'a> {
     }
 
     /// The HelmRelease's own Ready, and kcm's copy of it.
-    fn helm(&self) -> impl Iterator<Item = &'a Condition> {
+    pub fn helm(&self) -> impl Iterator<Item = &'a Condition> {
         self.release.and_then(|release| release.ready.as_ref()).into_iter().chain(&self.cd.release)
-    }
-
-    fn helm_is_ready(&self) -> bool {
-        self.cd.release.is_some() && self.helm().all(Condition::is_true)
     }
 
     fn helm_turned(&self) -> Option<Time> {
         self.helm().filter_map(|condition| condition.since).max()
     }
 
-    fn upgraded(&self) -> Option<Time> {
+    pub fn upgraded(&self) -> Option<Time> {
         let upgrades = self.helm().filter(|ready| ready.is_true() && ready.reason() != "InstallSucceeded");
         upgrades.filter_map(|ready| ready.since).max()
     }
 
-    // Has it been up?
-
-    pub fn has_been_up(&self) -> bool {
-        match self.clock.memory.and_then(|memory| memory.had_been_up()) {
-            Some(true) => true,
-            // In a start, conditions go back and forth as they do in a fault. Only a lost connection tells them apart.
-            Some(false) => self.is_up() || (self.unreachable().is_some() && self.was_available()),
-            None => self.is_up() || self.was_up(),
-        }
-    }
-
-    fn is_up(&self) -> bool {
-        let summary_holds = self.summary.map(Condition::is_true);
-        if self.is_installing() {
-            return false;
-        }
-        if let Some(cluster) = self.local() {
-            let says_so = self.is_available() || summary_holds == Some(true);
-            return says_so && self.machine_faults().is_empty() && cluster.change.is_none();
-        }
-        if let Some(sveltos) = self.sveltos {
-            return sveltos.ready;
-        }
-        if let Some(holds) = summary_holds {
-            return holds && (self.cd.regional || !self.fleet.has(Kind::Cluster));
-        }
-        if self.cd.regional {
-            return self.services.as_ref().is_some_and(|services| services.ready() > 0) && self.cd.looks_adopted;
-        }
-        self.trusted_from().is_some_and(|from| from <= self.clock.now)
-    }
-
     /// Where SveltosClusters cannot be read, a chart that has made no Cluster is taken to have adopted one.
     pub fn trusted_from(&self) -> Option<Time> {
-        let has_other_evidence = self.cluster.is_some() || self.summary.is_some() || self.cd.regional;
-        if has_other_evidence || self.fleet.has(Kind::SveltosCluster) || !self.helm_is_ready() {
+        let has_other_evidence = self.cluster.is_some() || self.summary.is_some() || self.host.is_none();
+        let helm_is_ready = self.cd.release.is_some() && self.helm().all(Condition::is_true);
+        if has_other_evidence || self.can_read(Kind::SveltosCluster) || !helm_is_ready {
             return None;
         }
-        let installed = self.helm_turned().filter(|_| !self.cd.looks_adopted);
-        Some(installed.map_or(self.clock.now, |installed| installed + SUMMARY_LAG))
+        match self.helm_turned() {
+            Some(installed) if !self.cd.looks_adopted => Some(installed + SUMMARY_LAG),
+            _ => Some(self.clock.now),
+        }
     }
 
-    /// Helm is not through with its first install, although what that has made may be up already.
-    fn is_installing(&self) -> bool {
-        let made =
-            self.local().and_then(|cluster| cluster.created).or(self.sveltos.and_then(|sveltos| sveltos.created));
-        let began_before =
-            |ready: &Condition| ready.since.zip(made).is_some_and(|(since, made)| since <= made + MOMENT);
-        let is_new =
-            self.release.is_some_and(|release| release.is_new && self.clock.is_within(self.clock.timeout, made));
-        is_new || self.helm().any(|ready| ready.status.is_none() && began_before(ready))
-    }
-
-    /// Available is False from the first seconds of a start, so a later time means that it has been True.
-    fn was_available(&self) -> bool {
-        let Some(cluster) = self.local().filter(|cluster| cluster.initialized) else { return false };
-        let start = cluster.initialized_at.map(|at| at + MOMENT).or(cluster.created.map(|at| at + SUMMARY_LAG));
-        let lost = cluster.available.as_ref().filter(|available| !available.is_true());
-        lost.and_then(|available| available.since).zip(start).is_some_and(|(since, start)| since > start)
-    }
-
-    /// Going by the objects alone.
-    fn was_up(&self) -> bool {
-        let summary_holds = self.summary.is_some_and(Condition::is_true);
-        let summary_fell_after = |start: Option<Time>| {
-            let fell = self.summary.filter(|summary| !summary.is_true()).and_then(|summary| summary.since);
-            fell.zip(start).is_some_and(|(fell, start)| fell > start + ONE_EVENT)
-        };
-        let Some(cluster) = self.local() else {
-            let installed =
-                self.helm().find(|ready| ready.reason() == "InstallSucceeded").and_then(|ready| ready.since);
-            return summary_holds || summary_fell_after(installed.or(self.cd.created));
-        };
-        if !cluster.initialized || self.is_installing() {
-            return false;
-        }
-        let is_young = self.clock.is_within(self.clock.timeout, cluster.created);
-        // The summary knows nothing of a pool's Nodes.
-        if summary_holds {
-            return !(is_young && self.nodes.only_pools_are_short() && self.upgraded().is_none());
-        }
-        match &cluster.available {
-            Some(available) if available.is_true() => {
-                summary_fell_after(available.since) || (!is_young && self.summary.is_none())
-            }
-            Some(_) => self.was_available(),
-            None => summary_fell_after(cluster.created),
-        }
+    /// Whether it is adopted into a region that is out of sight, so that only its services can speak for it.
+    pub fn is_adopted_out_of_sight(&self) -> bool {
+        let is_installed = self.cd.release.as_ref().is_some_and(Condition::is_true);
+        self.host.is_none() && self.cd.looks_adopted && self.summary.is_none() && is_installed
     }
 
     // What is wrong?
@@ -202,10 +166,21 @@ impl<'a> Facts<'a> {
         let mut causes: Vec<Cause> = self.set_up_steps().filter(has_failed).map(Condition::cause).collect();
         let helm = self.helm().find(has_failed);
         let reason = if causes.is_empty() && helm.is_some() { Reason::HelmFailed } else { Reason::SetupFailed };
+        // Helm's timeout says only that it waited, and the Cluster may say for what.
+        let has_timed_out =
+            |helm: &Condition| ["timeout", "timed out", "deadline"].iter().any(|s| helm.message().contains(s));
+        if helm.is_some_and(has_timed_out) {
+            causes.extend(self.obstacle());
+        }
         causes.extend(helm.map(Condition::cause));
         let summary = self.summary.filter(|summary| matches!(summary.reason(), "Failed" | "CAPIClusterMissing"));
         causes.extend(summary.map(Condition::cause));
         if causes.is_empty() { None } else { Some((reason, causes)) }
+    }
+
+    /// A fault that the Cluster names and the summary leaves out.
+    pub fn obstacle(&self) -> Option<Cause> {
+        Some(Cause::new(self.cluster?.obstacle.as_deref()?, None))
     }
 
     /// Those that are not True.
@@ -219,7 +194,7 @@ impl<'a> Facts<'a> {
             return Some(summary.cause());
         }
         let kind = if self.cd.summary.is_some() { Kind::Cluster } else { Kind::SveltosCluster };
-        if self.cd.regional || self.cluster.is_some() || self.sveltos.is_some() || !self.fleet.has(kind) {
+        if self.cluster.is_some() || self.sveltos.is_some() || !self.can_read(kind) {
             return None;
         }
         Some(Cause::new(format!("There is no {kind:?} for it"), None))
@@ -227,13 +202,13 @@ impl<'a> Facts<'a> {
 
     /// For a cluster that has been up: in a start the probe fails too.
     pub fn unreachable(&self) -> Option<Cause> {
-        if let Some(cluster) = self.local() {
+        if let Some(cluster) = self.cluster {
             return cluster.failed_probe.as_ref().map(Condition::cause);
         }
         if let Some(sveltos) = self.sveltos {
             return if sveltos.down || !sveltos.ready { Some(sveltos_cause(sveltos)) } else { None };
         }
-        self.summary.filter(|_| self.cd.probe_fails).map(Condition::cause)
+        if self.cd.probe_fails { self.summary.map(Condition::cause) } else { None }
     }
 
     /// The signs that machines are missing. The summary alone will not do: up to v1.10 it stays True once it is.
@@ -242,7 +217,9 @@ impl<'a> Facts<'a> {
         for condition in self.summary.into_iter().chain(self.available()).filter(|condition| !condition.is_true()) {
             causes.push(condition.cause());
         }
-        if let Some((ready, desired)) = self.nodes.total().filter(|_| self.nodes.are_short()) {
+        if let Some((ready, desired)) = self.nodes.total()
+            && ready < desired
+        {
             causes.push(Cause::new(format!("{} nodes are ready", text::ratio(ready, desired)), None));
         }
         causes
@@ -257,14 +234,15 @@ impl<'a> Facts<'a> {
     // What is under way, and when did it last move?
 
     pub fn start_waits(&self) -> Vec<Cause> {
-        let mut causes = self.set_up_waits();
+        let mut causes = Vec::from_iter(self.obstacle());
+        causes.extend(self.set_up_waits());
         causes.extend(self.machine_faults());
         causes.extend(self.sveltos.map(sveltos_cause));
         if causes.is_empty() {
             let message = match self.cd.release {
                 None => "k0rdent has made no HelmRelease; an unbound IPAM claim or a missing Region can stop it",
                 Some(_) if self.cluster.is_some() => "The Cluster does not say that it is up",
-                Some(_) if self.cd.regional => "Helm is done, and the region reports no Cluster",
+                Some(_) if self.host.is_none() => "Helm is done, and the region reports no Cluster",
                 Some(_) => "Helm is done, and there is no Cluster or SveltosCluster for it",
             };
             causes.push(Cause::new(message, None));
@@ -274,7 +252,7 @@ impl<'a> Facts<'a> {
 
     pub fn start_progress(&self) -> Option<Time> {
         let of_cluster =
-            self.local().and_then(|cluster| cluster.created.max(cluster.advanced).max(self.turned(cluster)));
+            self.cluster.and_then(|cluster| cluster.created.max(cluster.advanced).max(self.turned(cluster)));
         let of_sveltos = self.sveltos.and_then(|sveltos| sveltos.created);
         self.cd.created.max(self.cd.set_up).max(self.helm_turned()).max(of_cluster).max(of_sveltos)
     }
@@ -304,45 +282,50 @@ impl<'a> Facts<'a> {
     }
 
     pub fn machine_change(&self) -> Option<&'a Condition> {
-        self.local()?.change.as_ref()
+        self.cluster?.change.as_ref()
     }
 
     pub fn machine_progress(&self) -> Option<Time> {
         let memory = self.clock.memory;
         let was_changing = memory.is_some_and(|memory| memory.reason == Reason::NodesChanging);
-        let mut turned = match self.local() {
+        let mut turned = match self.cluster {
             Some(cluster) => self.turned(cluster),
-            // Of a regional cluster's rollout, only the summary's going back and forth shows here.
-            None => self.summary.filter(|_| was_changing).and_then(|summary| summary.since),
+            // Of a rollout in a region that is out of sight, only the summary's going back and forth shows here.
+            None if was_changing => self.summary.and_then(|summary| summary.since),
+            None => None,
         };
         // A change that was over when the cells last settled does not explain a later fault.
-        let is_over = memory.is_some_and(|memory| memory.word != Word::Updating && turned <= Some(memory.since));
-        if is_over && self.machine_change().is_none() && !self.clock.is_within(ONE_EVENT, turned) {
+        let is_over = memory.is_some_and(|memory| {
+            !matches!(memory.word, Word::Updating | Word::Paused) && turned <= Some(memory.since)
+        });
+        if is_over && self.machine_change().is_none() && !self.is_within(ONE_EVENT, turned) {
             turned = None;
         }
 
         // Pools and hosted control planes have no conditions for a change, and others have them a moment late.
         let desired = self.nodes.total().map(|(_, desired)| desired);
-        let is_resized = memory.and_then(|memory| memory.total_nodes).zip(desired).is_some_and(|(was, is)| was != is);
+        let is_resized = self.desired_before.zip(desired).is_some_and(|(was, is)| was != is);
         let mut began = None;
         if self.machine_change().is_none() && (was_changing || is_resized || self.nodes.lacks_machines) {
             let faults =
                 [Reason::NodesNotReady, Reason::ClusterUnavailable, Reason::RolloutStuck, Reason::ClusterUnreachable];
             began = self.clock.start_of(Word::Updating, &faults, None);
         }
-        self.upgraded().max(turned).max(began)
+        // A change that a pause held up goes on when that ends.
+        let resumed = self.cluster.filter(|cluster| cluster.change.is_some() && !cluster.paused);
+        self.upgraded().max(turned).max(began).max(resumed.and_then(|cluster| cluster.pause_turned))
     }
 
     /// Until when the last Helm upgrade may still be on its way through Cluster API, although all is up.
     pub fn settles_at(&self) -> Option<Time> {
         let upgraded = self.upgraded()?;
         let turned =
-            self.local().and_then(|cluster| cluster.turned).max(self.summary.and_then(|summary| summary.since));
+            self.cluster.and_then(|cluster| cluster.turned).max(self.summary.and_then(|summary| summary.since));
         let updating_since =
             self.clock.memory.filter(|memory| memory.word == Word::Updating).map(|memory| memory.since);
         // Helm 3 does not wait until Cluster API has seen what it changed.
         let is_unseen = updating_since.is_some_and(|since| turned < Some(since));
-        let wait = match self.local() {
+        let wait = match self.cluster {
             _ if self.nodes.is_unsettled => self.clock.timeout,
             Some(_) if is_unseen => MOMENT,
             None if is_unseen && self.summary.is_some() => SUMMARY_LAG,
@@ -351,14 +334,15 @@ impl<'a> Facts<'a> {
         Some(upgraded + wait).filter(|end| self.clock.now < *end)
     }
 
-    /// The last time at which something came right.
-    pub fn last_good_news(&self) -> Option<Time> {
-        let of_machines =
-            self.summary.into_iter().chain(self.available()).filter_map(|condition| condition.since).max();
-        let reports =
-            self.services.iter().flat_map(|services| services.wanted.values()).filter_map(|wanted| wanted.report);
-        let of_services = reports.filter_map(|(_, report)| report.since).max();
-        self.cd.created.max(self.cd.set_up).max(self.helm_turned()).max(of_machines).max(of_services)
+    /// From when the services' reports count as old. They are not collected for some seconds of a healthy start too.
+    pub fn reports_are_stale_from(&self) -> Option<Time> {
+        Some(self.services.as_ref()?.uncollected()?.since? + ONE_EVENT)
+    }
+
+    /// When a rule may come out otherwise, although no object changes and no timeout ends.
+    pub fn next_look(&self) -> Option<Time> {
+        let times = [self.trusted_from(), self.settles_at(), self.reports_are_stale_from()];
+        times.into_iter().flatten().filter(|time| self.clock.now < *time).min()
     }
 
     /// When the cluster itself last came right, before which no service could.
@@ -366,6 +350,12 @@ impl<'a> Facts<'a> {
         let of_machines =
             self.summary.into_iter().chain(self.available()).filter_map(|condition| condition.since).max();
         of_machines.max(self.sveltos.and_then(|sveltos| sveltos.created)).max(self.cd.created)
+    }
+
+    /// The last time at which something came right.
+    pub fn last_good_news(&self) -> Option<Time> {
+        let of_services = self.services.as_ref().and_then(|services| services.last_good_news(Whose::Cluster));
+        self.up_since().max(self.cd.set_up).max(self.helm_turned()).max(of_services)
     }
 }
 

@@ -1,25 +1,31 @@
 //! The display fields of a ClusterDeployment, and the overlay that shows them.
 
+use std::collections::BTreeMap;
+
 use jiff::SignedDuration;
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    clock::Clock,
     facts::Facts,
-    reasons::{MEANINGS, Reason, Word},
-    verdict::Verdict,
+    gist,
+    reasons::{Clock, Reason, ShownOn, Verdict},
 };
 use crate::{
     api::policy::{Column, FieldType},
     overlay::{FieldSchema, Overlay},
-    source::{Fields, REASON, SINCE, WORD},
+    source::{
+        Fields, REASON, SINCE, WORD,
+        explanation::Cause,
+        status::{Standing, Word},
+    },
     text,
 };
 
 pub const UNKNOWN: &str = "<unknown>";
-const TIMEOUT_IS: &str = "statline's timeout here is ";
+/// The overlay's setting that tells the commands which timeout the installed controller has.
+const TIMEOUT_SETTING: &str = "provisioningTimeout";
 
 #[derive(Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -34,51 +40,29 @@ pub struct DisplayFields {
     /// Updating: a change to the spec, a rollout or scaling is under way.
     /// Degraded: it came up, and now something is failing or stuck.
     /// Failed: it never came up, and a set-up step fails or the start is stuck.
-    /// Paused: reconciliation is paused.
+    /// Paused: reconciliation is paused, or its HelmRelease is suspended, and nothing has failed.
     /// Deleting: the cluster is being deleted.
-    /// Unknown: the evidence is missing or old, or the object cannot be read.
+    /// Unknown: the evidence is missing or old, its region has just stopped answering, or the object cannot be read.
     pub short_status: String,
     #[serde(flatten)]
     pub standing: Standing,
     /// When Failed or Degraded: the first cause, and how many more there are. When Deleting: what it waits for.
     pub error_summary: Option<String>,
-    /// How many of the wanted services are deployed at the wanted template. Absent before k0rdent v1.3.
+    /// How many of the wanted services are deployed at the wanted template, with the wanted values. Absent when not known.
     pub ready_services: Option<usize>,
     /// How many services this ClusterDeployment and the MultiClusterServices that select it want, each counted once.
-    /// Absent before k0rdent v1.3.
+    /// Absent when not known.
     pub total_services: Option<usize>,
-    /// Deployed services out of wanted services, such as 3/5; `<unknown>` before k0rdent v1.3.
+    /// Deployed services out of wanted services, such as 3/5; `<unknown>` before k0rdent v1.3, and while its region
+    /// does not answer.
     pub services_ratio: String,
     /// How many of the desired nodes are ready. Absent when not known.
     pub ready_nodes: Option<i64>,
     /// How many control plane and worker nodes there should be. Absent when not known.
     pub total_nodes: Option<i64>,
-    /// Ready nodes out of desired nodes, such as 4/5; `<unknown>` for adopted and regional clusters, and until
-    /// Cluster API reports.
+    /// Ready nodes out of desired nodes, such as 4/5; `<unknown>` for adopted clusters, for those in a region that
+    /// statline cannot read, and until Cluster API reports.
     pub nodes_ratio: String,
-}
-
-/// What both views say beside their word.
-#[derive(Debug, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Standing {
-    /// Why shortStatus is what it is, for alerts to route on.
-    pub short_status_reason: String,
-    /// When shortStatus became what it is.
-    pub short_status_since: String,
-    /// The object's generation while shortStatus is Ready, and else absent. To wait for it cannot end on the Ready of
-    /// an earlier spec.
-    pub ready_generation: Option<i64>,
-}
-
-impl Standing {
-    pub fn new(verdict: &Verdict, clock: &Clock, generation: Option<i64>) -> Self {
-        Self {
-            short_status_reason: verdict.reason.to_string(),
-            short_status_since: clock.since(verdict.word, verdict.began).timestamp().to_string(),
-            ready_generation: generation.filter(|_| verdict.word == Word::Ready),
-        }
-    }
 }
 
 impl DisplayFields {
@@ -107,7 +91,7 @@ impl DisplayFields {
         Self {
             short_status: verdict.word.to_string(),
             standing,
-            error_summary: verdict.error_summary(),
+            error_summary: error_summary(verdict),
             ready_services: services.map(|(ready, _)| ready),
             total_services: services.map(|(_, total)| total),
             services_ratio: services.map_or(UNKNOWN.to_owned(), |(ready, total)| text::ratio(ready, total)),
@@ -116,6 +100,17 @@ impl DisplayFields {
             nodes_ratio: nodes.map_or(UNKNOWN.to_owned(), |(ready, total)| text::ratio(ready, total)),
         }
     }
+}
+
+/// It has only the gist of the first cause.
+pub fn error_summary(verdict: &Verdict) -> Option<String> {
+    if !verdict.word.has_error_summary() {
+        return None;
+    }
+    let mut causes = verdict.causes.clone();
+    let Cause { message, .. } = causes.first_mut()?;
+    *message = gist::of(message);
+    Verdict::new(verdict.word, verdict.reason).with(causes).error_summary()
 }
 
 /// The fields that have a value.
@@ -139,24 +134,26 @@ pub fn overlay(timeout: SignedDuration) -> Overlay {
         column("DryRun", None, true),
         column("Messages", None, true),
     ];
-    let is_a_cluster_s = |reason: Reason| !matches!(reason, Reason::NoClusters | Reason::WaitingForDependency);
-    Overlay { fields: schemas::<DisplayFields>(is_a_cluster_s, timeout), layouts: vec![columns], ..Overlay::default() }
+    overlay_of::<DisplayFields>(ShownOn::Clusters, columns, timeout)
 }
 
 pub fn column(name: &str, field: Option<&str>, wide: bool) -> Column {
     Column { name: name.to_owned(), field: field.map(str::to_owned), wide, ..Column::default() }
 }
 
-/// The fields of `T`, described by its doc comments. That of the reason lists those that `can_occur`.
-pub fn schemas<T: JsonSchema>(can_occur: impl Fn(Reason) -> bool, timeout: SignedDuration) -> Vec<FieldSchema> {
+/// The overlay of one view, with the fields of `T` as its doc comments describe them.
+pub fn overlay_of<T: JsonSchema>(view: ShownOn, columns: Vec<Column>, timeout: SignedDuration) -> Overlay {
     let schema = SchemaSettings::openapi3().into_generator().into_root_schema_for::<T>().to_value();
     let mut fields = Vec::new();
     for (name, property) in schema["properties"].as_object().into_iter().flatten() {
         let mut description = property["description"].as_str().unwrap_or_default().to_owned();
         if name == REASON {
-            description += &format!("\n\n{TIMEOUT_IS}{timeout:#}.\n");
-            for (reason, meaning) in MEANINGS.iter().filter(|(reason, _)| can_occur(*reason)) {
-                description += &format!("\n{reason}: {meaning}");
+            description += &format!("\n\nstatline's timeout here is {timeout:#}.\n");
+            for reason in Reason::all() {
+                let properties = reason.properties();
+                if [view, ShownOn::Both].contains(&properties.shown_on) {
+                    description += &format!("\n{reason}: {}", properties.meaning);
+                }
             }
         }
         let r#type = match property["type"].as_str() {
@@ -171,11 +168,11 @@ pub fn schemas<T: JsonSchema>(can_occur: impl Fn(Reason) -> bool, timeout: Signe
             selectable: name == WORD || name == REASON,
         });
     }
-    fields
+    let settings = BTreeMap::from([(TIMEOUT_SETTING.to_owned(), format!("{timeout:#}"))]);
+    Overlay { fields, layouts: vec![columns], settings, ..Overlay::default() }
 }
 
-/// The timeout of the controller that keeps the overlay on this CRD. It is in the text for `kubectl explain`.
-pub fn installed_timeout(crd: &str) -> Option<SignedDuration> {
-    let (_, rest) = crd.split_once(TIMEOUT_IS)?;
-    rest.split_once(".\\n")?.0.parse().ok()
+/// The timeout of the controller that keeps an overlay with these settings.
+pub fn installed_timeout(settings: &BTreeMap<String, String>) -> Option<SignedDuration> {
+    settings.get(TIMEOUT_SETTING)?.parse().ok()
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use compact_str::CompactString;
-use serde::Deserialize;
+use internment::ArcIntern;
 
-use super::{children::Children, clock::Memory, kinds::Kind, objects::*};
+use super::{cells::Cells, children::Children, kinds::Kind, objects::*};
 use crate::{
-    api::{self, DecodeError, meta::Key},
-    related::{Index, Loaded, Presence, Tags},
+    api::{self, DecodeError, k0rdent::Conditioned, meta::Key},
+    related::{self, Index, Loaded, Need, Presence, Tags},
 };
 
 /// The objects, with how much is known of each kind.
@@ -17,26 +17,54 @@ pub type Fleet = Loaded<Objects>;
 #[derive(Debug)]
 pub struct Objects {
     pub sets: Children<ServiceSet>,
-    pub clusters: Children<Cluster>,
-    pub pools: Children<MachineGroup>,
-    pub machine_deployments: Children<MachineGroup>,
-    pub sveltos_clusters: Children<SveltosCluster>,
     pub releases: Children<HelmRelease>,
     pub deployments: Children<ClusterDeployment>,
     pub multi: BTreeMap<CompactString, MultiClusterService>,
     /// The selectors of `multi`, so that a cluster is not tried against every one.
     selectors: Index<()>,
+    pub cluster_profiles: BTreeMap<Key, ArcIntern<Profile>>,
+    /// The Ready of each Region that kcm cannot get at.
+    pub failing_regions: BTreeMap<Key, Condition>,
+    /// The management cluster, and then each region that has a kubeconfig.
+    hosts: Vec<Host>,
+}
+
+/// A cluster in which Cluster API and Sveltos run, with their objects. Names are unique only within one.
+#[derive(Debug, Default)]
+pub struct Host {
+    pub location: related::Cluster,
+    /// The place of the first of [`Kind::HOSTED`] among the needs.
+    first_need: usize,
+    pub clusters: Children<Cluster>,
+    pub pools: Children<MachineGroup>,
+    pub machine_deployments: Children<MachineGroup>,
+    pub sveltos_clusters: Children<SveltosCluster>,
+    pub profiles: BTreeMap<Key, ArcIntern<Profile>>,
+    pub summaries: Children<ClusterSummary>,
+    pub configurations: Children<ClusterConfiguration>,
+}
+
+/// A need's kind, and the host that it is read in.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub kind: Kind,
+    host: usize,
 }
 
 /// An object with its parent, or with `None` its deletion.
 pub enum Change {
     Set(Option<(Key, ServiceSet)>),
     Multi(Option<MultiClusterService>),
+    Release(Option<(Key, HelmRelease)>),
+    Region(Option<Condition>),
+    ClusterProfile(Option<ArcIntern<Profile>>),
     Cluster(Option<(Key, Cluster)>),
     Pool(Option<(Key, MachineGroup)>),
     MachineDeployment(Option<(Key, MachineGroup)>),
-    Sveltos(Option<(Key, SveltosCluster)>),
-    Release(Option<(Key, HelmRelease)>),
+    SveltosCluster(Option<(Key, SveltosCluster)>),
+    Profile(Option<ArcIntern<Profile>>),
+    Summary(Option<(Key, ClusterSummary)>),
+    Configuration(Option<(Key, ClusterConfiguration)>),
     Deployment(Option<(Key, ClusterDeployment)>),
 }
 
@@ -45,51 +73,82 @@ impl Change {
         fn read<T: serde::de::DeserializeOwned>(json: Option<&str>) -> Result<Option<T>, DecodeError> {
             json.map(api::decode).transpose()
         }
+        let profile = |profile: api::sveltos::Profile| Profile::trim(profile.spec);
+        // A component that is not ready has another reason, and does not cut the region off.
+        let failure = |region: Conditioned| {
+            let ready = Condition::find(&region.status.conditions, "Ready", detail);
+            ready.filter(|ready| ready.is_false() && ready.reason() == "ConfigurationError")
+        };
+        let deployment = |cd| {
+            let cells = Cells::in_object(json.unwrap_or_default());
+            let cd = ClusterDeployment { cells, ..ClusterDeployment::trim(cd, detail) };
+            (cd.key.clone(), cd)
+        };
         Ok(match kind {
-            Kind::ServiceSet => Self::Set(read(json)?.and_then(|set| ServiceSet::trim(set, detail))),
+            Kind::ServiceSet => Self::Set(read(json)?.map(|set| ServiceSet::trim(set, detail))),
             Kind::MultiClusterService => Self::Multi(read(json)?.map(|mcs| MultiClusterService::trim(mcs, detail))),
+            Kind::HelmRelease => Self::Release(read(json)?.map(|release| HelmRelease::trim(release, detail))),
+            Kind::Region => Self::Region(read(json)?.and_then(failure)),
+            Kind::ClusterProfile => Self::ClusterProfile(read(json)?.map(profile)),
             Kind::Cluster => Self::Cluster(read(json)?.and_then(|cluster| Cluster::trim(cluster, detail))),
             Kind::MachinePool => Self::Pool(read(json)?.map(MachineGroup::trim_pool)),
             Kind::MachineDeployment => Self::MachineDeployment(read(json)?.map(MachineGroup::trim_deployment)),
             Kind::SveltosCluster => {
-                Self::Sveltos(read(json)?.and_then(|cluster| SveltosCluster::trim(cluster, detail)))
+                Self::SveltosCluster(read(json)?.and_then(|cluster| SveltosCluster::trim(cluster, detail)))
             }
-            Kind::HelmRelease => Self::Release(read(json)?.map(|release| HelmRelease::trim(release, detail))),
-            Kind::ClusterDeployment => Self::Deployment(read(json)?.map(|cd| {
-                let cd = ClusterDeployment { memory: json.and_then(memory_in), ..ClusterDeployment::trim(cd, detail) };
-                (cd.key.clone(), cd)
-            })),
+            Kind::Profile => Self::Profile(read(json)?.map(profile)),
+            Kind::ClusterSummary => {
+                Self::Summary(read(json)?.and_then(|summary| ClusterSummary::trim(summary, detail)))
+            }
+            Kind::ClusterConfiguration => Self::Configuration(read(json)?.map(ClusterConfiguration::trim)),
+            Kind::ClusterDeployment => Self::Deployment(read(json)?.map(deployment)),
         })
     }
 }
 
-fn memory_in(json: &str) -> Option<Memory> {
-    #[derive(Deserialize)]
-    struct Object {
-        status: Memory,
+/// The needs for `kinds` here and for the hosted kinds in each region, where each comes from, and an empty fleet.
+pub fn lay_out(kinds: &[Kind], regions: &[String]) -> (Vec<Need>, Vec<Origin>, Objects) {
+    let mut origins: Vec<Origin> = kinds.iter().map(|kind| Origin { kind: *kind, host: 0 }).collect();
+    let mut hosts = vec![Host { first_need: Kind::HOSTED[0] as usize, ..Host::default() }];
+    for region in regions {
+        let location = related::Cluster::Region(region.clone());
+        let host = Host { location, first_need: origins.len(), ..Host::default() };
+        origins.extend(Kind::HOSTED.iter().map(|kind| Origin { kind: *kind, host: hosts.len() }));
+        hosts.push(host);
     }
-    serde_json::from_str::<Object>(json).ok().map(|object| object.status)
+    let needs = origins.iter().map(|origin| origin.kind.need(hosts[origin.host].location.clone())).collect();
+    let objects = Objects {
+        sets: Children::default(),
+        releases: Children::default(),
+        deployments: Children::default(),
+        multi: BTreeMap::new(),
+        selectors: Index::new(true),
+        cluster_profiles: BTreeMap::new(),
+        failing_regions: BTreeMap::new(),
+        hosts,
+    };
+    (needs, origins, objects)
 }
 
-impl Default for Objects {
-    fn default() -> Self {
-        Self {
-            sets: Children::default(),
-            clusters: Children::default(),
-            pools: Children::default(),
-            machine_deployments: Children::default(),
-            sveltos_clusters: Children::default(),
-            releases: Children::default(),
-            deployments: Children::default(),
-            multi: BTreeMap::new(),
-            selectors: Index::new(true),
-        }
+impl Host {
+    /// The place of one of [`Kind::HOSTED`] among the needs.
+    pub fn need(&self, kind: Kind) -> usize {
+        self.first_need + kind as usize - Kind::HOSTED[0] as usize
+    }
+
+    pub fn is_a_region(&self) -> bool {
+        self.location != related::Cluster::Local
     }
 }
 
 impl Fleet {
+    /// Whether the kind is listed in the management cluster.
     pub fn has(&self, kind: Kind) -> bool {
         *self.presence(kind as usize) == Presence::Listed
+    }
+
+    pub fn has_in(&self, host: &Host, kind: Kind) -> bool {
+        *self.presence(host.need(kind)) == Presence::Listed
     }
 
     /// Computing from a kind that is half listed would write `0/5` across the fleet.
@@ -97,64 +156,132 @@ impl Fleet {
         kinds.iter().any(|kind| *self.presence(*kind as usize) == Presence::Loading)
     }
 
-    /// Whether the cells that read the kind must keep their values.
-    pub fn is_out_of_reach(&self, kind: Kind) -> bool {
-        let presence = self.presence(kind as usize);
-        *presence != Presence::Loading && !self.needs()[kind as usize].is_met_by(presence)
+    pub fn is_loading_in(&self, host: &Host) -> bool {
+        Kind::HOSTED.iter().any(|kind| *self.presence(host.need(*kind)) == Presence::Loading)
+    }
+
+    /// Whether the views cannot do without what this need has now.
+    pub fn is_out_of_reach(&self, need: usize) -> bool {
+        let presence = self.presence(need);
+        *presence != Presence::Loading && !self.needs()[need].is_met_by(presence)
     }
 }
 
 impl Objects {
-    pub fn clear(&mut self, kind: Kind) {
-        match kind {
+    pub fn management(&self) -> &Host {
+        &self.hosts[0]
+    }
+
+    pub fn host(&self, origin: Origin) -> &Host {
+        &self.hosts[origin.host]
+    }
+
+    /// `None` for a region that has no kubeconfig. The objects of its clusters' names here are somebody else's.
+    pub fn host_of(&self, cd: &ClusterDeployment) -> Option<&Host> {
+        let Some(region) = &cd.region else { return Some(self.management()) };
+        self.hosts.iter().find(|host| matches!(&host.location, related::Cluster::Region(name) if *name == **region))
+    }
+
+    /// Its Cluster, with the Cluster's name.
+    pub fn cluster_of(&self, cd: &ClusterDeployment) -> Option<(&str, &Cluster)> {
+        self.host_of(cd)?.clusters.main(&cd.key)
+    }
+
+    /// The SveltosCluster of one that has no Cluster.
+    pub fn sveltos_cluster_of(&self, cd: &ClusterDeployment) -> Option<&SveltosCluster> {
+        let (_, sveltos) = self.host_of(cd)?.sveltos_clusters.main(&cd.key)?;
+        if self.cluster_of(cd).is_some() { None } else { Some(sveltos) }
+    }
+
+    /// Whether its Cluster or SveltosCluster is paused.
+    pub fn is_paused(&self, cd: &ClusterDeployment) -> bool {
+        self.cluster_of(cd).is_some_and(|(_, cluster)| cluster.paused)
+            || self.sveltos_cluster_of(cd).is_some_and(|sveltos| sveltos.paused)
+    }
+
+    /// Whether it is a dry run that has made no cluster.
+    pub fn is_only_a_dry_run(&self, cd: &ClusterDeployment) -> bool {
+        let is_installed_out_of_sight = self.host_of(cd).is_none() && cd.release.is_some();
+        cd.dry_run
+            && !is_installed_out_of_sight
+            && self.cluster_of(cd).is_none()
+            && self.sveltos_cluster_of(cd).is_none()
+    }
+
+    pub fn clear(&mut self, origin: Origin) {
+        let host = &mut self.hosts[origin.host];
+        match origin.kind {
             Kind::ServiceSet => self.sets = Children::default(),
-            Kind::Cluster => self.clusters = Children::default(),
-            Kind::MachinePool => self.pools = Children::default(),
-            Kind::MachineDeployment => self.machine_deployments = Children::default(),
-            Kind::SveltosCluster => self.sveltos_clusters = Children::default(),
-            Kind::HelmRelease => self.releases = Children::default(),
-            Kind::ClusterDeployment => self.deployments = Children::default(),
             Kind::MultiClusterService => {
                 self.multi.clear();
                 self.selectors = Index::new(true);
             }
+            Kind::HelmRelease => self.releases = Children::default(),
+            Kind::Region => self.failing_regions.clear(),
+            Kind::ClusterProfile => self.cluster_profiles.clear(),
+            Kind::Cluster => host.clusters = Children::default(),
+            Kind::MachinePool => host.pools = Children::default(),
+            Kind::MachineDeployment => host.machine_deployments = Children::default(),
+            Kind::SveltosCluster => host.sveltos_clusters = Children::default(),
+            Kind::Profile => host.profiles.clear(),
+            Kind::ClusterSummary => host.summaries = Children::default(),
+            Kind::ClusterConfiguration => host.configurations = Children::default(),
+            Kind::ClusterDeployment => self.deployments = Children::default(),
         }
     }
 
-    /// The ClusterDeployments whose facts a change would alter, unless it is to a MultiClusterService.
-    pub fn concerned(&self, key: &Key, change: &Change) -> Vec<Key> {
+    /// The ClusterDeployments whose facts a change would alter, unless it is to a MultiClusterService or a Region.
+    /// An empty name stands for the management cluster.
+    pub fn concerned(&self, origin: Origin, key: &Key, change: &Change) -> Vec<Key> {
+        let host = self.host(origin);
         let of_clusters =
-            |clusters: Vec<Key>| clusters.iter().filter_map(|cluster| Some(self.clusters.get(cluster)?.0)).collect();
-        match change {
+            |clusters: Vec<Key>| clusters.iter().filter_map(|cluster| Some(host.clusters.get(cluster)?.0)).collect();
+        let mut deployments = match change {
+            Change::Multi(_) | Change::Region(_) => Vec::new(),
             Change::Set(new) => self.sets.changed_by(key, new.as_ref()),
-            Change::Pool(new) => of_clusters(self.pools.changed_by(key, new.as_ref())),
-            Change::MachineDeployment(new) => of_clusters(self.machine_deployments.changed_by(key, new.as_ref())),
-            Change::Sveltos(new) => self.sveltos_clusters.changed_by(key, new.as_ref()),
             Change::Release(new) => self.releases.changed_by(key, new.as_ref()),
+            Change::ClusterProfile(new) if self.cluster_profiles.get(key) == new.as_ref() => Vec::new(),
+            Change::ClusterProfile(_) => vec![Key::default()],
+            Change::Pool(new) => of_clusters(host.pools.changed_by(key, new.as_ref())),
+            Change::MachineDeployment(new) => of_clusters(host.machine_deployments.changed_by(key, new.as_ref())),
+            Change::SveltosCluster(new) => host.sveltos_clusters.changed_by(key, new.as_ref()),
+            Change::Profile(new) if host.profiles.get(key) == new.as_ref() => Vec::new(),
+            Change::Profile(_) => Vec::from_iter(self.sets.get(key).map(|(deployment, _)| deployment)),
+            Change::Summary(new) => host.summaries.changed_by(key, new.as_ref()),
+            Change::Configuration(new) => host.configurations.changed_by(key, new.as_ref()),
             Change::Deployment(new) => self.deployments.changed_by(key, new.as_ref()),
-            Change::Multi(_) => Vec::new(),
             Change::Cluster(new) => {
-                let mut deployments = self.clusters.changed_by(key, new.as_ref());
-                if self.clusters.get(key).is_some() != new.is_some() {
+                let mut deployments = host.clusters.changed_by(key, new.as_ref());
+                if host.clusters.get(key).is_some() != new.is_some() {
                     let name = deployments.first().map(|deployment| deployment.name.clone()).unwrap_or_default();
-                    deployments.extend(self.clusters.namesakes(&name).map(|(namesake, _)| namesake));
+                    deployments.extend(host.clusters.namesakes(&name).map(|(namesake, _)| namesake));
                     deployments.extend(self.releases.namesakes(&name).map(|(namesake, _)| namesake));
                     deployments.sort();
                     deployments.dedup();
                 }
                 deployments
             }
+        };
+        if deployments.contains(&Key::new(MANAGEMENT, MANAGEMENT)) {
+            deployments.push(Key::default());
         }
+        deployments
     }
 
-    pub fn apply(&mut self, key: &Key, change: Change) {
+    pub fn apply(&mut self, origin: Origin, key: &Key, change: Change) {
+        let host = &mut self.hosts[origin.host];
         match change {
             Change::Set(new) => self.sets.put(key, new),
-            Change::Cluster(new) => self.clusters.put(key, new),
-            Change::Pool(new) => self.pools.put(key, new),
-            Change::MachineDeployment(new) => self.machine_deployments.put(key, new),
-            Change::Sveltos(new) => self.sveltos_clusters.put(key, new),
             Change::Release(new) => self.releases.put(key, new),
+            Change::Region(new) => put(&mut self.failing_regions, key, new),
+            Change::ClusterProfile(new) => put(&mut self.cluster_profiles, key, new),
+            Change::Cluster(new) => host.clusters.put(key, new),
+            Change::Pool(new) => host.pools.put(key, new),
+            Change::MachineDeployment(new) => host.machine_deployments.put(key, new),
+            Change::SveltosCluster(new) => host.sveltos_clusters.put(key, new),
+            Change::Profile(new) => put(&mut host.profiles, key, new),
+            Change::Summary(new) => host.summaries.put(key, new),
+            Change::Configuration(new) => host.configurations.put(key, new),
             Change::Deployment(new) => self.deployments.put(key, new),
             Change::Multi(new) => {
                 let key = Key::new("", &key.name);
@@ -178,4 +305,11 @@ impl Objects {
         selecting.sort_by_key(|mcs| &mcs.name);
         selecting
     }
+}
+
+fn put<T>(objects: &mut BTreeMap<Key, T>, key: &Key, new: Option<T>) {
+    match new {
+        Some(object) => objects.insert(key.clone(), object),
+        None => objects.remove(key),
+    };
 }

@@ -1,37 +1,59 @@
 //! The kinds that the views read.
 
-use crate::related::{IfAbsent, Need};
+use crate::related::{Cluster, IfAbsent, Need};
+
+pub const CLUSTER_DEPLOYMENTS: &str = "clusterdeployments.k0rdent.mirantis.com";
+pub const MULTI_CLUSTER_SERVICES: &str = "multiclusterservices.k0rdent.mirantis.com";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     ServiceSet,
     MultiClusterService,
+    HelmRelease,
+    Region,
+    ClusterProfile,
     Cluster,
     MachinePool,
     MachineDeployment,
     SveltosCluster,
-    HelmRelease,
+    Profile,
+    ClusterSummary,
+    ClusterConfiguration,
     /// Only the view of MultiClusterServices needs these, so they come last.
     ClusterDeployment,
 }
 
 impl Kind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 13] = [
         Self::ServiceSet,
         Self::MultiClusterService,
+        Self::HelmRelease,
+        Self::Region,
+        Self::ClusterProfile,
         Self::Cluster,
         Self::MachinePool,
         Self::MachineDeployment,
         Self::SveltosCluster,
-        Self::HelmRelease,
+        Self::Profile,
+        Self::ClusterSummary,
+        Self::ClusterConfiguration,
         Self::ClusterDeployment,
     ];
+    /// Those that the view of ClusterDeployments reads.
+    pub const OF_A_CLUSTER: &[Self] = Self::ALL.split_at(Self::ClusterDeployment as usize).0;
+    /// Those that a regional ClusterDeployment has in its region.
+    pub const HOSTED: &[Self] = Self::OF_A_CLUSTER.split_at(Self::Cluster as usize).1;
 
     pub fn group(self) -> &'static str {
         match self {
-            Self::ServiceSet | Self::MultiClusterService | Self::ClusterDeployment => "k0rdent.mirantis.com",
+            Self::ServiceSet | Self::MultiClusterService | Self::Region | Self::ClusterDeployment => {
+                "k0rdent.mirantis.com"
+            }
             Self::Cluster | Self::MachinePool | Self::MachineDeployment => "cluster.x-k8s.io",
             Self::SveltosCluster => "lib.projectsveltos.io",
+            Self::Profile | Self::ClusterProfile | Self::ClusterSummary | Self::ClusterConfiguration => {
+                "config.projectsveltos.io"
+            }
             Self::HelmRelease => "helm.toolkit.fluxcd.io",
         }
     }
@@ -46,25 +68,29 @@ impl Kind {
     }
 
     pub fn crd(self) -> String {
-        format!("{}s.{}", format!("{self:?}").to_lowercase(), self.group())
+        match self {
+            Self::ClusterSummary => format!("clustersummaries.{}", self.group()),
+            _ => format!("{}s.{}", format!("{self:?}").to_lowercase(), self.group()),
+        }
     }
 
-    pub fn need(self) -> Need {
-        let consequence = match self {
-            Self::ServiceSet => "SERVICES is <unknown>; they came with k0rdent v1.3",
-            Self::MultiClusterService => "their services count only as far as ServiceSets show them",
-            Self::Cluster => "NODES is <unknown>, and STATUS goes by k0rdent's summary",
-            Self::MachinePool => "NODES may leave pools out",
-            Self::MachineDeployment => "NODES may leave some workers out",
-            Self::SveltosCluster => "an adopted cluster is taken to be reachable",
-            Self::HelmRelease => "STATUS can be Ready for a moment before Helm has acted",
-            Self::ClusterDeployment => "a MultiClusterService has no clusters",
-        };
+    pub fn need(self, cluster: Cluster) -> Need {
+        use IfAbsent::{GoOn, GoOnIfMissing};
+        // The roles of earlier releases lack the kinds that have `GoOn`.
         let if_absent = match self {
-            // The roles of release 0.1 lack these.
-            Self::SveltosCluster | Self::HelmRelease => IfAbsent::GoOn(consequence),
-            _ => IfAbsent::GoOnIfMissing(consequence),
+            Self::ServiceSet => GoOnIfMissing("SERVICES is <unknown>; they came with k0rdent v1.3"),
+            Self::MultiClusterService => GoOnIfMissing("their services count only as far as ServiceSets show them"),
+            Self::HelmRelease => GoOn("STATUS can be Ready for a moment before Helm has acted"),
+            Self::Region => GoOn("a region's outage may show late"),
+            Self::Cluster => GoOnIfMissing("NODES is <unknown>, and STATUS goes by k0rdent's summary"),
+            Self::MachinePool => GoOnIfMissing("NODES may leave pools out"),
+            Self::MachineDeployment => GoOnIfMissing("NODES may leave some workers out"),
+            Self::SveltosCluster => GoOn("an adopted cluster is taken to be reachable"),
+            Self::Profile | Self::ClusterProfile => GoOn("a template is matched to its chart by name and version"),
+            Self::ClusterSummary => GoOn("services go by k0rdent's reports, which can be Ready before Sveltos acts"),
+            Self::ClusterConfiguration => GoOn("nothing confirms which version of a chart is deployed"),
+            Self::ClusterDeployment => GoOnIfMissing("a MultiClusterService has no clusters"),
         };
-        Need { resource: self.crd(), versions: self.versions(), if_absent, ..Need::default() }
+        Need { resource: self.crd(), versions: self.versions(), cluster, if_absent, ..Need::default() }
     }
 }

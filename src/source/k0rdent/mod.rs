@@ -2,45 +2,53 @@
 //!
 //! ```text
 //! MultiClusterService --clusterSelector--> ClusterDeployment <--spec.cluster-- ServiceSet
-//!                                             ^         ^
-//!                                   same name |         | label helm.toolkit.fluxcd.io/name
-//!                                    HelmRelease        Cluster, SveltosCluster
-//!                                                          ^
-//!                        MachinePool, MachineDeployment ---+ spec.clusterName
+//!                                          |    ^     ^                            ^
+//!                            status.region |    |     | same name                  | same name
+//!                                          v    |    HelmRelease                   |
+//!                                       Region  |                                  |
+//! - - here, or in the region - - - - - - - - - -|- - - - - - - - - - - - - - - - - | - - - - - - - - - - - - -
+//!             label helm.toolkit.fluxcd.io/name |                               Profile
+//!                                  Cluster, SveltosCluster                         ^ profile name
+//!                                     ^ spec.clusterName                           |
+//!                        MachinePool, MachineDeployment                ClusterSummary, ClusterConfiguration
 //! ```
 //!
-//! [`objects`] trims each kind and [`fleet`] joins them. [`services`] and [`nodes`] count, [`facts`] weighs the
-//! evidence, and [`rules`] gives a cluster its word. [`rollout`] does that for a MultiClusterService.
+//! [`objects`] trims each kind and [`fleet`] joins them. [`services`] and [`nodes`] count, [`facts`] and [`stage`]
+//! weigh the evidence, and [`rules`] gives a cluster its word. [`rollout`] does that for a MultiClusterService.
 
+mod cells;
 mod children;
-mod clock;
+mod dating;
 mod explain;
 mod facts;
 mod fields;
 mod fleet;
+mod gist;
 mod kinds;
+mod lookups;
 mod nodes;
 mod objects;
 mod reasons;
+mod region;
 mod rollout;
 mod rules;
 mod selection;
 mod services;
+mod stage;
 pub mod stand_ins;
 mod store;
 #[cfg(test)]
 mod tests;
-mod verdict;
 mod view;
 
 use std::sync::Arc;
 
-pub use self::fields::installed_timeout;
-use self::{reasons::Word, rollout::RolloutView, store::Store, view::DeploymentView};
+pub use self::{
+    fields::installed_timeout,
+    kinds::{CLUSTER_DEPLOYMENTS, MULTI_CLUSTER_SERVICES},
+};
+use self::{rollout::RolloutView, store::Store, view::DeploymentView};
 use super::registry::{BuiltIn, Census, Options};
-
-pub const CLUSTER_DEPLOYMENTS: &str = "clusterdeployments.k0rdent.mirantis.com";
-pub const MULTI_CLUSTER_SERVICES: &str = "multiclusterservices.k0rdent.mirantis.com";
 
 /// The two views share their related objects.
 pub fn views(options: &Options) -> Vec<BuiltIn> {
@@ -52,7 +60,7 @@ pub fn views(options: &Options) -> Vec<BuiltIn> {
         census: Some(Census {
             metric: "clusters",
             help: "ClusterDeployments by their STATUS",
-            words: Word::OF_A_CLUSTER.map(|word| word.to_string()).into(),
+            words: rules::WORDS.map(|word| word.to_string()).into(),
         }),
     }];
     if options.multi_cluster_services {

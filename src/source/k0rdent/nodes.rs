@@ -1,6 +1,6 @@
 //! NODES: how many of the desired machines are ready.
 
-use super::{fleet::Fleet, objects::Cluster};
+use super::{fleet::Host, objects::Cluster};
 use crate::api::{cluster_api::Counters, meta::Key};
 
 #[derive(Debug, Default)]
@@ -30,8 +30,8 @@ pub enum Role<'a> {
 }
 
 /// `key` is the Cluster's.
-pub fn count<'a>(key: &Key, cluster: &Cluster, fleet: &'a Fleet) -> Nodes<'a> {
-    let (pools, deployments) = (fleet.pools.of(key), fleet.machine_deployments.of(key));
+pub fn count<'a>(key: &Key, cluster: &Cluster, host: &'a Host) -> Nodes<'a> {
+    let (pools, deployments) = (host.pools.of(key), host.machine_deployments.of(key));
     let mut counted = vec![(Role::ControlPlane, cluster.control_plane)];
     // `workers` leaves pools out up to Cluster API 1.13 and includes them from 1.14.
     if pools.is_empty() {

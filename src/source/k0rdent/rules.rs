@@ -4,73 +4,95 @@
 //! - Ordinary work is no fault, but a cluster that cannot be reached is not at work.
 //! - Nothing is progress for ever.
 //! - Failed means that it never came up.
+//! - A pause is shown, and hides no fault.
 //! - A cause that is in the objects is shown.
 
 use super::{
-    facts::{Facts, ONE_EVENT},
-    objects::{Condition, Time},
-    reasons::{Reason, Word},
-    services::Services,
-    verdict::{Verdict, Work},
+    dating::Dating,
+    facts::Facts,
+    objects::Condition,
+    reasons::{Outranks, Reason, Verdict, Work},
+    region,
+    services::{Services, Whose},
+    stage::{self, Stage},
 };
-use crate::source::explanation::Cause;
+use crate::source::{
+    explanation::Cause,
+    status::{Time, Word},
+};
 
-/// The first rule that matches wins.
+/// Those that a cluster can have.
+pub const WORDS: [Word; 11] = [
+    Word::Deleting,
+    Word::Paused,
+    Word::Pending,
+    Word::Failed,
+    Word::DryRun,
+    Word::Provisioning,
+    Word::Updating,
+    Word::Degraded,
+    Word::Deploying,
+    Word::Unknown,
+    Word::Ready,
+];
+
+type Rule = fn(&Facts) -> Option<Verdict>;
+
+const NEVER_UP: &[Rule] = &[failed_start, not_reported, dry_run, no_evidence, starting];
+const BEEN_UP: &[Rule] = &[
+    missing,
+    unreachable,
+    failed_set_up,
+    spec_change,
+    machines,
+    failed_services,
+    stale_reports,
+    unready_services,
+    other_conditions,
+    no_evidence,
+];
+
+/// The first rule that matches wins, unless a pause accounts for what it has found.
 pub fn decide(facts: &Facts) -> Verdict {
-    let cd = facts.cd;
-    if let Some(since) = cd.deleted {
+    if let Some(since) = facts.cd.deleted {
         return deletion(facts, since);
     }
-    if let Some(paused) = &cd.paused {
-        return Verdict::new(Word::Paused, Reason::Paused).since(paused.since);
+    if let Some(outage) = &facts.outage
+        && !facts.fleet.is_only_a_dry_run(facts.cd)
+    {
+        return region::verdict(outage.clone(), &facts.clock);
     }
-
-    if !facts.has_been_up() {
-        if let Some((reason, causes)) = facts.set_up_failure() {
-            return Verdict::new(Word::Failed, reason).with(causes);
-        }
-        if !cd.is_reported_on {
-            return start(facts, Word::Pending, Reason::NotReported);
-        }
-        if cd.dry_run && facts.cluster.is_none() && facts.sveltos.is_none() {
-            return Verdict::new(Word::DryRun, Reason::DryRun).since(cd.created);
-        }
-        if cd.regional && cd.looks_adopted && cd.release.as_ref().is_some_and(Condition::is_true) {
-            return Verdict::new(Word::Unknown, Reason::NoEvidence).since(facts.start_progress());
-        }
-        return start(facts, Word::Provisioning, Reason::Starting).until(facts.trusted_from());
-    }
-
-    if let Some(cause) = facts.missing() {
-        return Verdict::new(Word::Degraded, Reason::ClusterMissing).with(vec![cause]);
-    }
-    if let Some(cause) = facts.unreachable() {
-        return Verdict::new(Word::Degraded, Reason::ClusterUnreachable).with(vec![cause]);
-    }
-    if let Some((reason, causes)) = facts.set_up_failure() {
-        return Verdict::new(Word::Degraded, reason).with(causes);
-    }
-    if let Some(verdict) = spec_change(facts) {
-        return verdict;
-    }
-    if let Some(verdict) = machines(facts) {
-        return verdict;
-    }
-    let (services, look_again) =
-        facts.services.as_ref().map_or((None, None), |services| self::services(facts, services));
-    if let Some(verdict) = services {
-        return verdict.until(look_again);
-    }
-    let verdict = if let Some(causes) = any(facts.other_conditions().filter(|condition| condition.is_false())) {
-        Verdict::new(Word::Degraded, Reason::ConditionFalse).with(causes)
-    } else if let Some(causes) = any(facts.other_conditions()) {
-        Verdict::new(Word::Unknown, Reason::ConditionUnknown).with(causes)
-    } else if cd.dry_run {
-        Verdict::new(Word::DryRun, Reason::DryRunOnLiveCluster)
-    } else {
-        Verdict::new(Word::Ready, Reason::Ready).since(facts.last_good_news())
+    let rules = match stage::of(facts) {
+        Stage::NeverUp => NEVER_UP,
+        Stage::Up | Stage::HasBeenUp => BEEN_UP,
     };
-    verdict.until(look_again)
+    let mut verdicts = rules.iter().filter_map(|rule| rule(facts));
+    let Some(pause) = pause(facts) else { return verdicts.next().unwrap_or_else(|| at_rest(facts)) };
+
+    // Work that the pause holds up may yet turn into a fault that it does not explain.
+    let mut expires = None;
+    for verdict in verdicts {
+        if outranks(&verdict, pause.reason, facts) {
+            return verdict;
+        }
+        expires = expires.or(verdict.expires);
+    }
+    pause.until(expires)
+}
+
+/// Which spec a verdict's fault is about.
+pub fn dating(facts: &Facts, verdict: &Verdict) -> Dating {
+    let own_ready = facts.release.and_then(|release| release.ready.as_ref());
+    match (verdict.reason, &facts.services) {
+        _ if facts.cd.behind || facts.release.is_some_and(|release| release.ready_behind) => Dating::Earlier,
+        // kcm's copy of the HelmRelease's Ready lags.
+        (Reason::HelmFailed, _) => Dating::earlier_if(own_ready.is_some_and(|ready| !ready.is_false())),
+        (Reason::ServiceStuck, Some(services)) => services.dating_of_a_timeout(Whose::Cluster),
+        (Reason::ServiceFailed | Reason::ServiceRemovalFailed | Reason::ServiceRejected, Some(services)) => {
+            services.faults(Whose::Cluster).iter().map(|fault| fault.dating).max().unwrap_or(Dating::Current)
+        }
+        _ => Dating::Current,
+    }
 }
 
 fn deletion(facts: &Facts, since: Time) -> Verdict {
@@ -81,9 +103,64 @@ fn deletion(facts: &Facts, since: Time) -> Verdict {
         under_way: (Word::Deleting, if has_failed { Reason::DeletionBlocked } else { Reason::Deleting }),
         given_up: (Word::Deleting, Reason::DeletionBlocked),
         last_progress: Some(since),
-        causes: vec![cause],
+        causes: [Some(cause), facts.outage.clone()].into_iter().flatten().collect(),
     };
     Verdict::of(work, &facts.clock).since(Some(since))
+}
+
+fn pause(facts: &Facts) -> Option<Verdict> {
+    if let Some(paused) = &facts.cd.paused {
+        return Some(Verdict::new(Word::Paused, Reason::Paused).since(paused.since));
+    }
+    if facts.fleet.is_paused(facts.cd) {
+        let since = facts.cluster.and_then(|cluster| cluster.pause_turned);
+        return Some(Verdict::new(Word::Paused, Reason::ClusterPaused).since(since));
+    }
+    if facts.release.is_some_and(|release| release.suspended) {
+        return Some(Verdict::new(Word::Paused, Reason::ReleaseSuspended));
+    }
+    None
+}
+
+fn outranks(verdict: &Verdict, pause: Reason, facts: &Facts) -> bool {
+    let is_fault = matches!(verdict.word, Word::Failed | Word::Degraded);
+    let came_first = facts.clock.memory.is_some_and(|memory| memory.reason == verdict.reason);
+    match verdict.reason.properties().outranks {
+        _ if is_fault && came_first => true,
+        Outranks::AnyPause => true,
+        Outranks::Suspension => pause == Reason::ReleaseSuspended,
+        Outranks::NoPause => false,
+    }
+}
+
+// It has never been up.
+
+fn failed_start(facts: &Facts) -> Option<Verdict> {
+    let (reason, causes) = facts.set_up_failure()?;
+    Some(Verdict::new(Word::Failed, reason).with(causes))
+}
+
+fn not_reported(facts: &Facts) -> Option<Verdict> {
+    if facts.cd.is_reported_on { None } else { Some(start(facts, Word::Pending, Reason::NotReported)) }
+}
+
+fn dry_run(facts: &Facts) -> Option<Verdict> {
+    if !facts.fleet.is_only_a_dry_run(facts.cd) {
+        return None;
+    }
+    Some(Verdict::new(Word::DryRun, Reason::DryRun).since(facts.cd.created))
+}
+
+fn no_evidence(facts: &Facts) -> Option<Verdict> {
+    if !facts.is_adopted_out_of_sight() || facts.services.as_ref().is_some_and(|services| services.ready() > 0) {
+        return None;
+    }
+    let unknown = || Verdict::new(Word::Unknown, Reason::NoEvidence).since(facts.start_progress());
+    Some(failed_services(facts).unwrap_or_else(unknown))
+}
+
+fn starting(facts: &Facts) -> Option<Verdict> {
+    Some(start(facts, Word::Provisioning, Reason::Starting))
 }
 
 fn start(facts: &Facts, word: Word, reason: Reason) -> Verdict {
@@ -105,6 +182,25 @@ fn start(facts: &Facts, word: Word, reason: Reason) -> Verdict {
     if verdict.word == word { verdict.since(facts.cd.created) } else { verdict }
 }
 
+// It has been up.
+
+fn degraded(reason: Reason, causes: Vec<Cause>) -> Option<Verdict> {
+    Some(Verdict::new(Word::Degraded, reason).with(causes))
+}
+
+fn missing(facts: &Facts) -> Option<Verdict> {
+    degraded(Reason::ClusterMissing, vec![facts.missing()?])
+}
+
+fn unreachable(facts: &Facts) -> Option<Verdict> {
+    degraded(Reason::ClusterUnreachable, vec![facts.unreachable()?])
+}
+
+fn failed_set_up(facts: &Facts) -> Option<Verdict> {
+    let (reason, causes) = facts.set_up_failure()?;
+    degraded(reason, causes)
+}
+
 fn spec_change(facts: &Facts) -> Option<Verdict> {
     let clock = &facts.clock;
     let mut causes = facts.set_up_waits();
@@ -120,8 +216,8 @@ fn spec_change(facts: &Facts) -> Option<Verdict> {
         under_way: (Word::Updating, Reason::SpecChanging),
         given_up: (Word::Degraded, Reason::UpdateStuck),
         // Helm may be waiting for the machines.
-        last_progress: began.max(facts.cluster.and_then(|(_, cluster)| facts.turned(cluster))),
-        causes,
+        last_progress: began.max(facts.cluster.and_then(|cluster| facts.turned(cluster))),
+        causes: facts.obstacle().into_iter().chain(causes).collect(),
     };
     Some(Verdict::of(work, clock))
 }
@@ -130,15 +226,15 @@ fn machines(facts: &Facts) -> Option<Verdict> {
     let mut causes = facts.machine_faults();
     causes.extend(facts.machine_change().map(Condition::cause));
     if causes.is_empty() {
-        let end = facts.settles_at()?;
+        facts.settles_at()?;
         let cause = Cause::new("Cluster API is not through with the last Helm upgrade", None);
-        return Some(Verdict::new(Word::Updating, Reason::NodesChanging).with(vec![cause]).until(Some(end)));
+        return Some(Verdict::new(Word::Updating, Reason::NodesChanging).with(vec![cause]));
     }
     let work = Work {
         under_way: (Word::Updating, Reason::NodesChanging),
         given_up: (Word::Degraded, machine_fault(facts)),
         last_progress: facts.machine_progress(),
-        causes,
+        causes: facts.obstacle().into_iter().chain(causes).collect(),
     };
     Some(Verdict::of(work, &facts.clock))
 }
@@ -153,54 +249,69 @@ fn machine_fault(facts: &Facts) -> Reason {
     }
 }
 
-/// The verdict, if the services call for one, and when they may call for another.
-fn services(facts: &Facts, services: &Services) -> (Option<Verdict>, Option<Time>) {
-    let clock = &facts.clock;
-    if let Some(first) = services.faults.first() {
-        let causes = services.faults.iter().map(|fault| fault.cause.clone()).collect();
-        return (Some(Verdict::new(Word::Degraded, first.reason).with(causes)), None);
-    }
+fn failed_services(facts: &Facts) -> Option<Verdict> {
+    let faults = facts.services.as_ref()?.faults(Whose::Cluster);
+    degraded(faults.first()?.reason, faults.into_iter().map(|fault| fault.cause).collect())
+}
 
-    // Reports are not collected for some seconds of a healthy start too.
-    let uncollected = services.uncollected();
-    let stale_from = uncollected.and_then(|condition| condition.since).map(|since| since + ONE_EVENT);
-    let look_again = stale_from.filter(|from| clock.now < *from);
-    let has_unready = services.ready() < services.total();
-    let verdict = if let Some(condition) = uncollected.filter(|_| look_again.is_none() && !has_unready) {
-        let work = Work {
-            under_way: (Word::Unknown, Reason::ServiceReportsStale),
-            given_up: (Word::Degraded, Reason::ServiceReportsStale),
-            last_progress: condition.since,
-            causes: vec![condition.cause()],
-        };
-        Some(Verdict::of(work, clock))
-    } else if services.are_paused() {
-        Some(Verdict::new(Word::Paused, Reason::ServicesPaused).with(services.waits(None)))
-    } else if has_unready {
-        Some(deployment_of_services(facts, services))
-    } else {
-        None
+fn stale_reports(facts: &Facts) -> Option<Verdict> {
+    let services = facts.services.as_ref()?;
+    let uncollected = services.uncollected()?;
+    if !services.are_done(Whose::Cluster) || facts.reports_are_stale_from().is_some_and(|from| facts.clock.now < from) {
+        return None;
+    }
+    let work = Work {
+        under_way: (Word::Unknown, Reason::ServiceReportsStale),
+        given_up: (Word::Degraded, Reason::ServiceReportsStale),
+        last_progress: uncollected.since,
+        causes: vec![uncollected.cause()],
     };
-    (verdict, look_again)
+    Some(Verdict::of(work, &facts.clock))
+}
+
+fn unready_services(facts: &Facts) -> Option<Verdict> {
+    let services = facts.services.as_ref()?;
+    if services.are_done(Whose::Cluster) {
+        None
+    } else if services.are_paused(Whose::Cluster) {
+        Some(Verdict::new(Word::Paused, Reason::ServicesPaused).with(services.waits(Whose::Cluster)))
+    } else {
+        Some(deployment_of_services(facts, services))
+    }
 }
 
 fn deployment_of_services(facts: &Facts, services: &Services) -> Verdict {
     let (cd, clock) = (facts.cd, &facts.clock);
-    let own_spec_since = cd.created.filter(|_| cd.generation == Some(1));
-    let guess = services.waiting_since(own_spec_since).unwrap_or(clock.now);
+    let own_spec_since = if cd.generation == Some(1) { cd.created } else { None };
+    let guess = services.waiting_since(Whose::Cluster, own_spec_since).unwrap_or(clock.now);
     let began = clock.start_of(Word::Deploying, &[Reason::ServiceStuck], Some(guess).max(facts.up_since()));
-    let mut causes = services.waits(None);
+    let mut causes = services.waits(Whose::Cluster);
     causes.extend(services.uncollected().map(Condition::cause));
     let work = Work {
         under_way: (Word::Deploying, Reason::ServicesDeploying),
         given_up: (Word::Degraded, Reason::ServiceStuck),
-        last_progress: services.last_progress().max(began),
+        last_progress: services.last_progress(Whose::Cluster).max(began),
         causes,
     };
     Verdict::of(work, clock)
 }
 
-fn any<'a>(conditions: impl Iterator<Item = &'a Condition>) -> Option<Vec<Cause>> {
-    let causes: Vec<Cause> = conditions.map(Condition::cause).collect();
-    if causes.is_empty() { None } else { Some(causes) }
+fn other_conditions(facts: &Facts) -> Option<Verdict> {
+    let (failed, unknown): (Vec<_>, Vec<_>) = facts.other_conditions().partition(|condition| condition.is_false());
+    let causes = |conditions: Vec<&Condition>| conditions.into_iter().map(Condition::cause).collect();
+    if !failed.is_empty() {
+        degraded(Reason::ConditionFalse, causes(failed))
+    } else if !unknown.is_empty() {
+        Some(Verdict::new(Word::Unknown, Reason::ConditionUnknown).with(causes(unknown)))
+    } else {
+        None
+    }
+}
+
+fn at_rest(facts: &Facts) -> Verdict {
+    if facts.cd.dry_run {
+        Verdict::new(Word::DryRun, Reason::DryRunOnLiveCluster)
+    } else {
+        Verdict::new(Word::Ready, Reason::Ready).since(facts.last_good_news())
+    }
 }

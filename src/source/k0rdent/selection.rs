@@ -3,10 +3,9 @@
 use sha2::{Digest, Sha256};
 
 use super::{
-    CLUSTER_DEPLOYMENTS,
-    fleet::Fleet,
-    kinds::Kind,
-    objects::{ClusterDeployment, Detail},
+    fleet::{Fleet, Host, Origin},
+    kinds::{CLUSTER_DEPLOYMENTS, Kind},
+    objects::{CLUSTER_NAME_LABEL, ClusterDeployment, Detail, RELEASE_LABEL},
 };
 use crate::{
     api,
@@ -15,10 +14,9 @@ use crate::{
 
 /// For more clusters, a call for each costs more than the whole lists do.
 const MOST_CLUSTERS: usize = 10;
-const RELEASE_LABEL: &str = "helm.toolkit.fluxcd.io/name";
-const CLUSTER_LABEL: &str = "cluster.x-k8s.io/cluster-name";
+pub const CLUSTER_LABEL: &str = "cluster.x-k8s.io/cluster-name";
 
-pub fn select(fleet: &Fleet, kind: Kind, targets: &Targets) -> Selection {
+pub fn select(fleet: &Fleet, origin: Origin, targets: &Targets) -> Selection {
     if targets.resource != CLUSTER_DEPLOYMENTS || targets.objects.len() > MOST_CLUSTERS {
         return Selection::All;
     }
@@ -26,15 +24,48 @@ pub fn select(fleet: &Fleet, kind: Kind, targets: &Targets) -> Selection {
     for json in targets.objects.values() {
         deployments.extend(api::decode(json).ok().map(|cd| ClusterDeployment::trim(cd, Detail::Cell)));
     }
-    let names: Vec<&str> = targets.objects.keys().map(|key| key.name.as_str()).collect();
-    match kind {
+    let host = fleet.host(origin);
+    if Kind::HOSTED.contains(&origin.kind) {
+        // One that kcm has yet to see does not say which region it is for.
+        deployments
+            .retain(|cd| !cd.is_reported_on || fleet.host_of(cd).is_some_and(|its| its.location == host.location));
+        if deployments.is_empty() {
+            return Selection::Nothing;
+        }
+    }
+    let names: Vec<&str> = deployments.iter().map(|cd| cd.key.name.as_str()).collect();
+    match origin.kind {
         Kind::MultiClusterService => Selection::All,
-        Kind::ClusterDeployment => Selection::Nothing,
+        Kind::Region if deployments.iter().any(|cd| cd.region.is_some()) => Selection::All,
+        Kind::ClusterDeployment | Kind::ClusterProfile | Kind::Region => Selection::Nothing,
         Kind::HelmRelease => Selection::Only(names.iter().map(|name| Filter::Name(name.to_string())).collect()),
         Kind::Cluster | Kind::SveltosCluster => Selection::Only(vec![with_label(RELEASE_LABEL, &names)]),
-        Kind::MachinePool | Kind::MachineDeployment => machine_groups(fleet, &deployments),
+        Kind::ClusterSummary | Kind::ClusterConfiguration => {
+            Selection::Only(vec![with_label(CLUSTER_NAME_LABEL, &names)])
+        }
+        Kind::MachinePool | Kind::MachineDeployment => machine_groups(fleet, host, &deployments),
         Kind::ServiceSet => service_sets(fleet, &deployments),
+        Kind::Profile => profiles(fleet, &deployments),
     }
+}
+
+/// A Profile has the name of its ServiceSet.
+fn profiles(fleet: &Fleet, deployments: &[ClusterDeployment]) -> Selection {
+    if fleet.is_loading(&[Kind::ServiceSet, Kind::MultiClusterService]) {
+        return Selection::NotYetKnown;
+    }
+    let mut filters = Vec::new();
+    for cd in deployments {
+        // The sets that are still to come are among them, so that a wait need not ask again.
+        filters.push(Filter::Name(cd.key.name.to_string()));
+        for mcs in fleet.selecting(&cd.key, &cd.labels) {
+            filters.push(Filter::Name(service_set_name(&cd.key.name, &mcs.name)));
+        }
+        filters.extend(fleet.sets.of(&cd.key).iter().map(|(name, _)| Filter::Name(name.to_string())));
+    }
+    filters.sort();
+    filters.dedup();
+    Selection::Only(filters)
 }
 
 fn with_label(key: &str, values: &[&str]) -> Filter {
@@ -43,14 +74,14 @@ fn with_label(key: &str, values: &[&str]) -> Filter {
     Filter::Labels(format!("{key} in ({})", values.join(",")))
 }
 
-fn machine_groups(fleet: &Fleet, deployments: &[ClusterDeployment]) -> Selection {
-    if fleet.is_loading(&[Kind::Cluster]) {
+fn machine_groups(fleet: &Fleet, host: &Host, deployments: &[ClusterDeployment]) -> Selection {
+    if *fleet.presence(host.need(Kind::Cluster)) == Presence::Loading {
         return Selection::NotYetKnown;
     }
     let mut clusters = Vec::new();
     for cd in deployments {
         clusters.push(cd.key.name.as_str());
-        clusters.extend(fleet.clusters.of(&cd.key).iter().map(|(name, _)| name.as_str()));
+        clusters.extend(host.clusters.of(&cd.key).iter().map(|(name, _)| name.as_str()));
     }
     // Cluster API puts the label on a moment after the object is made.
     Selection::Only(vec![with_label(CLUSTER_LABEL, &clusters), Filter::Labels(format!("!{CLUSTER_LABEL}"))])

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use super::{
-    clock::{Clock, Memory},
+    cells::Cells,
     explain,
     facts::Facts,
     fields::{self, DisplayFields},
     fleet::Fleet,
     kinds::Kind,
-    objects::{ClusterDeployment, Time},
-    reasons::{Reason, Word},
+    objects::ClusterDeployment,
+    reasons::{Reason, Verdict},
+    region::{self, Link},
     rules,
     store::Store,
 };
@@ -18,18 +19,19 @@ use crate::{
     api::{self, meta::Key},
     overlay::Overlay,
     related::{self, Query, Related, RelatedSet},
-    source::{Computed, Pass, Postponed, Source, Subject, explanation::Explanation},
+    source::{
+        Computed, Pass, Postponed, Purpose, Source, Subject,
+        explanation::Explanation,
+        status::{Time, Word},
+    },
 };
-
-/// All but ClusterDeployments themselves.
-pub const KINDS: &[Kind] = Kind::ALL.split_at(Kind::ALL.len() - 1).0;
 
 pub struct DeploymentView {
     related: Arc<RelatedSet<Store>>,
     overlay: Overlay,
 }
 
-struct Row {
+struct Deployment {
     view: Arc<DeploymentView>,
     cd: Result<ClusterDeployment, String>,
 }
@@ -41,22 +43,33 @@ impl DeploymentView {
 
     /// The fields that read a kind that cannot be listed. The word reads them all.
     fn held(&self, fleet: &Fleet) -> Vec<String> {
-        let lacks = |kinds: &[Kind]| kinds.iter().any(|kind| fleet.is_out_of_reach(*kind));
+        let lacks = |kinds: &[Kind]| kinds.iter().any(|kind| fleet.is_out_of_reach(*kind as usize));
         let is_held = |name: &str| match name {
             "readyServices" | "totalServices" | "servicesRatio" => {
-                lacks(&[Kind::ServiceSet, Kind::MultiClusterService])
+                lacks(&[Kind::ServiceSet, Kind::MultiClusterService, Kind::ClusterSummary, Kind::ClusterConfiguration])
             }
             "readyNodes" | "totalNodes" | "nodesRatio" => {
                 lacks(&[Kind::Cluster, Kind::MachinePool, Kind::MachineDeployment])
             }
-            _ => lacks(KINDS),
+            _ => lacks(Kind::OF_A_CLUSTER),
         };
         self.overlay.fields.iter().filter(|field| is_held(&field.name)).map(|field| field.name.clone()).collect()
     }
-}
 
-pub fn clock(store: &Store, pass: &Pass) -> Clock {
-    Clock { now: pass.now.into(), timeout: store.timeout, memory: Memory::of(pass.previous) }
+    /// The object that answers for a cluster's fault, so that one cause raises one alert.
+    fn blame(&self, facts: &Facts, verdict: &Verdict) -> Option<String> {
+        use Reason::{ServiceFailed, ServiceProviderDown, ServiceRejected, ServiceRemovalFailed, ServiceStuck};
+        match verdict.reason {
+            _ if verdict.word != Word::Degraded => None,
+            Reason::RegionUnreachable => region::blame(facts.cd),
+            ServiceFailed | ServiceRemovalFailed | ServiceRejected | ServiceProviderDown | ServiceStuck
+                if self.related.store.has_rollouts =>
+            {
+                Some(format!("MultiClusterService/{}", facts.services.as_ref()?.blame()?))
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Source for DeploymentView {
@@ -70,7 +83,7 @@ impl Source for DeploymentView {
 
     fn read(self: Arc<Self>, _: &Key, json: &str, _: &related::Kind) -> Box<dyn Subject> {
         let cd = api::decode(json).map(|cd| ClusterDeployment::trim(cd, self.related.store.detail));
-        Box::new(Row { cd: cd.map_err(|error| error.to_string()), view: self })
+        Box::new(Deployment { cd: cd.map_err(|error| error.to_string()), view: self })
     }
 
     fn is_quick(&self) -> bool {
@@ -78,29 +91,32 @@ impl Source for DeploymentView {
     }
 }
 
-impl Subject for Row {
+impl Subject for Deployment {
     fn compute(&self, pass: &mut Pass, computed: &mut Computed) -> Result<(), Postponed> {
-        let store = &self.view.related.store;
-        let (fleet, clock) = (self.view.related.read(), clock(store, pass));
-        if fleet.is_loading(KINDS) {
+        let fleet = self.view.related.read();
+        if fleet.is_loading(Kind::OF_A_CLUSTER) {
             return Err(Postponed::Loading);
         }
+        let cells = Cells::of(pass.previous);
+        let clock = self.view.related.store.clock(pass.now, cells);
         let Ok(cd) = &self.cd else {
             computed.fields = fields::to_fields(&DisplayFields::unknown(&clock));
             return Ok(());
         };
-        let facts = Facts::gather(cd, &fleet, clock);
+        let link = region::link(cd, &fleet);
+        if link == Link::Loading || (pass.purpose == Purpose::Admit && link.is_for_the_writer(cells)) {
+            return Err(Postponed::Loading);
+        }
+
+        let facts = Facts::gather(cd, &fleet, cells, clock);
         let verdict = rules::decide(&facts).not_before(cd.created);
         computed.fields = fields::to_fields(&DisplayFields::new(&facts, &verdict));
         computed.held = self.view.held(&fleet);
         computed.expire(verdict.expires.map(Time::timestamp));
-
-        let of_services =
-            [Reason::ServiceFailed, Reason::ServiceRejected, Reason::ServiceProviderDown, Reason::ServiceStuck];
-        if store.has_rollouts && verdict.word == Word::Degraded && of_services.contains(&verdict.reason) {
-            let blamed = facts.services.as_ref().and_then(|services| services.blame());
-            computed.caused_by = blamed.map(|name| format!("MultiClusterService/{name}"));
-        }
+        computed.expire(facts.next_look().map(Time::timestamp));
+        computed.caused_by = self.view.blame(&facts, &verdict);
+        computed.unread_region = region::unread(cd, &fleet);
+        rules::dating(&facts, &verdict).mark(&verdict, &clock, computed);
         Ok(())
     }
 
@@ -113,9 +129,10 @@ impl Subject for Row {
     }
 
     fn explain(&self, pass: &mut Pass, _: &Computed, explanation: &mut Explanation) {
-        let store = &self.view.related.store;
+        let cells = Cells::of(pass.previous);
+        let clock = self.view.related.store.clock(pass.now, cells);
         match &self.cd {
-            Ok(cd) => explain::cluster(&Facts::gather(cd, &self.view.related.read(), clock(store, pass)), explanation),
+            Ok(cd) => explain::cluster(&Facts::gather(cd, &self.view.related.read(), cells, clock), explanation),
             Err(error) => explain::unreadable(error, explanation),
         }
     }

@@ -59,3 +59,27 @@ fn a_shipped_policy_is_known_by_its_project() {
     let (table, _) = both_outputs(&mut on(&dump(&[helm_release("a")]), &["preview", "--policy", "flux"]));
     assert_eq!(Table::parse(&table).select("NAME STATUS"), ["a Ready"]);
 }
+
+/// Each file in tests/cases/k0rdent/commands says in its comments what to run on it, and what is right.
+#[test]
+fn every_case_reads_as_its_comments_say() {
+    let files = Vec::from_iter(std::fs::read_dir(repository("tests/cases/k0rdent/commands")).unwrap());
+    assert!(files.len() >= 10);
+    for file in files.into_iter().map(|file| file.unwrap().path()) {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let comments = |prefix: &'static str| text.lines().filter_map(move |line| line.strip_prefix(prefix));
+        let mut command = Command::new(BINARY);
+        command.env_clear().args(comments("# run: ").next().unwrap().split(' '));
+        let (printed, _) = both_outputs(command.args(["--now", "2026-01-10T12:00:00Z", "-f"]).arg(&file));
+        for claim in comments("# right: ") {
+            let cell = |column: &str| Table::parse(&printed).select(column).remove(0);
+            let holds = match claim.splitn(3, ' ').collect::<Vec<_>>()[..] {
+                ["output", "has", part] => printed.contains(part),
+                [column, "has", part] => cell(column).contains(part),
+                [column, "is", words] => words.split(" or ").any(|word| word == cell(column)),
+                _ => panic!("{claim}"),
+            };
+            assert!(holds, "{}: {claim}:\n{printed}", file.display());
+        }
+    }
+}

@@ -1,16 +1,21 @@
 //! What a ClusterDeployment's chart makes, and the HelmRelease that installs it.
 
-use super::{Condition, Detail, Time};
-use crate::api::{
-    cluster_api::{self, Counters},
-    flux,
-    meta::{self, Key, Metadata},
-    sveltos,
+use super::condition::{Condition, Detail};
+use crate::{
+    api::{
+        cluster_api::{self, Counters},
+        flux,
+        meta::{self, Key, Metadata},
+        sveltos,
+    },
+    source::{k0rdent::gist, status::Time},
 };
 
 /// Flux, which installs the cluster's chart for kcm, labels what it creates with the ClusterDeployment's name.
-const RELEASE_LABEL: &str = "helm.toolkit.fluxcd.io/name";
+pub const RELEASE_LABEL: &str = "helm.toolkit.fluxcd.io/name";
 const CHANGES: [&str; 3] = ["RollingOut", "ScalingUp", "ScalingDown"];
+/// The conditions whose reasons come from a provider. The summary has only their messages.
+const PROVIDED: [&str; 3] = ["TopologyReconciled", "InfrastructureReady", "ControlPlaneAvailable"];
 
 fn deployment_of(metadata: &Metadata) -> Option<Key> {
     Some(Key::new(&metadata.namespace, metadata.labels.get(RELEASE_LABEL)?))
@@ -34,6 +39,11 @@ pub struct Cluster {
     pub advanced: Option<Time>,
     pub control_plane: Counters,
     pub workers: Counters,
+    pub paused: bool,
+    /// When a pause last began or ended.
+    pub pause_turned: Option<Time>,
+    /// What keeps it from getting on, where a condition names a fault.
+    pub obstacle: Option<Box<str>>,
 }
 
 impl Cluster {
@@ -74,9 +84,27 @@ impl Cluster {
             advanced: all().filter(is_step).filter_map(since).max(),
             control_plane: if has_nodes { current.control_plane } else { Counters::default() },
             workers: current.workers,
+            paused: spec.paused
+                || metadata.annotations.contains_key("cluster.x-k8s.io/paused")
+                || find("Paused").is_some_and(meta::Condition::is_true),
+            pause_turned: find("Paused").and_then(since),
+            obstacle: PROVIDED.into_iter().chain(CHANGES).filter_map(find).find_map(|c| obstacle(c, detail)),
         };
         Some((deployment, cluster))
     }
+}
+
+fn obstacle(condition: &meta::Condition, detail: Detail) -> Option<Box<str>> {
+    let meta::Condition { r#type, reason, message, .. } = condition;
+    if CHANGES.contains(&r#type.as_str()) {
+        // Cluster API says so even while the condition is False.
+        return if message.contains("blocked") { Some(detail.keep(message).into()) } else { None };
+    }
+    if condition.is_true() || !gist::names_a_fault(reason) {
+        return None;
+    }
+    let message = if message.is_empty() { String::new() } else { format!(": {}", detail.keep(message)) };
+    Some(format!("{type}: {reason}{message}").into())
 }
 
 /// A MachinePool or a MachineDeployment.
@@ -138,11 +166,12 @@ pub struct SveltosCluster {
     /// It has missed several tries in a row.
     pub down: bool,
     pub failure: Box<str>,
+    pub paused: bool,
 }
 
 impl SveltosCluster {
     pub fn trim(
-        sveltos::SveltosCluster { metadata, status, .. }: sveltos::SveltosCluster,
+        sveltos::SveltosCluster { metadata, spec, status }: sveltos::SveltosCluster,
         detail: Detail,
     ) -> Option<(Key, Self)> {
         let cluster = Self {
@@ -150,6 +179,7 @@ impl SveltosCluster {
             ready: status.ready,
             down: status.connection_status == "Down",
             failure: detail.keep(&status.failure_message).into(),
+            paused: spec.paused,
         };
         Some((deployment_of(&metadata)?, cluster))
     }
@@ -162,15 +192,23 @@ pub struct HelmRelease {
     pub behind: bool,
     /// Nor has it been with any.
     pub is_new: bool,
+    /// Its Ready is about an earlier spec.
+    pub ready_behind: bool,
+    /// Flux then moves `observedGeneration` without acting.
+    pub suspended: bool,
 }
 
 impl HelmRelease {
-    pub fn trim(flux::HelmRelease { metadata, status, .. }: flux::HelmRelease, detail: Detail) -> (Key, Self) {
+    pub fn trim(flux::HelmRelease { metadata, spec, status }: flux::HelmRelease, detail: Detail) -> (Key, Self) {
         let observed = status.observed_generation.unwrap_or(-1);
+        let ready = status.conditions.iter().find(|condition| condition.r#type == "Ready");
         let release = Self {
-            ready: Condition::find(&status.conditions, "Ready", detail),
+            ready: ready.map(|ready| Condition::new(ready, detail)),
             behind: metadata.is_ahead_of(Some(observed)),
             is_new: observed < 1 && metadata.generation.is_some(),
+            ready_behind: metadata.generation > Some(1)
+                && metadata.is_ahead_of(ready.and_then(|ready| ready.observed_generation).or(Some(observed))),
+            suspended: spec.suspend,
         };
         (Key::new(&metadata.namespace, &metadata.name), release)
     }

@@ -2,11 +2,15 @@
 
 use internment::ArcIntern;
 
-use super::Time;
-use crate::{api::meta, source::explanation::Cause, text};
-
-/// The longest `errorSummary`, and so the longest message worth caching.
-pub const MESSAGE_LIMIT: usize = 160;
+use crate::{
+    api::meta,
+    source::{
+        explanation::Cause,
+        k0rdent::gist,
+        status::{MESSAGE_LIMIT, Time},
+    },
+    text,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {
@@ -19,7 +23,8 @@ pub enum Detail {
 impl Detail {
     pub fn keep(self, message: &str) -> String {
         match self {
-            Self::Cell => text::one_line(message, MESSAGE_LIMIT),
+            _ if message.is_empty() => String::new(),
+            Self::Cell => text::one_line(&gist::of(message), MESSAGE_LIMIT),
             Self::Full => message.trim().to_owned(),
         }
     }

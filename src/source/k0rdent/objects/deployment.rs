@@ -1,10 +1,15 @@
 //! A ClusterDeployment.
 
-use super::{Condition, Detail, Service, Time, service};
+use internment::ArcIntern;
+
+use super::{
+    condition::{Condition, Detail},
+    service::{self, Service},
+};
 use crate::{
     api::{k0rdent as api, meta::Key},
     related::Tags,
-    source::k0rdent::clock::Memory,
+    source::{k0rdent::cells::Cells, status::Time},
 };
 
 /// kcm's own verdicts. Ready is True for a dry run and between waves of services, and up to v1.8 it says Failed while
@@ -23,8 +28,9 @@ pub struct ClusterDeployment {
     pub dry_run: bool,
     /// kcm has not acted on the latest spec yet.
     pub behind: bool,
-    /// Its Cluster API and Sveltos objects are in another cluster.
-    pub regional: bool,
+    /// The region that has its Cluster API and Sveltos objects, unless they are here.
+    pub region: Option<ArcIntern<String>>,
+    pub credential: ArcIntern<String>,
     /// Going by the name of its template, which counts only where there is no other evidence.
     pub looks_adopted: bool,
     pub services: Box<[Service]>,
@@ -41,8 +47,8 @@ pub struct ClusterDeployment {
     pub deleting: Option<Condition>,
     /// Every other condition that is not True, by type.
     pub unmet: Box<[Condition]>,
-    /// What its own cells say.
-    pub memory: Option<Memory>,
+    /// What its own cells say, for the view of MultiClusterServices.
+    pub cells: Cells,
 }
 
 impl ClusterDeployment {
@@ -71,9 +77,10 @@ impl ClusterDeployment {
             deleted: metadata.deletion_timestamp.map(Time::from),
             dry_run: spec.dry_run,
             behind: metadata.is_ahead_of(status.observed_generation),
-            regional: !status.region.is_empty(),
+            region: if status.region.is_empty() { None } else { Some(ArcIntern::new(status.region)) },
+            credential: ArcIntern::new(spec.credential),
             looks_adopted: spec.template.contains("adopted"),
-            services: service::wanted(&spec.service_spec.services),
+            services: service::list(&spec.service_spec.services),
             is_reported_on: !conditions.is_empty(),
             set_up,
             summary: find(SUMMARY),
@@ -82,7 +89,7 @@ impl ClusterDeployment {
             paused: find("Paused").filter(Condition::is_true),
             deleting: find("Deleting").filter(Condition::is_true),
             unmet: unmet.into(),
-            memory: None,
+            cells: Cells::default(),
         }
     }
 }

@@ -5,13 +5,18 @@ mod condition;
 mod deployment;
 mod selector;
 mod service;
-mod time;
+mod set;
+mod sveltos;
 
 pub use self::{
-    cluster::{Cluster, HelmRelease, MachineGroup, SveltosCluster},
-    condition::{Condition, Detail, MESSAGE_LIMIT},
+    cluster::{Cluster, HelmRelease, MachineGroup, RELEASE_LABEL, SveltosCluster},
+    condition::{Condition, Detail},
     deployment::ClusterDeployment,
     selector::ClusterSelector,
-    service::{MultiClusterService, Report, Service, ServiceSet},
-    time::Time,
+    service::{Action, MultiClusterService, Service},
+    set::{Report, ServiceSet, ServiceType},
+    sveltos::{
+        CLUSTER_NAME_LABEL, Chart, ClusterConfiguration, ClusterSummary, Deployed, Feature, MANAGEMENT, Profile,
+        ReleaseTrouble, is_conflict,
+    },
 };

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
-use regex_lite::Regex;
+use regex::Regex;
 
 use crate::related::{Query, Tags};
 

@@ -10,12 +10,11 @@ use crate::{
     source::{
         ERRORS, REASON, SINCE, WORD,
         k0rdent::{
-            clock::Clock,
-            fields::{Standing, UNKNOWN, column, schemas},
+            fields::{UNKNOWN, column, error_summary, overlay_of},
             objects::MultiClusterService,
-            reasons::{Reason, Word},
-            verdict::Verdict,
+            reasons::{Clock, Reason, ShownOn, Verdict},
         },
+        status::{Standing, Word},
     },
     text,
 };
@@ -25,27 +24,30 @@ use crate::{
 pub struct RolloutFields {
     /// The state of the rollout in one word. Run `statline why mcs/NAME` for its clusters, grouped by cause.
     ///
-    /// Ready: each service is deployed on every cluster, at the wanted template.
+    /// Ready: each service is deployed on every cluster, at the wanted template and with the wanted values.
     /// Deploying: some are not yet.
     /// Waiting: it waits for a MultiClusterService that it depends on.
-    /// Degraded: on some cluster a service has failed, is stuck or cannot be deployed.
+    /// Degraded: on some cluster a service has failed, is stuck, is held by another source, or cannot be deployed or
+    /// uninstalled.
+    /// Paused: all that is left to do is on clusters or ServiceSets that are paused.
     /// Failed: it fails validation, so k0rdent goes no further with it.
     /// NoClusters: it selects no cluster.
     /// Deleting: it is being deleted.
-    /// Unknown: the object cannot be read, or k0rdent is older than v1.3.
+    /// Unknown: a region has just stopped answering, the object cannot be read, or k0rdent is older than v1.3.
     pub short_status: String,
     #[serde(flatten)]
     pub standing: Standing,
-    /// When Failed or Degraded: the most common cause, on how many clusters, and how many other causes there are.
+    /// When Failed or Degraded: the most common cause, on how many clusters, and how many other causes there are. When
+    /// Deleting: what it waits for.
     pub error_summary: Option<String>,
     /// Ready clusters out of all that it has, such as 277/300.
     pub clusters_ratio: String,
-    /// On how many clusters each of its services is deployed at the wanted template.
+    /// On how many clusters each of its services is deployed as it is wanted, and each that it had is gone.
     pub ready_clusters: Option<usize>,
     /// On how many clusters one of its services has failed, is stuck or cannot be deployed.
     pub failed_clusters: Option<usize>,
-    /// How many ClusterDeployments it selects that are not being deleted, plus the management cluster under
-    /// self-management.
+    /// How many ClusterDeployments it selects that are neither being deleted nor dry runs, plus the management cluster
+    /// under self-management.
     pub total_clusters: Option<usize>,
     /// Services that are ready on every cluster, out of those wanted.
     pub services_ratio: String,
@@ -67,13 +69,13 @@ impl RolloutFields {
     }
 
     pub fn new(mcs: &MultiClusterService, tally: &Tally, verdict: &Verdict, clock: &Clock) -> Self {
-        let mut wanted: Vec<_> = mcs.services.iter().map(|service| &service.id).collect();
+        let mut wanted: Vec<_> = mcs.wanted().map(|service| &service.id).collect();
         wanted.dedup();
         let everywhere = wanted.iter().filter(|id| tally.total > 0 && !tally.unready.contains(id)).count();
         Self {
             short_status: verdict.word.to_string(),
             standing: Standing::new(verdict, clock, mcs.generation),
-            error_summary: verdict.error_summary(),
+            error_summary: error_summary(verdict),
             clusters_ratio: text::ratio(tally.ready, tally.total),
             ready_clusters: Some(tally.ready),
             failed_clusters: Some(tally.failed),
@@ -84,25 +86,6 @@ impl RolloutFields {
 }
 
 pub fn overlay(timeout: SignedDuration) -> Overlay {
-    use Reason::*;
-    let reasons = [
-        Deleting,
-        ServiceRejected,
-        NoClusters,
-        ServiceFailed,
-        ServiceProviderDown,
-        ServiceStuck,
-        ClusterUnreachable,
-        ClusterMissing,
-        SetupFailed,
-        HelmFailed,
-        StartTimedOut,
-        WaitingForDependency,
-        ServicesDeploying,
-        Ready,
-        ServiceReportsStale,
-        Unreadable,
-    ];
     let columns = vec![
         column("Status", Some(WORD), false),
         column("Clusters", Some("clustersRatio"), false),
@@ -112,6 +95,5 @@ pub fn overlay(timeout: SignedDuration) -> Overlay {
         column("Reason", Some(REASON), true),
         column("Errors", Some(ERRORS), true),
     ];
-    let fields = schemas::<RolloutFields>(|reason| reasons.contains(&reason), timeout);
-    Overlay { fields, layouts: vec![columns], ..Overlay::default() }
+    overlay_of::<RolloutFields>(ShownOn::Rollouts, columns, timeout)
 }

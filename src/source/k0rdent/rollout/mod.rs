@@ -1,6 +1,8 @@
 //! The view of MultiClusterServices, as a source.
 
+mod explain;
 mod fields;
+mod groups;
 mod rules;
 mod tally;
 
@@ -9,22 +11,21 @@ use std::{sync::Arc, time::Duration};
 pub use self::fields::overlay;
 use self::{fields::RolloutFields, tally::Tally};
 use super::{
-    clock::Clock,
-    explain,
+    cells::{self, Cells},
     fields::to_fields,
     kinds::Kind,
-    objects::{MultiClusterService, Time},
-    reasons::Reason,
+    objects::{Detail, MultiClusterService},
+    reasons::{Clock, Reason, Verdict},
     store::Store,
-    view::clock,
 };
 use crate::{
     api::{self, meta::Key},
     overlay::Overlay,
     related::{self, Related, RelatedSet},
     source::{
-        Computed, Pass, Postponed, Source, Subject,
-        explanation::{Explanation, Section},
+        Computed, Pass, Postponed, Purpose, Source, Subject,
+        explanation::Explanation,
+        status::{Time, Word},
     },
 };
 
@@ -42,7 +43,7 @@ pub struct RolloutView {
     overlay: Overlay,
 }
 
-struct Row {
+struct Rollout {
     view: Arc<RolloutView>,
     mcs: Result<MultiClusterService, String>,
 }
@@ -54,7 +55,7 @@ impl RolloutView {
 
     /// A change between two turns touches the row, so a mixed count is soon counted again.
     fn tally(&self, mcs: &MultiClusterService, clock: &Clock) -> Result<Tally, Postponed> {
-        let mut tally = Tally::default();
+        let mut tally = Tally::new(self.related.store.detail == Detail::Full);
         let mut last: Option<Key> = None;
         loop {
             let fleet = self.related.read();
@@ -67,12 +68,18 @@ impl RolloutView {
             }
             last = turn.last().map(|cd| cd.key.clone());
             if last.is_none() {
-                if mcs.manages_self {
-                    tally.add_management_cluster(mcs, &fleet);
-                }
-                return Ok(tally);
+                tally.finish(mcs, &fleet);
+                return if tally.awaits_a_region { Err(Postponed::Loading) } else { Ok(tally) };
             }
         }
+    }
+
+    fn decide(&self, mcs: &MultiClusterService, tally: &Tally, pass: &Pass, clock: &Clock) -> Verdict {
+        if !self.related.read().has(Kind::ServiceSet) {
+            return Verdict::new(Word::Unknown, Reason::ServiceReportsStale);
+        }
+        let was_ready = mcs.generation.is_some() && cells::ready_generation(pass.previous) == mcs.generation;
+        rules::decide(mcs, tally, was_ready, clock).not_before(mcs.created)
     }
 }
 
@@ -87,7 +94,7 @@ impl Source for RolloutView {
 
     fn read(self: Arc<Self>, _: &Key, json: &str, _: &related::Kind) -> Box<dyn Subject> {
         let mcs = api::decode(json).map(|mcs| MultiClusterService::trim(mcs, self.related.store.detail));
-        Box::new(Row { mcs: mcs.map_err(|error| error.to_string()), view: self })
+        Box::new(Rollout { mcs: mcs.map_err(|error| error.to_string()), view: self })
     }
 
     fn pace(&self) -> Duration {
@@ -96,10 +103,9 @@ impl Source for RolloutView {
     }
 }
 
-impl Subject for Row {
+impl Subject for Rollout {
     fn compute(&self, pass: &mut Pass, computed: &mut Computed) -> Result<(), Postponed> {
-        let store = &self.view.related.store;
-        let clock = clock(store, pass);
+        let clock = self.view.related.store.clock(pass.now, Cells::of(pass.previous));
         let Ok(mcs) = &self.mcs else {
             computed.fields = to_fields(&RolloutFields::unknown(Reason::Unreadable, &clock));
             return Ok(());
@@ -108,12 +114,22 @@ impl Subject for Row {
             return Err(Postponed::TooCostly);
         }
         let tally = self.view.tally(mcs, &clock)?;
-        let verdict = rules::decide(mcs, &tally, &clock).not_before(mcs.created);
+        let was_cut_off = clock.memory.is_some_and(|memory| memory.reason == Reason::RegionUnreachable);
+        if pass.purpose == Purpose::Admit && (tally.is_for_the_writer || (tally.has_links && was_cut_off)) {
+            return Err(Postponed::Loading);
+        }
+        let verdict = self.view.decide(mcs, &tally, pass, &clock);
         computed.fields = to_fields(&RolloutFields::new(mcs, &tally, &verdict, &clock));
         computed.expire(verdict.expires.map(Time::timestamp));
+        computed.expire(tally.next_look.map(Time::timestamp));
+        computed.unread_region = tally.unread_regions.first().cloned();
+        if (verdict.word, verdict.reason) == (Word::Degraded, Reason::RegionUnreachable) {
+            computed.caused_by = tally.region_to_blame.clone();
+        }
+        rules::dating(mcs, &tally, &verdict).mark(&verdict, &clock, computed);
 
         let fleet = self.view.related.read();
-        if Kind::ALL.into_iter().any(|kind| fleet.is_out_of_reach(kind)) {
+        if Kind::ALL.into_iter().any(|kind| fleet.is_out_of_reach(kind as usize)) {
             computed.held = self.view.overlay.fields.iter().map(|field| field.name.clone()).collect();
         }
         if !fleet.has(Kind::ServiceSet) {
@@ -127,25 +143,16 @@ impl Subject for Row {
     }
 
     fn explain(&self, pass: &mut Pass, _: &Computed, explanation: &mut Explanation) {
-        let clock = clock(&self.view.related.store, pass);
+        let clock = self.view.related.store.clock(pass.now, Cells::of(pass.previous));
         let mcs = match &self.mcs {
             Ok(mcs) => mcs,
-            Err(error) => return explain::unreadable(error, explanation),
+            Err(error) => return super::explain::unreadable(error, explanation),
         };
         let Ok(tally) = self.view.tally(mcs, &clock) else { return };
-        let verdict = rules::decide(mcs, &tally, &clock);
-        let fields = RolloutFields::new(mcs, &tally, &verdict, &clock);
-        explain::verdict(verdict, explanation);
-
-        let waiting = tally.total - tally.ready - tally.failed;
-        let summary = format!("{} ready, {} failed, {waiting} under way", fields.clusters_ratio, tally.failed);
-        explanation.sections.push(Section::new("Clusters", summary, &[]));
-        let mut services = Section::new("Services", fields.services_ratio, &["SERVICE", "WANTED", "READY"]);
-        for service in &mcs.services {
-            let state =
-                if tally.total == 0 || tally.unready.contains(&service.id) { "not everywhere" } else { "everywhere" };
-            services.rows.push(vec![service.id.to_string(), service.template.to_string(), state.to_owned()]);
+        let verdict = self.view.decide(mcs, &tally, pass, &clock);
+        if verdict.reason != Reason::ServiceReportsStale {
+            explanation.sections = explain::sections(mcs, &tally, RolloutFields::new(mcs, &tally, &verdict, &clock));
         }
-        explanation.sections.push(services);
+        super::explain::verdict(verdict, explanation);
     }
 }

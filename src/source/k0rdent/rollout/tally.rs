@@ -2,22 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::groups::Groups;
 use crate::{
     api::meta::Key,
     source::{
         explanation::Cause,
         k0rdent::{
-            clock::Clock,
+            dating::Dating,
             facts::Facts,
             fleet::Fleet,
-            objects::{ClusterDeployment, MultiClusterService, Time},
-            reasons::{Reason, Word},
+            objects::{ClusterDeployment, MultiClusterService},
+            reasons::{Clock, Reason, Verdict},
+            region::{self, Link},
             rules,
-            services::{self, Services, Site},
-            verdict::Verdict,
+            services::{self, Services, Site, State, Whose},
         },
+        status::{Time, Word},
     },
-    text,
 };
 
 const MANAGEMENT_CLUSTER: &str = "(management cluster)";
@@ -29,112 +30,225 @@ pub struct Tally {
     pub failed: usize,
     /// The services that are not ready on some cluster.
     pub unready: BTreeSet<Key>,
-    /// Clusters by what is wrong there, and by what they wait for.
+
+    /// Clusters by what is wrong there.
     pub faults: Groups,
+    /// Which spec the faults are about.
+    pub dating: Dating,
+    /// Clusters whose region has just stopped answering.
+    pub unknown: Groups,
+    /// Clusters that have work left, and those on which a pause holds it up.
     pub waits: Groups,
-    /// How many of the waiting clusters have no ServiceSet of this one yet.
-    pub without_a_set: usize,
+    pub paused: Groups,
+    /// How many of the waiting clusters `dependsOn` holds back.
+    pub held_back: usize,
+    /// Paused clusters that look ready, with when they became so. Sveltos would not say if it had a change to apply.
+    pub ready_but_paused: Vec<(String, Option<Time>)>,
+
+    /// Once it is being deleted: the clusters that still have a set of it, and the others that depend on it.
+    pub remaining: Vec<String>,
+    pub removal_failures: Groups,
+    pub dependents: Vec<String>,
+
     pub last_progress: Option<Time>,
     /// Where its cells remember nothing, the best guess at when the wait began. `None` for a cluster with no guess.
     pub waiting_since: Vec<Option<Time>>,
     pub last_good_news: Option<Time>,
+    /// When the first of the clusters that are at work times out.
+    pub deadline: Option<Time>,
     /// When a cluster's own verdict may change.
-    pub expires: Option<Time>,
+    pub next_look: Option<Time>,
+
+    /// Some cluster is in a region that has a kubeconfig.
+    pub has_links: bool,
+    pub awaits_a_region: bool,
+    /// See [`Link::is_for_the_writer`].
+    pub is_for_the_writer: bool,
+    pub region_to_blame: Option<String>,
+    pub unread_regions: BTreeSet<String>,
+
+    /// For `why`: each service's clusters, by whether it is ready there and by what runs.
+    pub versions: Option<BTreeMap<Key, ClustersByVersion>>,
+    pub has_untraced: bool,
 }
 
-/// By reason and message.
-#[derive(Debug, Default)]
-pub struct Groups(BTreeMap<(Reason, String), Cause>);
-
-impl Groups {
-    fn add(&mut self, cluster: &str, reason: Reason, cause: &Cause) {
-        // The same error names each cluster in turn.
-        let message = text::replace_name(&cause.message, cluster, "<cluster>");
-        let group = self.0.entry((reason, message.clone())).or_insert_with(|| Cause::new(message, cause.since));
-        group.since = group.since.into_iter().chain(cause.since).min();
-        group.objects.push(cluster.to_owned());
-    }
-
-    /// The reason of the most common cause, and all causes from that one down.
-    pub fn ranked(&self) -> Option<(Reason, Vec<Cause>)> {
-        let mut groups: Vec<_> = self.0.iter().collect();
-        groups.sort_by_key(|(_, cause)| std::cmp::Reverse(cause.objects.len()));
-        let ((reason, _), _) = groups.first()?;
-        Some((*reason, groups.iter().map(|(_, cause)| (*cause).clone()).collect()))
-    }
-}
+pub type ClustersByVersion = BTreeMap<(bool, Option<String>), Vec<String>>;
 
 impl Tally {
+    pub fn new(with_versions: bool) -> Self {
+        Self { versions: with_versions.then(BTreeMap::new), ..Self::default() }
+    }
+
     pub fn add_cluster(&mut self, mcs: &MultiClusterService, cd: &ClusterDeployment, fleet: &Fleet, clock: &Clock) {
-        if cd.deleted.is_some() || mcs.selector.matches(&cd.labels) == Some(false) {
+        let is_selected = mcs.selector.matches(&cd.labels) != Some(false);
+        if !is_selected && mcs.deleted.is_none() {
             return;
         }
+        let name = || cd.key.to_string();
         let services = services::judge(Site::Cluster(cd), fleet, Some(mcs));
-        if services.counted_by.iter().any(|counting| counting.name == mcs.name) {
-            let verdict = || rules::decide(&Facts::gather(cd, fleet, Clock { memory: cd.memory, ..*clock }));
-            self.add(mcs, || cd.key.to_string(), &services, || Some(verdict()));
+        self.note_remains(mcs, name, &services);
+        if !counts(mcs, &services) || cd.deleted.is_some() || fleet.is_only_a_dry_run(cd) {
+            return;
+        }
+
+        let link = region::link(cd, fleet);
+        self.has_links |= link != Link::None;
+        self.awaits_a_region |= link == Link::Loading;
+        self.is_for_the_writer |= link.is_for_the_writer(cd.cells);
+        self.unread_regions.extend(region::unread(cd, fleet));
+        if let Some(outage) = region::outage(cd, fleet) {
+            return self.add_cut_off(mcs, cd, outage, clock);
+        }
+
+        let is_paused = fleet.is_paused(cd);
+        if !self.add(mcs, name, &services) {
+            let facts = Facts::gather(cd, fleet, cd.cells, *clock);
+            self.look_at(facts.next_look());
+            self.add_unready(mcs, &name(), &services, Some(rules::decide(&facts)), is_paused, fleet);
+        } else if is_paused && services.are_done(Whose::Multi(&mcs.name)) {
+            self.ready_but_paused.push((name(), services.last_good_news(Whose::Multi(&mcs.name))));
         }
     }
 
-    pub fn add_management_cluster(&mut self, mcs: &MultiClusterService, fleet: &Fleet) {
+    /// Adds what does not belong to a ClusterDeployment.
+    pub fn finish(&mut self, mcs: &MultiClusterService, fleet: &Fleet) {
+        let dependents = fleet.multi.values().filter(|other| other.depends_on.iter().any(|name| *name == mcs.name));
+        self.dependents = dependents.map(|other| other.name.to_string()).collect();
+
+        let name = || MANAGEMENT_CLUSTER.to_owned();
         let services = services::judge(Site::Management, fleet, Some(mcs));
-        self.add(mcs, || MANAGEMENT_CLUSTER.to_owned(), &services, || None);
+        self.note_remains(mcs, name, &services);
+        if counts(mcs, &services) && !self.add(mcs, name, &services) {
+            self.add_unready(mcs, MANAGEMENT_CLUSTER, &services, None, false, fleet);
+        }
     }
 
-    /// Most clusters are settled, so the name and the cluster's own verdict are made only on demand.
-    fn add(
+    fn look_at(&mut self, time: Option<Time>) {
+        self.next_look = self.next_look.into_iter().chain(time).min();
+    }
+
+    fn note_remains(&mut self, mcs: &MultiClusterService, name: impl Fn() -> String, services: &Services) {
+        if mcs.deleted.is_none() || services.deliveries.iter().all(|delivery| delivery.set.source != mcs.name) {
+            return;
+        }
+        self.remaining.push(name());
+        if let Some(removal) = services.removals(Whose::Multi(&mcs.name)).find(|removal| removal.failure.is_some()) {
+            self.removal_failures.add(&name(), Reason::DeletionBlocked, &removal.cause());
+        }
+    }
+
+    fn add_cut_off(&mut self, mcs: &MultiClusterService, cd: &ClusterDeployment, outage: Cause, clock: &Clock) {
+        self.total += 1;
+        for service in mcs.wanted() {
+            self.unready.insert(service.id.clone());
+            self.note_version(&service.id, false, || None, || cd.key.to_string());
+        }
+        let verdict = region::verdict(outage.clone(), &Clock { memory: cd.cells.memory, ..*clock });
+        self.look_at(verdict.expires);
+        if verdict.word == Word::Degraded {
+            self.add_fault(&cd.key.to_string(), verdict.reason, &outage, Dating::Current);
+            self.failed += 1;
+            self.region_to_blame = self.region_to_blame.take().or(region::blame(cd));
+        } else {
+            self.unknown.add(&cd.key.to_string(), verdict.reason, &outage);
+        }
+    }
+
+    fn add_fault(&mut self, name: &str, reason: Reason, cause: &Cause, dating: Dating) {
+        self.faults.add(name, reason, cause);
+        self.dating = self.dating.max(dating);
+    }
+
+    /// Most clusters are settled, so a name is made only on demand.
+    fn note_version(
+        &mut self,
+        service: &Key,
+        is_ready: bool,
+        running: impl FnOnce() -> Option<String>,
+        name: impl FnOnce() -> String,
+    ) {
+        if let Some(versions) = &mut self.versions {
+            versions.entry(service.clone()).or_default().entry((is_ready, running())).or_default().push(name());
+        }
+    }
+
+    /// Counts a cluster. Returns false if it is neither ready nor has a fault, and so is left to `add_unready`.
+    fn add(&mut self, mcs: &MultiClusterService, name: impl Fn() -> String + Copy, services: &Services) -> bool {
+        let whose = Whose::Multi(&mcs.name);
+        self.total += 1;
+        self.last_good_news = self.last_good_news.max(services.last_good_news(whose));
+        for wish in services.judged(whose) {
+            let is_ready = wish.finding.state == State::Ready;
+            if !is_ready {
+                self.unready.insert(wish.service.id.clone());
+            }
+            self.has_untraced |= wish.finding.set.is_some() && !wish.finding.is_traced;
+            self.note_version(&wish.service.id, is_ready, || wish.finding.running(), name);
+        }
+
+        let is_done = services.are_done(whose);
+        self.ready += usize::from(is_done);
+        let faults = services.faults(whose);
+        let Some(first) = faults.first() else { return is_done };
+        let dating = faults.iter().map(|fault| fault.dating).max().unwrap_or_default();
+        self.add_fault(&name(), first.reason, &first.cause, dating);
+        self.failed += usize::from(!is_done);
+        true
+    }
+
+    /// A service that cannot get on, or that the cluster's own `verdict` calls stuck, counts as failed.
+    fn add_unready(
         &mut self,
         mcs: &MultiClusterService,
-        name: impl FnOnce() -> String,
+        name: &str,
         services: &Services,
-        verdict: impl FnOnce() -> Option<Verdict>,
+        verdict: Option<Verdict>,
+        is_paused: bool,
+        fleet: &Fleet,
     ) {
-        self.total += 1;
-        let mut is_ready = true;
-        for (id, wanted) in services.wanted.iter().filter(|(_, wanted)| wanted.is_from(&mcs.name)) {
-            if wanted.state == services::State::Ready {
-                self.last_good_news = self.last_good_news.max(wanted.report.and_then(|(_, report)| report.since));
-            } else {
-                is_ready = false;
-                self.unready.insert((*id).clone());
-            }
-        }
-        if is_ready {
-            self.ready += 1;
-        }
-        if let Some(fault) = services.faults.iter().find(|fault| fault.sources.contains(&mcs.name.as_str())) {
-            self.faults.add(&name(), fault.reason, &fault.cause);
-            self.failed += usize::from(!is_ready);
-        } else if !is_ready {
-            self.add_unready(mcs, &name(), services, verdict());
-        }
-    }
-
-    /// A service that cannot get on, or that the cluster's own cells call stuck, counts as failed.
-    fn add_unready(&mut self, mcs: &MultiClusterService, name: &str, services: &Services, verdict: Option<Verdict>) {
-        let Some(wait) = services.waits(Some(&mcs.name)).into_iter().next() else { return };
+        let whose = Whose::Multi(&mcs.name);
+        let Some(wait) = services.waits(whose).into_iter().next() else { return };
         let fault = verdict.as_ref().and_then(|verdict| match (verdict.word, verdict.reason) {
-            (_, Reason::ServiceStuck) => Some((verdict.reason, &wait)),
+            _ if services.are_paused(whose) => None,
+            (_, Reason::ServiceStuck) => Some((verdict.reason, &wait, services.dating_of_a_timeout(whose))),
             (Word::Failed, _) | (_, Reason::ClusterUnreachable | Reason::ClusterMissing) => {
-                Some((verdict.reason, verdict.causes.first()?))
+                Some((verdict.reason, verdict.causes.first()?, Dating::Current))
             }
             _ => None,
         });
-        if let Some((reason, cause)) = fault {
-            self.faults.add(name, reason, cause);
+        if let Some((reason, cause, dating)) = fault {
+            self.add_fault(name, reason, cause, dating);
             self.failed += 1;
             return;
         }
+        if is_paused || services.are_paused(whose) {
+            let reason = if is_paused { Reason::ClusterPaused } else { Reason::ServicesPaused };
+            return self.paused.add(name, reason, &wait);
+        }
 
         self.waits.add(name, Reason::ServicesDeploying, &wait);
-        if services.sets.iter().all(|set| set.source != mcs.name) {
-            self.without_a_set += 1;
-        }
-        self.last_progress = self.last_progress.max(services.last_progress());
-        self.waiting_since.push(services.waiting_since(None));
+        self.held_back += usize::from(is_held_back(mcs, services, fleet));
+        self.last_progress = self.last_progress.max(services.last_progress(whose));
+        self.waiting_since.push(services.waiting_since(whose, None));
         // A cluster that is at work times out by itself, and until then so much is progress.
         if let Some(verdict) = verdict.filter(|verdict| verdict.word.is_work()) {
-            self.expires = self.expires.into_iter().chain(verdict.expires).min();
+            self.deadline = self.deadline.into_iter().chain(verdict.expires).min();
         }
     }
+}
+
+fn counts(mcs: &MultiClusterService, services: &Services) -> bool {
+    services.counted_by.iter().any(|counting| counting.name == mcs.name)
+}
+
+/// kcm neither makes nor updates a set while a dependency is not ready on the cluster. Before v1.12 it does not say so.
+fn is_held_back(mcs: &MultiClusterService, services: &Services, fleet: &Fleet) -> bool {
+    let whose = Whose::Multi(&mcs.name);
+    let is_unreleased = services.unready(whose).any(|wish| wish.finding.is_unreleased())
+        || services.removals(whose).any(|removal| removal.is_unreleased());
+    let has_no_set = services.deliveries.iter().all(|delivery| delivery.set.source != mcs.name);
+    let is_unmet = |dependency: &String| {
+        has_no_set || !fleet.multi.contains_key(dependency.as_str()) || !services.are_done(Whose::Multi(dependency))
+    };
+    is_unreleased && mcs.depends_on.iter().any(is_unmet)
 }

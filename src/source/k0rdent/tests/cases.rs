@@ -5,11 +5,12 @@ use super::*;
 #[test]
 fn every_case_reads_as_its_comment_says() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/k0rdent");
-    let files: Vec<_> = std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).collect();
+    let mut files: Vec<_> = std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).collect();
+    files.retain(|file| file.is_file());
     assert!(files.len() >= 25);
     for file in files {
         let content = std::fs::read_to_string(&file).unwrap();
-        let mut scene = Scene::empty();
+        let mut scene = Scene::empty().without_sveltos();
         for object in content.split("\n---\n").map(yaml) {
             scene.apply(kind_of(&object).unwrap(), object);
         }

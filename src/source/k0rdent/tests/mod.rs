@@ -1,9 +1,12 @@
 //! Objects in, cells out.
 
 mod cases;
+mod hops;
+mod multi;
 mod nodes;
 mod properties;
 mod recordings;
+mod regions;
 mod rollouts;
 mod services;
 mod stories;
@@ -18,10 +21,14 @@ use super::{kinds::Kind, rollout::RolloutView, store::Store, view::DeploymentVie
 use crate::{
     api::meta::Key,
     related::{self, Event, Presence, Related, RelatedSet, Touch, Touched},
-    source::{Computed, Fields, Pass, Source, registry::Options},
+    source::{Computed, Fields, Pass, Postponed, Purpose, Source, explanation::Explanation, registry::Options},
     testing::yaml,
 };
 
+/// Sveltos's record of the services.
+const SVELTOS: [Kind; 4] = [Kind::Profile, Kind::ClusterProfile, Kind::ClusterSummary, Kind::ClusterConfiguration];
+/// Those that have a kubeconfig.
+const REGIONS: [&str; 2] = ["west", "north"];
 const UP: &str = "HelmReleaseReady=True/InstallSucceeded@1400 CAPIClusterSummary=True@1390";
 
 fn now() -> Timestamp {
@@ -47,6 +54,28 @@ fn text<'a>(fields: &'a Fields, name: &str) -> &'a str {
     fields.get(name).and_then(Value::as_str).unwrap_or_default()
 }
 
+/// `Word/Reason`.
+fn verdict_in(fields: &Fields) -> String {
+    format!("{}/{}", text(fields, "shortStatus"), text(fields, "shortStatusReason"))
+}
+
+fn time(value: &Value) -> Timestamp {
+    value.as_str().unwrap().parse().unwrap()
+}
+
+/// The lines of each recording in a folder beside `STATLINE_UPSTREAM`, by the file's name.
+fn recorded(folder: &str) -> BTreeMap<String, Vec<Value>> {
+    let mut files = BTreeMap::new();
+    for file in std::fs::read_dir(harness::upstream(&format!("../{folder}"))).unwrap().map(|file| file.unwrap().path())
+    {
+        if file.extension().is_some_and(|extension| extension == "jsonl") {
+            let lines = std::fs::read_to_string(&file).unwrap().lines().map(|line| line.parse().unwrap()).collect();
+            files.insert(file.file_name().unwrap().display().to_string(), lines);
+        }
+    }
+    files
+}
+
 /// Both views on some objects. Each row remembers its last fields, as it does with admission.
 struct Scene {
     store: Arc<RelatedSet<Store>>,
@@ -54,12 +83,17 @@ struct Scene {
     rollouts: Arc<RolloutView>,
     objects: BTreeMap<(usize, Key), Value>,
     remembered: BTreeMap<(usize, Key), Fields>,
+    /// The region that it puts ClusterDeployments in, and their Cluster API and Sveltos objects.
+    region: Option<&'static str>,
 }
 
 /// The ClusterDeployment `ns/cd`, a day old and healthy until a test says otherwise.
 fn scene() -> Scene {
+    healthy(Scene::empty())
+}
+
+fn healthy(mut scene: Scene) -> Scene {
     let metadata = json!({"generation": 2, "creationTimestamp": ago(1440), "labels": {"env": "prod"}});
-    let mut scene = Scene::empty();
     scene.put(Kind::ClusterDeployment, "cd", json!({"metadata": metadata, "status": {"observedGeneration": 2}}));
     scene.conditions(UP).cluster(1400, "Available=True@1390", "{}")
 }
@@ -68,15 +102,20 @@ fn kind_of(object: &Value) -> Option<Kind> {
     Kind::ALL.into_iter().find(|kind| object["kind"] == format!("{kind:?}"))
 }
 
+fn is_namespaced(kind: Kind) -> bool {
+    !matches!(kind, Kind::MultiClusterService | Kind::Region | Kind::ClusterProfile)
+}
+
 fn key_of(object: &Value) -> Key {
     Key::new(object["metadata"]["namespace"].as_str().unwrap_or_default(), object["metadata"]["name"].as_str().unwrap())
 }
 
 impl Scene {
     fn empty() -> Self {
-        let store = Arc::new(Store::related(&Options::default()));
-        for kind in Kind::ALL {
-            store.apply(kind as usize, Event::Listed);
+        let options = Options { regions: REGIONS.map(str::to_owned).into(), ..Options::default() };
+        let store = Arc::new(Store::related(&options));
+        for need in 0..store.needs().len() {
+            store.apply(need, Event::Listed);
         }
         Self {
             clusters: Arc::new(DeploymentView::new(store.clone())),
@@ -84,22 +123,47 @@ impl Scene {
             store,
             objects: BTreeMap::new(),
             remembered: BTreeMap::new(),
+            region: None,
         }
+    }
+
+    fn in_region(region: &'static str) -> Self {
+        Self { region: Some(region), ..Self::empty() }
+    }
+
+    fn without_sveltos(self) -> Self {
+        SVELTOS.into_iter().fold(self, |scene, kind| scene.presence(kind, Presence::Missing))
+    }
+
+    fn need(&self, kind: Kind) -> usize {
+        let cluster = match self.region {
+            Some(region) if Kind::HOSTED.contains(&kind) => related::Cluster::Region(region.to_owned()),
+            _ => related::Cluster::Local,
+        };
+        self.store.needs().iter().position(|need| *need == kind.need(cluster.clone())).unwrap()
     }
 
     /// The same objects and memories, as after a restart.
     fn copy(&self) -> Self {
-        let mut copy = Self { remembered: self.remembered.clone(), ..Self::empty() };
+        let mut copy = Self { remembered: self.remembered.clone(), region: self.region, ..Self::empty() };
+        for (need, (_, presence)) in self.store.presences().into_iter().enumerate() {
+            if presence != Presence::Listed {
+                copy.store.apply(need, Event::Lost(presence));
+            }
+        }
         for ((kind, _), object) in &self.objects {
             copy.apply(Kind::ALL[*kind], object.clone());
         }
         copy
     }
 
-    fn apply(&mut self, kind: Kind, object: Value) -> Vec<Touch> {
+    fn apply(&mut self, kind: Kind, mut object: Value) -> Vec<Touch> {
+        if kind == Kind::ClusterDeployment && self.region.is_some() {
+            object["status"]["region"] = json!(self.region);
+        }
         let key = key_of(&object);
         let event = Event::Put { kind: &related::Kind::default(), key: &key, json: &object.to_string() };
-        let related::Applied { touches, unreadable } = self.store.apply(kind as usize, event);
+        let related::Applied { touches, unreadable } = self.store.apply(self.need(kind), event);
         assert_eq!(unreadable, None);
         self.objects.insert((kind as usize, key), object);
         touches
@@ -108,20 +172,20 @@ impl Scene {
     fn remove(&mut self, kind: Kind, key: &Key) -> Vec<Touch> {
         self.objects.remove(&(kind as usize, key.clone()));
         self.remembered.remove(&(kind as usize, key.clone()));
-        self.store.apply(kind as usize, Event::Gone(key)).touches
+        self.store.apply(self.need(kind), Event::Gone(key)).touches
     }
 
     /// In the namespace `ns`, unless it names another or has none.
     fn put(&mut self, kind: Kind, name: &str, mut object: Value) -> Vec<Touch> {
         object["metadata"]["name"] = json!(name);
-        if kind != Kind::MultiClusterService && object["metadata"]["namespace"].is_null() {
+        if is_namespaced(kind) && object["metadata"]["namespace"].is_null() {
             object["metadata"]["namespace"] = json!("ns");
         }
         self.apply(kind, object)
     }
 
     fn get(&self, kind: Kind, name: &str) -> Option<&Value> {
-        let namespace = if kind == Kind::MultiClusterService { "" } else { "ns" };
+        let namespace = if is_namespaced(kind) { "ns" } else { "" };
         self.objects.get(&(kind as usize, Key::new(namespace, name)))
     }
 
@@ -131,17 +195,61 @@ impl Scene {
         self.put(kind, name, object)
     }
 
-    fn compute(&self, kind: Kind, key: &Key, now: Timestamp) -> Computed {
+    fn subject(&self, kind: Kind, key: &Key) -> (Box<dyn crate::source::Subject>, Fields) {
         let source: Arc<dyn Source> = match kind {
             Kind::ClusterDeployment => self.clusters.clone(),
             _ => self.rollouts.clone(),
         };
         let place = (kind as usize, key.clone());
         let subject = source.read(key, &self.objects[&place].to_string(), &related::Kind::default());
-        let previous = self.remembered.get(&place).cloned().unwrap_or_default();
+        (subject, self.remembered.get(&place).cloned().unwrap_or_default())
+    }
+
+    fn try_to(&self, purpose: Purpose, kind: Kind, key: &Key, now: Timestamp) -> Result<Computed, Postponed> {
+        let (subject, previous) = self.subject(kind, key);
         let mut computed = Computed::default();
-        subject.compute(&mut Pass::new(now, &previous), &mut computed).unwrap();
-        computed
+        subject.compute(&mut Pass { purpose, ..Pass::new(now, &previous) }, &mut computed)?;
+        Ok(computed)
+    }
+
+    fn compute(&self, kind: Kind, key: &Key, now: Timestamp) -> Computed {
+        self.try_to(Purpose::Write, kind, key, now).unwrap()
+    }
+
+    fn explain(&self, kind: Kind, key: &Key) -> Explanation {
+        let (subject, previous) = self.subject(kind, key);
+        let mut explanation = Explanation::default();
+        subject.explain(&mut Pass::new(now(), &previous), &Computed::default(), &mut explanation);
+        explanation
+    }
+
+    fn keys(&self, kind: Kind) -> Vec<Key> {
+        self.objects.keys().filter(|(of, _)| *of == kind as usize).map(|(_, key)| key.clone()).collect()
+    }
+
+    /// Settles every row. The clusters' cells are stored in them, where the view of rollouts reads them.
+    fn settle_all(&mut self, now: Timestamp) -> BTreeMap<Key, Fields> {
+        let mut rows = BTreeMap::new();
+        for key in self.keys(Kind::ClusterDeployment) {
+            let cells = self.settle(Kind::ClusterDeployment, &key, now);
+            let mut cd = self.objects[&(Kind::ClusterDeployment as usize, key.clone())].clone();
+            json_patch::merge(&mut cd, &json!({"status": cells}));
+            self.apply(Kind::ClusterDeployment, cd);
+            rows.insert(key, cells);
+        }
+        for key in self.keys(Kind::MultiClusterService) {
+            rows.insert(key.clone(), self.settle(Kind::MultiClusterService, &key, now));
+        }
+        rows
+    }
+
+    /// Applies a recorded watch event.
+    fn replay(&mut self, event: &Value) {
+        let Some(kind) = kind_of(&event["object"]) else { return };
+        match event["type"].as_str() {
+            Some("DELETED") => self.remove(kind, &key_of(&event["object"])),
+            _ => self.apply(kind, event["object"].clone()),
+        };
     }
 
     /// Computes a row and stores the result. To compute it again must change nothing, or writes would never end.
@@ -160,9 +268,8 @@ impl Scene {
         text(&self.fields(), name).to_owned()
     }
 
-    /// `Word/Reason`.
     fn verdict(&self) -> String {
-        format!("{}/{}", self.cell("shortStatus"), self.cell("shortStatusReason"))
+        verdict_in(&self.fields())
     }
 
     fn cd(self, patch: &str) -> Self {
@@ -183,7 +290,7 @@ impl Scene {
     }
 
     fn presence(self, kind: Kind, presence: Presence) -> Self {
-        self.store.apply(kind as usize, Event::Lost(presence));
+        self.store.apply(self.need(kind), Event::Lost(presence));
         self
     }
 

@@ -15,6 +15,10 @@ fn services(rng: &mut Rng) -> Value {
     (0..rng.u8(..5)).map(|_| service(rng)).collect()
 }
 
+fn profile(rng: &mut Rng) -> Value {
+    json!({"helmCharts": [{"releaseName": pick(rng, "a b c"), "chartVersion": pick(rng, "1.0.0 1.0.0 2.0.0")}]})
+}
+
 fn object(rng: &mut Rng, kind: Kind) -> Value {
     let count = |rng: &mut Rng| rng.choice([None, Some(-1), Some(0), Some(2), Some(3), Some(i32::MAX)]).unwrap();
     let counters = |rng: &mut Rng| json!({"readyReplicas": count(rng), "desiredReplicas": count(rng)});
@@ -39,8 +43,25 @@ fn object(rng: &mut Rng, kind: Kind) -> Value {
         }),
         Kind::SveltosCluster => json!({
             "metadata": {"labels": {"helm.toolkit.fluxcd.io/name": pick(rng, "cd other")}},
+            "spec": {"paused": rng.u8(..4) == 0},
             "status": {"ready": rng.bool(), "connectionStatus": pick(rng, "Healthy Down")},
         }),
+        Kind::Region => {
+            json!({"status": {"conditions": conditions(pick(rng, "Ready=True Ready=False/ConfigurationError"))}})
+        }
+        Kind::Profile | Kind::ClusterProfile => json!({"spec": profile(rng)}),
+        Kind::ClusterSummary => json!({
+            "metadata": {"labels": {"projectsveltos.io/profile-name": pick(rng, "cd n1 n2")}},
+            "spec": {"clusterName": pick(rng, "cd cd other"), "clusterProfileSpec": profile(rng)},
+            "status": {"featureSummaries": [{"featureID": "Helm", "status": pick(rng, "Provisioned Provisioned Failed")}]},
+        }),
+        Kind::ClusterConfiguration => {
+            let features = json!([{"charts": [{"releaseName": pick(rng, "a b c"), "chartVersion": "1.0.0"}]}]);
+            json!({
+                "metadata": {"labels": {"projectsveltos.io/cluster-name": "cd"}},
+                "status": {"profileResources": [{"profileName": pick(rng, "cd n1 n2"), "Features": features}]},
+            })
+        }
         Kind::HelmRelease => {
             json!({"metadata": {"generation": 2}, "status": {"observedGeneration": rng.choice([1, 2, 2, 2])}})
         }
@@ -60,9 +81,9 @@ fn shuffle_lists(rng: &mut Rng, value: &mut Value) {
 
 /// A random change or deletion of an object that is no ClusterDeployment.
 fn change(rng: &mut Rng, scene: &mut Scene) -> Vec<Touch> {
-    let (kind, name) = (*rng.choice(super::super::view::KINDS).unwrap(), pick(rng, "cd n1 n2"));
+    let (kind, name) = (*rng.choice(Kind::OF_A_CLUSTER).unwrap(), pick(rng, "cd n1 n2"));
     if rng.u8(..4) == 0 {
-        return scene.remove(kind, &Key::new(if kind == Kind::MultiClusterService { "" } else { "ns" }, name));
+        return scene.remove(kind, &Key::new(if is_namespaced(kind) { "ns" } else { "" }, name));
     }
     scene.put(kind, name, object(rng, kind))
 }
@@ -70,7 +91,10 @@ fn change(rng: &mut Rng, scene: &mut Scene) -> Vec<Touch> {
 fn history(rng: &mut Rng) -> Scene {
     let specs = ["A", "TemplateReady"].map(|name| format!("{name}={}", pick(rng, "True True True True False Unknown")));
     let mut scene = scene().and(&specs.join(" ")).wanting(&services(rng).to_string());
-    for _ in 0..rng.u8(..30) {
+    if rng.u8(..4) == 0 {
+        scene = scene.cd("status: {region: n1}");
+    }
+    for _ in 0..rng.u8(..50) {
         change(rng, &mut scene);
     }
     scene
@@ -119,7 +143,7 @@ proptest! {
                 // A target's own change comes from its own watch.
                 let place = (Kind::MultiClusterService as usize, key.clone());
                 let is_touched = objects.get(&place) != scene.objects.get(&place)
-                    || touches.iter().any(|touch| touch.rows == Touched::One(key.clone()));
+                    || touches.iter().any(|touch| touch.target != super::super::CLUSTER_DEPLOYMENTS && [Touched::All, Touched::One(key.clone())].contains(&touch.rows));
                 prop_assert!(is_touched || rollouts_before[&key] == cells, "{key}: {cells:?} {:?}", rollouts_before[&key]);
             }
         }

@@ -10,24 +10,17 @@ struct Step {
     events: Vec<Value>,
 }
 
-fn time(value: &Value) -> Timestamp {
-    value.as_str().unwrap().parse().unwrap()
-}
-
 fn recordings() -> Vec<(String, Vec<Step>)> {
     let mut recordings = Vec::new();
-    for file in std::fs::read_dir(harness::upstream("../recordings")).unwrap().map(|file| file.unwrap().path()) {
-        if file.extension().is_none_or(|extension| extension != "jsonl") {
-            continue;
-        }
+    for (file, lines) in recorded("recordings") {
         let mut steps: Vec<Step> = Vec::new();
-        for line in std::fs::read_to_string(&file).unwrap().lines().map(|line| line.parse::<Value>().unwrap()) {
+        for line in lines {
             match line.get("step") {
                 Some(_) => steps.push(Step { expected: line, events: Vec::new() }),
                 None => steps.last_mut().unwrap().events.push(line),
             }
         }
-        recordings.push((file.file_name().unwrap().display().to_string(), steps));
+        recordings.push((file, steps));
     }
     assert!(recordings.iter().map(|(_, steps)| steps.len()).sum::<usize>() >= 46);
     recordings
@@ -44,14 +37,6 @@ impl Step {
 }
 
 impl Scene {
-    fn replay(&mut self, event: &Value) {
-        let Some(kind) = kind_of(&event["object"]) else { return };
-        match event["type"].as_str() {
-            Some("DELETED") => self.remove(kind, &key_of(&event["object"])),
-            _ => self.apply(kind, event["object"].clone()),
-        };
-    }
-
     fn deployment(&self) -> Option<(Key, String)> {
         let found = self.objects.iter().find(|((kind, _), _)| *kind == Kind::ClusterDeployment as usize);
         found.map(|((_, key), object)| (key.clone(), object.to_string()))
@@ -68,7 +53,7 @@ impl Scene {
 fn every_step_reads_right() {
     let mut wrong = Vec::new();
     for (file, steps) in recordings() {
-        let mut scene = Scene::empty();
+        let mut scene = Scene::empty().without_sveltos();
         for step in steps {
             let mut check = |holds: bool, what: &str, at: Timestamp, fields: &Fields| {
                 if !holds {
@@ -116,7 +101,7 @@ fn a_wait_does_not_pass_before_the_work_is_over() {
     let terms = Terms { stable: Duration::from_secs(15), fatal: Vec::new() };
     let mut tried = 0;
     for (file, steps) in recordings() {
-        let mut scene = Scene::empty();
+        let mut scene = Scene::empty().without_sveltos();
         for step in steps {
             let mut events = step.events.iter().peekable();
             if let Some(span) = step.expected["notReady"].as_array() {

@@ -1,124 +1,122 @@
-//! The view of MultiClusterServices.
+//! Recorded rollouts, against Helm's own records in the clusters, replayed as their README says.
+
+use std::collections::BTreeSet;
 
 use super::*;
 
-const WANTS_WEB: &str =
-    "spec: {clusterSelector: {matchLabels: {env: prod}}, serviceSpec: {services: [{name: web, template: web-2}]}}";
-
-/// One healthy cluster for each state of `web`, which is a ServiceSet's report or `-` for no set.
-fn rollout(reports: &[&str]) -> Scene {
-    let healthy = scene();
-    let mut scene = Scene::empty().with(Kind::MultiClusterService, "m", WANTS_WEB);
-    for (n, report) in reports.iter().enumerate() {
-        let name = format!("c{n}");
-        let mut cluster = healthy.get(Kind::Cluster, "cd").unwrap().clone();
-        cluster["metadata"]["labels"]["helm.toolkit.fluxcd.io/name"] = json!(name);
-        scene.put(Kind::Cluster, &name, cluster);
-        scene.put(Kind::ClusterDeployment, &name, healthy.get(Kind::ClusterDeployment, "cd").unwrap().clone());
-        if *report != "-" {
-            let set = format!(
-                "{{spec: {{cluster: {name}, multiClusterService: m}}, status: {{services: [{{name: web, {report}}}]}}}}"
-            );
-            scene = scene.with(Kind::ServiceSet, &name, &set);
-        }
-    }
-    scene
+/// What really runs.
+#[derive(Default)]
+struct Truth {
+    /// Helm's latest record, by cluster and release.
+    releases: BTreeMap<(String, String), Value>,
+    /// Each release that each MultiClusterService has ever listed.
+    listed: BTreeMap<Key, BTreeSet<String>>,
 }
 
-fn row_at(scene: &mut Scene, minutes: i64) -> String {
-    let fields =
-        scene.settle(Kind::MultiClusterService, &Key::new("", "m"), now() + SignedDuration::from_mins(minutes));
-    let cells = ["shortStatus", "shortStatusReason", "clustersRatio", "servicesRatio", "errorSummary"]
-        .map(|name| text(&fields, name));
-    format!("{} {}", fields["failedClusters"], cells.join(" ")).trim_end().to_owned()
-}
+impl Truth {
+    fn is_done(&mut self, scene: &Scene, key: &Key) -> bool {
+        let spec = &scene.objects[&(Kind::MultiClusterService as usize, key.clone())]["spec"];
+        let services = spec["serviceSpec"]["services"].as_array().cloned().unwrap_or_default();
+        let listed = self.listed.entry(key.clone()).or_default();
+        listed.extend(services.iter().map(|service| service["name"].as_str().unwrap().to_owned()));
+        let selector = serde_json::from_value(spec["clusterSelector"].clone()).unwrap();
+        let selector = related::Query::of_selector(&selector).unwrap();
 
-fn row(mut scene: Scene) -> String {
-    row_at(&mut scene, 0)
-}
-
-const DONE: &str = "state: Deployed, template: web-2";
-const OLD: &str = "state: Deployed, template: web-1";
-
-#[test]
-fn it_counts_clusters_at_the_wanted_template_and_names_the_most_common_cause() {
-    assert_eq!(row(rollout(&[])), "0 NoClusters NoClusters 0/0 0/1");
-    assert_eq!(row(rollout(&[DONE, DONE])), "0 Ready Ready 2/2 1/1");
-    assert_eq!(row(rollout(&[DONE, OLD, "-"])), "0 Deploying ServicesDeploying 1/3 0/1");
-    let [rare, common] = ["state: Failed, failureMessage: a quota", "state: Failed, failureMessage: no chart"];
-    assert_eq!(
-        row(rollout(&[DONE, rare, common, common, "-"])),
-        "3 Degraded ServiceFailed 1/5 0/1 2 clusters: Service default/web: no chart (+1 more)"
-    );
-}
-
-#[test]
-fn its_own_spec_decides_before_its_clusters_do() {
-    let with = |reports, patch: &str| row(rollout(reports).with(Kind::MultiClusterService, "m", patch));
-    let rejected = json!({"status": {"conditions": conditions("ServicesReferencesValidation=False/Failed")}});
-    assert!(with(&[DONE], &rejected.to_string()).starts_with("0 Failed ServiceRejected 1/1"));
-    assert!(with(&[DONE], "{metadata: {generation: 2}, status: {observedGeneration: 1}}").starts_with("0 Deploying"));
-    assert!(with(&[DONE, "-"], "spec: {dependsOn: [other]}").starts_with("0 Waiting WaitingForDependency 1/2"));
-    assert!(with(&[DONE], "spec: {serviceSpec: {provider: {selfManagement: true}}}").contains(" 1/2 "));
-}
-
-#[test]
-fn a_cluster_that_is_being_deleted_does_not_count() {
-    let deleted = format!("metadata: {{deletionTimestamp: '{}'}}", ago(1));
-    assert_eq!(row(rollout(&[DONE, "-"]).with(Kind::ClusterDeployment, "c1", &deleted)), "0 Ready Ready 1/1 1/1");
-}
-
-#[test]
-fn a_rollout_that_stands_still_ends_degraded_and_stays_so() {
-    let mut scene = rollout(&[DONE, OLD]);
-    for (minutes, word) in [(0, "Deploying"), (29, "Deploying"), (31, "Degraded"), (32, "Degraded"), (200, "Degraded")]
-    {
-        // The controller stores each cluster's cells, and the view of rollouts reads them.
-        let cells =
-            scene.settle(Kind::ClusterDeployment, &Key::new("ns", "c1"), now() + SignedDuration::from_mins(minutes));
-        scene.patch(Kind::ClusterDeployment, "c1", &json!({"status": cells}));
-        assert_eq!(text(&cells, "shortStatus"), word);
-        assert_eq!(row_at(&mut scene, minutes).split(' ').nth(1), Some(word), "{minutes}");
-    }
-}
-
-#[test]
-fn a_cluster_names_the_rollout_that_answers_for_its_fault() {
-    let scene = rollout(&["state: Failed"]);
-    let blamed = |scene: &Scene| scene.compute(Kind::ClusterDeployment, &Key::new("ns", "c0"), now()).caused_by;
-    assert_eq!(blamed(&scene).as_deref(), Some("MultiClusterService/m"));
-    let own = "{spec: {cluster: c0}, status: {services: [{name: dns, state: Failed}]}}";
-    let scene = scene.with(Kind::ClusterDeployment, "c0", "spec: {serviceSpec: {services: [{name: dns}]}}");
-    assert_eq!(blamed(&scene.with(Kind::ServiceSet, "own", own)), None);
-}
-
-proptest::proptest! {
-    #![proptest_config(crate::testing::seeded(100))]
-
-    #[test]
-    fn its_counts_equal_those_from_the_clusters_own_cells(seed: u64) {
-        let mut rng = fastrand::Rng::with_seed(seed);
-        let states = [DONE, DONE, OLD, "-", "state: Failed", "state: Provisioning", "state: Failed, failureMessage: cannot manage it"];
-        let reports: Vec<&str> = (0..rng.usize(..12)).map(|_| rng.choice(states).unwrap()).collect();
-        let mut scene = rollout(&reports);
-        let (mut ready, mut failed, mut total) = (0, 0, 0);
-        for name in (0..reports.len()).map(|n| format!("c{n}")) {
-            if rng.u8(..4) == 0 {
-                scene = scene.with(Kind::ClusterDeployment, &name, "metadata: {labels: {env: dev}}");
+        for cluster in scene.keys(Kind::ClusterDeployment) {
+            let labels = &scene.objects[&(Kind::ClusterDeployment as usize, cluster.clone())]["metadata"]["labels"];
+            if !selector.matches(&related::Tags::of_labels(&serde_json::from_value(labels.clone()).unwrap())) {
+                continue;
             }
-            let cells = scene.compute(Kind::ClusterDeployment, &Key::new("ns", &name), now()).fields;
-            total += cells["totalServices"].as_u64().unwrap();
-            ready += cells["readyServices"].as_u64().unwrap();
-            failed += u64::from(cells["shortStatus"] == "Degraded");
+            for name in listed.iter() {
+                let record = self.releases.get(&(cluster.name.to_string(), name.clone()));
+                let is_right = match services.iter().find(|service| service["name"] == *name) {
+                    Some(service) => record.is_some_and(|record| runs(record, service)),
+                    None => record.is_none_or(|record| record["status"] == "gone"),
+                };
+                if !is_right {
+                    return false;
+                }
+            }
         }
-        let cells = scene.compute(Kind::MultiClusterService, &Key::new("", "m"), now()).fields;
-        let counts = ["readyClusters", "failedClusters", "totalClusters"].map(|name| cells[name].as_u64().unwrap());
-        proptest::prop_assert_eq!(counts, [ready, failed, total]);
+        true
     }
 }
 
+fn runs(record: &Value, service: &Value) -> bool {
+    let version = record["chart"].as_str().unwrap_or_default().replace('.', "-");
+    record["status"] == "deployed"
+        && service["template"].as_str().unwrap().ends_with(&format!("-{version}"))
+        && record["values"] == service["values"].as_str().map_or(Value::Null, yaml)
+}
+
+/// For how many seconds one row was each of these in one step.
+#[derive(Debug, Default)]
+struct Spans {
+    falsely_ready: f64,
+    late: f64,
+    /// A fault that would end a wait.
+    failing: f64,
+    verdicts: BTreeSet<String>,
+}
+
+fn replay(mut scene: Scene, lines: &[Value], skipped: &[Kind]) -> BTreeMap<String, Spans> {
+    let (mut truth, mut step) = (Truth::default(), None);
+    let mut spans: BTreeMap<String, Spans> = BTreeMap::new();
+    for (line, next) in lines.iter().zip(lines.iter().skip(1).map(Some).chain([None])) {
+        step = line["step"].as_str().or(step);
+        if let Some(record) = line.get("truth") {
+            let [cluster, release] = ["cluster", "release"].map(|name| record[name].as_str().unwrap().to_owned());
+            truth.releases.insert((cluster, release), record.clone());
+        } else if kind_of(&line["object"]).is_some_and(|kind| !skipped.contains(&kind)) {
+            scene.replay(line);
+        }
+        let (at, Some(step)) = (time(&line["at"]), step) else { continue };
+        // The last state stands for good.
+        let seconds = next.map_or(600.0, |next| time(&next["at"]).duration_since(at).as_secs_f64());
+        let rows = scene.settle_all(at);
+        for key in scene.keys(Kind::MultiClusterService) {
+            let (word, is_done) = (text(&rows[&key], "shortStatus"), truth.is_done(&scene, &key));
+            let spans = spans.entry(format!("{step} {key}")).or_default();
+            spans.verdicts.insert(verdict_in(&rows[&key]));
+            match (word, is_done) {
+                ("Ready", false) => spans.falsely_ready += seconds,
+                ("Ready" | "Deleting", _) | (_, false) => {}
+                (_, true) => spans.late += seconds,
+            }
+            if word == "Degraded" && !scene.compute(Kind::MultiClusterService, &key, at).predates_spec {
+                spans.failing += seconds;
+            }
+        }
+    }
+    spans
+}
+
 #[test]
-fn a_large_fleet_is_counted_less_often() {
-    let seconds = |clusters: usize| rollout(&vec!["-"; clusters]).rollouts.pace().as_secs_f64();
-    assert_eq!([0, 2000, 3000].map(seconds), [1.0, 1.0, 1.5]);
+#[ignore = "needs STATLINE_UPSTREAM"]
+fn every_step_is_within_its_bounds_with_and_without_profiles() {
+    for skipped in [&[][..], &[Kind::Profile]] {
+        let mut spans = BTreeMap::new();
+        for lines in recorded("rollouts").values() {
+            spans.extend(replay(Scene::empty(), lines, skipped));
+        }
+        for (row, spans) in &spans {
+            println!("{row}: {spans:.1?}");
+            assert!(spans.falsely_ready <= 2.0 && spans.late <= 30.0, "{row}: {spans:?}");
+        }
+        for (row, verdict) in [
+            ("first-rollout obs", "Waiting/WaitingForDependency"),
+            ("upgrade-fails-on-one obs", "Degraded/ServiceFailed"),
+            ("bad-values obs", "Degraded/ServiceFailed"),
+            ("remove-service obs", "Degraded/ServiceRemovalFailed"),
+            ("conflict rogue", "Degraded/ServiceConflict"),
+        ] {
+            assert!(spans[row].verdicts.contains(verdict), "{row}: {:?}", spans[row]);
+            assert_eq!(spans[row].failing > 1.0, verdict.starts_with("Degraded"), "{row}: {:?}", spans[row]);
+        }
+        for row in ["first-rollout base", "upgrade obs", "values-only obs", "conflict base", "v12-upgrade obs"] {
+            assert!(spans[row].verdicts.iter().all(|verdict| !verdict.starts_with("Degraded")), "{row}");
+        }
+        // The step begins a moment before the fix is written.
+        assert!(spans["mend-values obs"].failing < 0.5, "{:?}", spans["mend-values obs"]);
+    }
 }

@@ -1,7 +1,7 @@
 //! Single states, with no memory of earlier cells.
 
 use super::{
-    super::{fields, reasons},
+    super::{fields, reasons::Reason, rules},
     *,
 };
 
@@ -26,13 +26,86 @@ fn assert_reads(scene: Scene, verdict: &str) {
 }
 
 #[test]
-fn deletion_and_a_pause_come_before_any_fault() {
+fn deletion_comes_before_all_else() {
     let deleted = |minutes| format!("metadata: {{deletionTimestamp: '{}'}}", ago(minutes));
     assert_reads(scene().and("Paused=True").cd(&deleted(1)), "Deleting/Deleting");
     assert_reads(scene().and("Deleting=True/Failed").cd(&deleted(1)), "Deleting/DeletionBlocked");
     assert_reads(scene().and("Deleting=True/Waiting").cd(&deleted(31)), "Deleting/DeletionBlocked");
-    assert_reads(scene().and("Paused=True TemplateReady=False/Failed"), "Paused/Paused");
+}
+
+#[test]
+fn a_pause_is_shown_and_hides_no_fault() {
+    type Pause = fn(Scene) -> Scene;
+    let pauses: [(&str, Pause); 4] = [
+        ("Paused", |scene| scene.and("Paused=True")),
+        ("ClusterPaused", |scene| scene.with(Kind::Cluster, "cd", "spec: {paused: true}")),
+        ("ClusterPaused", |s| s.with(Kind::Cluster, "cd", "metadata: {annotations: {cluster.x-k8s.io/paused: ''}}")),
+        ("ReleaseSuspended", |scene| scene.with(Kind::HelmRelease, "cd", "spec: {suspend: true}")),
+    ];
+    for (reason, pause) in pauses {
+        let paused = format!("Paused/{reason}");
+        let edited = || scene().cd("metadata: {generation: 3}");
+        assert_reads(pause(scene()), &paused);
+        assert_reads(pause(edited()), &paused);
+        assert_reads(pause(scene().cluster(1400, "Available=True@1390", SHORT)), "Degraded/NodesNotReady");
+        // The change that the pause holds up must not stand in front of the failure for ever.
+        let failing = edited().wanting("[{name: a}]").reporting("s", "[{name: a, state: Failed}]");
+        assert_reads(pause(failing), "Degraded/ServiceFailed");
+
+        let (mut held, key) = (pause(edited()), Key::new("ns", "cd"));
+        for minutes in [0, 31, 600] {
+            let cells = held.settle(Kind::ClusterDeployment, &key, now() + SignedDuration::from_mins(minutes));
+            assert_eq!((verdict_in(&cells), cells.get("readyGeneration")), (paused.clone(), None));
+        }
+    }
+    assert_reads(scene().and("Paused=True TemplateReady=False/Failed"), "Degraded/SetupFailed");
     assert_reads(scene().and("Paused=False"), "Ready/Ready");
+    let paused = |status| adopted(status).with(Kind::SveltosCluster, "cd", "spec: {paused: true}");
+    assert_reads(paused("{ready: true}"), "Paused/ClusterPaused");
+    assert_reads(paused("{ready: true, connectionStatus: Down}"), "Degraded/ClusterUnreachable");
+}
+
+#[test]
+fn a_restored_cluster_remembers_that_it_has_been_up() {
+    let key = Key::new("ns", "cd");
+    let backed_up = scene().cluster(1400, "Available=True@1390", SHORT).fields();
+    let restored = young(1).conditions("HelmReleaseReady=True/InstallSucceeded@1 CAPIClusterSummary=False@1");
+    let mut restored = restored.cluster(1, "Available=False@1", STARTING);
+    assert_eq!(restored.verdict(), "Provisioning/Starting");
+    restored.remembered.insert((Kind::ClusterDeployment as usize, key.clone()), backed_up);
+    for minutes in [0, 31, 600] {
+        let cells = restored.settle(Kind::ClusterDeployment, &key, now() + SignedDuration::from_mins(minutes));
+        assert_eq!(text(&cells, "shortStatus"), "Degraded");
+    }
+}
+
+#[test]
+fn a_failure_of_helm_or_a_set_up_step_says_whether_it_is_about_the_current_spec() {
+    let predates = |scene: Scene| scene.compute(Kind::ClusterDeployment, &Key::new("ns", "cd"), now()).predates_spec;
+    let release = |generation: i64, ready: &str| {
+        let ready = json!({"type": "Ready", "status": ready, "observedGeneration": 2});
+        let release = json!({"metadata": {"generation": generation}, "status": {"conditions": [ready]}});
+        let scene = scene().conditions("HelmReleaseReady=False/UpgradeFailed CAPIClusterSummary=True@1390");
+        scene.with(Kind::HelmRelease, "cd", &release.to_string())
+    };
+    assert!(!predates(release(2, "False")));
+    assert!(predates(release(3, "False")));
+    assert!(predates(release(2, "Unknown")));
+    assert!(!predates(scene().and("TemplateReady=False/Failed")));
+    assert!(predates(scene().and("TemplateReady=False/Failed").cd("metadata: {generation: 3}")));
+}
+
+#[test]
+fn a_fault_that_only_the_cluster_names_comes_first_and_why_repeats_no_cause() {
+    let list = "* InfrastructureReady: 0 of 8 completed\n* WorkersAvailable: none";
+    let mut summary = conditions("HelmReleaseReady=True/InstallSucceeded@90 CAPIClusterSummary=False@89");
+    let mut own = conditions("Available=False@90 InfrastructureReady=False/QuotaExceeded@90");
+    summary[1]["message"] = json!(list);
+    own[0]["message"] = json!(list);
+    let scene = young(90).cd(&json!({"status": {"conditions": summary}}).to_string());
+    let scene = scene.cluster(90, "", &json!({"status": {"conditions": own}}).to_string());
+    assert!(scene.cell("errorSummary").starts_with("InfrastructureReady: QuotaExceeded (+"), "{:?}", scene.fields());
+    assert_eq!(scene.explain(Kind::ClusterDeployment, &Key::new("ns", "cd")).causes.len(), 2);
 }
 
 #[test]
@@ -192,17 +265,17 @@ fn the_error_summary_is_the_first_cause_on_one_short_line() {
 fn kubectl_explain_and_the_docs_have_every_word_and_reason() {
     let overlay = fields::overlay(SignedDuration::from_mins(90));
     let description = |name: &str| overlay.fields.iter().find(|field| field.name == name).unwrap().description.clone();
-    for word in reasons::Word::OF_A_CLUSTER {
+    for word in rules::WORDS {
         assert!(description("shortStatus").contains(&format!("\n{word}: ")), "{word}");
     }
     let docs = [
         include_str!("../../../../docs/clusterdeployments.md"),
         include_str!("../../../../docs/multiclusterservices.md"),
     ];
-    for (reason, _) in reasons::MEANINGS {
+    assert!(Reason::all().contains(&Reason::Ready));
+    for reason in Reason::all() {
         assert!(docs.concat().contains(&format!("`{reason}`")), "{reason}");
     }
     assert!(description("shortStatusReason").contains("\nClusterUnreachable: "));
-    let on_the_crd = json!(description("shortStatusReason")).to_string();
-    assert_eq!(fields::installed_timeout(&on_the_crd), Some(SignedDuration::from_mins(90)));
+    assert_eq!(fields::installed_timeout(&overlay.settings), Some(SignedDuration::from_mins(90)));
 }

@@ -1,0 +1,323 @@
+//! Follows one service from its source's spec to the cluster.
+//!
+//! ```text
+//! source --kcm--> ServiceSet --kcm--> Profile --Sveltos--> ClusterSummary --Helm--> ClusterConfiguration
+//! ```
+//!
+//! The first hop that lacks the wanted template or values is the finding. kcm's reports in the ServiceSet run ahead of
+//! Sveltos and lag behind it, so they decide only where Sveltos's own objects are out of sight.
+
+use std::borrow::Cow;
+
+use super::versions;
+use crate::{
+    api::meta::Key,
+    source::{
+        k0rdent::objects::{
+            Chart, ClusterSummary, Deployed, Feature, Profile, ReleaseTrouble, Report, Service, ServiceSet,
+            ServiceType, is_conflict,
+        },
+        status::Time,
+    },
+};
+
+/// One ServiceSet, with Sveltos's record of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Delivery<'a> {
+    pub name: &'a str,
+    pub set: &'a ServiceSet,
+    /// Whether Sveltos deploys it, and its ClusterSummaries can be read.
+    pub is_traced: bool,
+    pub profile: Option<&'a Profile>,
+    pub summary: Option<&'a ClusterSummary>,
+    /// `None` where ClusterConfigurations cannot be read.
+    pub deployed: Option<&'a [Deployed]>,
+}
+
+/// Of several findings on one service, the one with the last state here counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    /// No ServiceSet has it, as when `dependsOn` holds it back.
+    #[default]
+    Waiting,
+    /// Another profile holds its release.
+    Conflict,
+    /// Its ServiceSet has another template or other values.
+    Outdated,
+    /// Its ServiceSet has it as wanted, and a later hop does not.
+    Pending,
+    Provisioning,
+    /// kcm calls it Deployed, and has not seen this version on the cluster.
+    Unconfirmed,
+    /// It is deployed, and fails kcm's health checks.
+    Unhealthy,
+    Failed,
+    Ready,
+}
+
+/// How one wish for a service stands.
+#[derive(Clone, Debug, Default)]
+pub struct Finding<'a> {
+    pub state: State,
+    /// What there is to say about the state.
+    pub remark: Cow<'a, str>,
+    /// When it came to this state, if an object says.
+    pub since: Option<Time>,
+    /// The failure is of a template or values that are no longer wanted.
+    pub is_of_an_earlier_spec: bool,
+    pub set: Option<&'a ServiceSet>,
+    pub report: Option<&'a Report>,
+    /// The version of the chart that Sveltos lists as deployed.
+    pub deployed: Option<&'a str>,
+    /// It goes by Sveltos's own objects.
+    pub is_traced: bool,
+}
+
+impl<'a> Finding<'a> {
+    pub fn new(state: State, remark: impl Into<Cow<'a, str>>) -> Self {
+        Self { state, remark: remark.into(), ..Self::default() }
+    }
+
+    fn since(self, since: Option<Time>) -> Self {
+        Self { since, ..self }
+    }
+
+    pub fn is_trouble(&self) -> bool {
+        matches!(self.state, State::Failed | State::Unhealthy)
+    }
+
+    /// kcm has yet to put the wish in a ServiceSet.
+    pub fn is_unreleased(&self) -> bool {
+        matches!(self.state, State::Waiting | State::Outdated)
+    }
+
+    /// What is known of what runs on the cluster.
+    pub fn running(&self) -> Option<String> {
+        if let Some(version) = self.deployed {
+            return Some(version.to_owned());
+        }
+        let report = self.report?;
+        let is_confirmed = self.set?.checks_health || self.state == State::Unconfirmed;
+        // A report names the template that kcm is working on, which is on the cluster only once it is Deployed.
+        let has_arrived = self.state == State::Ready || (self.state == State::Outdated && report.state == "Deployed");
+        if has_arrived {
+            Some(report.template.to_string())
+        } else if is_confirmed && !report.version.is_empty() {
+            Some(format!("last confirmed {}", report.version))
+        } else {
+            None
+        }
+    }
+}
+
+impl<'a> Delivery<'a> {
+    /// `None` if the set knows nothing of the service. `is_new` says that kcm has yet to act on the wish's source.
+    pub fn follow(&self, wished: &Service, is_new: bool) -> Option<Finding<'a>> {
+        let (released, report) = (self.set.released(&wished.id), self.set.report(&wished.id));
+        let finding = match released {
+            Some(released) if released.is_same_as(wished) => self.follow_released(released, wished, report),
+            Some(released) => {
+                // kcm may hold a service at a step of a template chain, and then a failure there is all that shows.
+                let held = self.follow_released(released, wished, report);
+                if held.is_trouble() && !is_new {
+                    Finding { is_of_an_earlier_spec: true, ..held }
+                } else {
+                    Finding::new(State::Outdated, outdated(released, wished))
+                }
+            }
+            None if self.is_traced || self.set.behind || self.set.services.iter().any(|s| s.id == wished.id) => {
+                return None;
+            }
+            None => self.by_report(wished, report?),
+        };
+        let chart = self.summary.and_then(|summary| summary.spec.chart(&wished.id));
+        let deployed = self.deployed_version(chart.map_or(&wished.id, |chart| &chart.id));
+        Some(Finding { set: Some(self.set), report, deployed, is_traced: self.is_traced, ..finding })
+    }
+
+    fn deployed_version(&self, release: &Key) -> Option<&'a str> {
+        Some(&self.deployed?.iter().find(|deployed| deployed.id == *release)?.version)
+    }
+
+    fn follow_released(&self, released: &Service, wished: &Service, report: Option<&'a Report>) -> Finding<'a> {
+        if let Some(failure) = &self.set.profile_failure
+            && self.set.behind
+            && !self.set.profile_behind
+        {
+            let remark = format!("k0rdent cannot write its Profile: {}", failure.message());
+            return Finding::new(State::Pending, remark).since(failure.since);
+        }
+        if self.is_traced {
+            return self.by_sveltos(released, wished, report);
+        }
+        match report {
+            None => Finding::new(State::Pending, "no ServiceSet reports on it yet"),
+            Some(_) if self.set.behind => not_passed_on(),
+            Some(report) => self.by_report(released, report),
+        }
+    }
+
+    fn by_report(&self, service: &Service, report: &'a Report) -> Finding<'a> {
+        let trouble = report.trouble.as_deref();
+        let remark = || trouble.map_or(format!("it is {}", report.state).into(), |t| Cow::from(t.message.as_str()));
+        // With no health rules, a report from v1.12 names no version.
+        let is_unconfirmed = report.r#type == ServiceType::Helm
+            && self.set.released(&service.id).is_some_and(|released| {
+                released.version != report.version && !released.version.is_empty() && !report.version.is_empty()
+            });
+        let finding = match report.state.as_str() {
+            "Deployed" if !service.has_template(&report.template) => {
+                let remark = format!("{} is deployed, and {} is wanted", report.template, service.template);
+                return Finding::new(State::Outdated, remark);
+            }
+            "Deployed" if is_unconfirmed => {
+                let remark = format!("version {} was last confirmed, and {} is not", report.version, service.template);
+                return Finding::new(State::Unconfirmed, remark);
+            }
+            "Deployed" => Finding::new(State::Ready, ""),
+            "Failed" if is_conflict(&remark()) => Finding::new(State::Conflict, remark()),
+            "Failed" => {
+                let is_of_an_earlier_spec = !service.has_template(&report.template);
+                Finding { is_of_an_earlier_spec, ..Finding::new(State::Failed, remark()) }
+            }
+            _ if trouble.is_some_and(|trouble| trouble.is_unhealthy) => Finding::new(State::Unhealthy, remark()),
+            _ => Finding::new(State::Provisioning, remark()),
+        };
+        finding.since(trouble.and_then(|trouble| trouble.since).or(report.since))
+    }
+
+    fn by_sveltos(&self, released: &Service, wished: &Service, report: Option<&'a Report>) -> Finding<'a> {
+        // kcm reorders a set's services, which moves its generation. A report that names the template shows as well
+        // that the Profile has it.
+        if self.set.profile_behind && report.is_none_or(|report| !released.has_template(&report.template)) {
+            return not_passed_on();
+        }
+        let Some(summary) = self.summary.filter(|summary| !summary.status.terminating) else {
+            return Finding::new(State::Pending, "Sveltos has no ClusterSummary for it yet");
+        };
+        let r#type = report.map_or(ServiceType::Helm, |report| report.r#type);
+        let finding = match summary.spec.chart(&released.id) {
+            Some(chart) if self.is_current(chart, released, wished) => self.by_chart(chart, summary),
+            None if r#type != ServiceType::Helm => self.by_feature(summary, r#type),
+            _ if self.set.profile_behind => not_passed_on(),
+            _ => not_taken_up(),
+        };
+
+        // Sveltos knows that a chart was applied. Only kcm knows whether its Pods are healthy.
+        let unready = report.filter(|report| report.state != "Deployed");
+        match (finding.state, unready.and_then(|report| report.trouble.as_deref())) {
+            (State::Ready, Some(trouble)) if trouble.is_unhealthy => {
+                Finding::new(State::Unhealthy, trouble.message.as_str()).since(trouble.since)
+            }
+            (State::Provisioning, _) => finding.since(unready.and_then(|report| report.since)),
+            _ => finding,
+        }
+    }
+
+    /// Whether the ClusterSummary's chart is what kcm has released.
+    fn is_current(&self, chart: &Chart, released: &Service, wished: &Service) -> bool {
+        if chart.uninstall || chart.values != released.values {
+            return false;
+        }
+        match self.profile {
+            Some(profile) => profile.chart(&released.id) == Some(chart),
+            None => !versions::is_of_another_template(&chart.version, released, wished),
+        }
+    }
+
+    fn by_chart(&self, chart: &Chart, summary: &'a ClusterSummary) -> Finding<'a> {
+        let deployed = self.deployed_version(&chart.id);
+        let is_listed = deployed.is_some_and(|deployed| versions::satisfies(deployed, &chart.version));
+        let is_deployed = is_listed || self.deployed.is_none();
+        let feature = summary.status.feature(ServiceType::Helm);
+        let finding = match (summary.status.trouble(&chart.id), feature) {
+            (Some(ReleaseTrouble::Conflict(message)), _) => Finding::new(State::Conflict, message.as_str()),
+            (_, Feature::Provisioned) if is_deployed => Finding::new(State::Ready, ""),
+            (_, Feature::Provisioned) => {
+                let deployed = deployed.map_or("nothing".to_owned(), |version| format!("version {version}"));
+                return Finding::new(State::Pending, format!("Sveltos lists {deployed} as deployed for it"));
+            }
+            (Some(ReleaseTrouble::Failure(message)), Feature::AtWork) => {
+                Finding::new(State::Provisioning, format!("Sveltos is at work on it, after this failure: {message}"))
+            }
+            (Some(ReleaseTrouble::Failure(message)), _) => Finding::new(State::Failed, message.as_str()),
+            (None, Feature::AtWork) => Finding::new(State::Provisioning, "Sveltos is deploying it"),
+            // On each try Sveltos lists anew the releases that it has got through.
+            (None, Feature::ReleaseFailed(_)) if summary.status.has_troubles() && is_deployed => {
+                Finding::new(State::Ready, "")
+            }
+            (None, Feature::ReleaseFailed(_)) if summary.status.has_troubles() => {
+                Finding::new(State::Provisioning, "Sveltos has stopped at another service of the same source")
+            }
+            (None, Feature::ReleaseFailed(_)) if is_listed => {
+                Finding::new(State::Provisioning, "Sveltos has yet to clear an earlier failure")
+            }
+            // Sveltos uninstalls last, and lists nothing anew until that is done.
+            (None, Feature::Failed(_)) if self.removal_failure(false).is_some() => match is_deployed {
+                true => Finding::new(State::Ready, ""),
+                false => Finding::new(State::Provisioning, "Sveltos cannot confirm it until an uninstall succeeds"),
+            },
+            (None, Feature::ReleaseFailed(message) | Feature::Failed(message)) => {
+                Finding::new(State::Failed, message.as_str())
+            }
+        };
+        finding.since(summary.applied)
+    }
+
+    /// A Kustomize or Resource service has no record of its own, so it stands as all of its type do.
+    fn by_feature(&self, summary: &'a ClusterSummary, r#type: ServiceType) -> Finding<'a> {
+        if self.set.profile_behind {
+            return not_passed_on();
+        }
+        if self.profile.is_some_and(|profile| profile.others != summary.spec.others) {
+            return not_taken_up();
+        }
+        let finding = match summary.status.feature(r#type) {
+            Feature::AtWork => Finding::new(State::Provisioning, "Sveltos is deploying it"),
+            Feature::Provisioned => Finding::new(State::Ready, ""),
+            Feature::ReleaseFailed(message) | Feature::Failed(message) => Finding::new(State::Failed, message.as_str()),
+        };
+        finding.since(summary.applied)
+    }
+
+    /// The releases that Sveltos means to install for this set, or lists as deployed. One may come twice.
+    pub fn releases(&self) -> impl Iterator<Item = &'a Key> + use<'a> {
+        let charts = self.summary.into_iter().flat_map(|summary| &summary.spec.charts);
+        let installed = charts.filter(|chart| !chart.uninstall).map(|chart| &chart.id);
+        let deployed = self.summary.and(self.deployed).into_iter().flatten().map(|deployed| &deployed.id);
+        installed.chain(deployed)
+    }
+
+    /// Why Sveltos cannot uninstall something. `has_leftovers` says that it has a release that nobody wants.
+    pub fn removal_failure(&self, has_leftovers: bool) -> Option<&'a str> {
+        let summary = self.summary?;
+        let feature = summary.status.feature(ServiceType::Helm);
+        for chart in summary.spec.charts.iter().filter(|chart| chart.uninstall) {
+            if let (Some(ReleaseTrouble::Failure(message)), Feature::ReleaseFailed(_)) =
+                (summary.status.trouble(&chart.id), feature)
+            {
+                return Some(message);
+            }
+        }
+        let Feature::Failed(message) = feature else { return None };
+        let says_so = message.contains("delete release") || message.contains("uninstall");
+        let must_be = summary.status.terminating || (has_leftovers && summary.spec.charts.is_empty());
+        if says_so || must_be { Some(message) } else { None }
+    }
+}
+
+fn outdated(released: &Service, wished: &Service) -> String {
+    if wished.has_template(&released.template) {
+        "its ServiceSet still has other values".to_owned()
+    } else {
+        format!("its ServiceSet still has {}, and {} is wanted", released.template, wished.template)
+    }
+}
+
+fn not_passed_on() -> Finding<'static> {
+    Finding::new(State::Pending, "k0rdent has not acted on the latest spec of its ServiceSet")
+}
+
+fn not_taken_up() -> Finding<'static> {
+    Finding::new(State::Pending, "Sveltos has not taken up the latest template and values")
+}

@@ -1,0 +1,290 @@
+//! The wishes for one cluster's services, and the questions that the rules ask of them.
+
+use std::cmp::Reverse;
+
+use super::hops::{Delivery, Finding, State};
+use crate::{
+    api::meta::Key,
+    source::{
+        explanation::Cause,
+        k0rdent::{
+            dating::Dating,
+            objects::{Condition, MultiClusterService, Service, ServiceSet},
+            reasons::Reason,
+        },
+        status::Time,
+    },
+};
+
+#[derive(Debug, Default)]
+pub struct Services<'a> {
+    /// By service, and then by source.
+    pub wishes: Vec<Wish<'a>>,
+    pub removals: Vec<Removal<'a>>,
+    /// The MultiClusterServices that have this among their clusters.
+    pub counted_by: Vec<&'a MultiClusterService>,
+    pub deliveries: Vec<Delivery<'a>>,
+}
+
+/// One source's wish for a service.
+#[derive(Debug)]
+pub struct Wish<'a> {
+    /// A MultiClusterService's name; empty for the ClusterDeployment itself.
+    pub source: &'a str,
+    pub service: &'a Service,
+    pub finding: Finding<'a>,
+}
+
+/// The releases of one set that nobody wants, and that are not gone yet.
+#[derive(Debug)]
+pub struct Removal<'a> {
+    pub delivery: Delivery<'a>,
+    pub releases: Vec<&'a Key>,
+    pub failure: Option<&'a str>,
+}
+
+/// Whose wishes a question is about.
+#[derive(Clone, Copy)]
+pub enum Whose<'a> {
+    /// The cluster's. A service counts once, and is ready if it is as any of its sources wants it.
+    Cluster,
+    /// Those of the MultiClusterService of this name, each of which must be met.
+    Multi(&'a str),
+}
+
+/// What will not pass by waiting.
+#[derive(Debug)]
+pub struct Fault<'a> {
+    pub reason: Reason,
+    pub cause: Cause,
+    pub source: &'a str,
+    pub dating: Dating,
+}
+
+impl Whose<'_> {
+    fn includes(self, source: &str) -> bool {
+        match self {
+            Self::Cluster => true,
+            Self::Multi(name) => name == source,
+        }
+    }
+}
+
+impl<'a> Services<'a> {
+    /// The wishes for each service.
+    pub fn by_service(&self) -> impl Iterator<Item = &[Wish<'a>]> {
+        self.wishes.chunk_by(|a, b| a.service.id == b.service.id)
+    }
+
+    /// For each service, the wish that has got furthest.
+    pub fn judged(&self, whose: Whose) -> impl Iterator<Item = &Wish<'a>> {
+        self.by_service().filter_map(move |wishes| {
+            wishes.iter().filter(|wish| whose.includes(wish.source)).max_by_key(|wish| wish.finding.state)
+        })
+    }
+
+    pub fn unready(&self, whose: Whose) -> impl Iterator<Item = &Wish<'a>> {
+        self.judged(whose).filter(|wish| wish.finding.state != State::Ready)
+    }
+
+    pub fn removals(&self, whose: Whose) -> impl Iterator<Item = &Removal<'a>> {
+        self.removals.iter().filter(move |removal| whose.includes(&removal.delivery.set.source))
+    }
+
+    pub fn total(&self) -> usize {
+        self.by_service().count()
+    }
+
+    pub fn ready(&self) -> usize {
+        self.total() - self.unready(Whose::Cluster).count()
+    }
+
+    /// Whether every wanted service is ready, and every other one gone.
+    pub fn are_done(&self, whose: Whose) -> bool {
+        self.unready(whose).next().is_none() && self.removals(whose).next().is_none()
+    }
+
+    pub fn are_settled_for(&self, source: &str) -> bool {
+        self.are_done(Whose::Multi(source)) && self.faults(Whose::Multi(source)).is_empty()
+    }
+
+    fn live_sets(&self) -> impl Iterator<Item = &'a ServiceSet> {
+        self.deliveries.iter().map(|delivery| delivery.set).filter(|set| !set.terminating)
+    }
+
+    fn wants_something(&self, source: &str) -> bool {
+        self.wishes.iter().any(|wish| wish.source == source)
+    }
+
+    /// Whether a source has a wish that is not met, or a release that is not gone.
+    fn is_awaited(&self, source: &str, whose: Whose) -> bool {
+        let mut own = self.wishes.iter().filter(|wish| wish.source == source);
+        own.any(|own| self.unready(whose).any(|wish| wish.service.id == own.service.id))
+            || self.removals(whose).any(|removal| removal.delivery.set.source == source)
+    }
+
+    /// The most telling first.
+    pub fn faults(&self, whose: Whose) -> Vec<Fault<'a>> {
+        let mut faults = Vec::new();
+        for wish in self.unready(whose) {
+            let reason = match (wish.finding.state, whose) {
+                (State::Conflict, Whose::Multi(_)) => Reason::ServiceConflict,
+                // No source of the cluster's holds the release, or its wish would be the one that counts.
+                (State::Conflict | State::Failed, _) => Reason::ServiceFailed,
+                _ => continue,
+            };
+            let dating = match wish.finding.set {
+                _ if wish.finding.is_of_an_earlier_spec => Dating::Earlier,
+                Some(set) => Dating::of_report(set, wish.finding.since),
+                None => Dating::Current,
+            };
+            faults.push(Fault { reason, cause: wish.cause(), source: wish.source, dating });
+        }
+        for removal in self.removals(whose).filter(|removal| removal.failure.is_some()) {
+            let (set, cause) = (removal.delivery.set, removal.cause());
+            let dating = Dating::of_report(set, Time::of(cause.since));
+            faults.push(Fault { reason: Reason::ServiceRemovalFailed, cause, source: &set.source, dating });
+        }
+        for set in self.live_sets().filter(|set| whose.includes(&set.source)) {
+            if let Some(failure) = set.build_failure() {
+                let dating = Dating::earlier_if(set.profile_behind);
+                faults.push(Fault {
+                    reason: Reason::ServiceFailed,
+                    cause: failure.cause(),
+                    source: &set.source,
+                    dating,
+                });
+            }
+        }
+        for mcs in self.counted_by.iter().filter(|mcs| whose.includes(&mcs.name)) {
+            if let Some(rejection) = &mcs.rejection
+                && self.is_awaited(&mcs.name, whose)
+            {
+                let message = format!("MultiClusterService {}: {}", mcs.name, rejection.message());
+                let (cause, dating) = (Cause { message, ..rejection.cause() }, Dating::earlier_if(mcs.behind));
+                faults.push(Fault { reason: Reason::ServiceRejected, cause, source: &mcs.name, dating });
+            }
+        }
+        let idle = self.live_sets().filter(|set| set.provider_down && whose.includes(&set.source));
+        if let Some(set) = idle.filter(|set| self.wants_something(&set.source)).max_by_key(|set| &set.source) {
+            let message = "The provider of the services is not ready, so nothing deploys or checks them";
+            let (cause, dating) = (Cause::new(message, None), Dating::Current);
+            faults.push(Fault { reason: Reason::ServiceProviderDown, cause, source: &set.source, dating });
+        }
+        faults
+    }
+
+    /// Whether there is something left to do, and all of it is for sets that somebody has paused.
+    pub fn are_paused(&self, whose: Whose) -> bool {
+        let is_paused = |source: &str| self.live_sets().any(|set| set.paused && set.source == source);
+        !self.are_done(whose)
+            && self.unready(whose).all(|wish| is_paused(wish.source))
+            && self.removals(whose).all(|removal| removal.delivery.set.paused)
+    }
+
+    /// The oldest sign that reports are not being collected, of the sets that nothing else speaks for.
+    pub fn uncollected(&self) -> Option<&'a Condition> {
+        let untraced = self.deliveries.iter().filter(|delivery| !delivery.is_traced).map(|delivery| delivery.set);
+        let in_use = untraced.filter(|set| !set.terminating && !set.paused && self.wants_something(&set.source));
+        in_use.filter_map(|set| set.uncollected.as_deref()).min_by_key(|condition| condition.since)
+    }
+
+    /// Why they are not done, the most telling first.
+    pub fn waits(&self, whose: Whose) -> Vec<Cause> {
+        let mut unready: Vec<&Wish> = self.unready(whose).collect();
+        unready.sort_by_key(|wish| Reverse(wish.finding.state));
+        let mut causes: Vec<Cause> = unready.into_iter().map(Wish::cause).collect();
+        causes.extend(self.removals(whose).map(Removal::cause));
+        causes
+    }
+
+    /// A timeout may have run out on an earlier spec, while a later one is still travelling the hops.
+    pub fn dating_of_a_timeout(&self, whose: Whose) -> Dating {
+        Dating::earlier_if(self.unready(whose).all(|Wish { finding, .. }| {
+            matches!(finding.state, State::Pending | State::Provisioning)
+                && finding.set.is_some_and(|set| set.has_changed)
+        }))
+    }
+
+    /// The last sign of progress towards the services that are not ready.
+    pub fn last_progress(&self, whose: Whose) -> Option<Time> {
+        // One that has no report may be waiting for any other.
+        let waits_for_any = self.unready(whose).any(|wish| wish.finding.report.is_none());
+        let matters = |source: &str| waits_for_any || self.is_awaited(source, whose);
+        let mut last = None;
+        for mcs in self.counted_by.iter().filter(|mcs| matters(&mcs.name)) {
+            last = last.max(mcs.created);
+        }
+        for delivery in self.deliveries.iter().filter(|delivery| !delivery.set.terminating) {
+            if matters(&delivery.set.source) {
+                last = last.max(delivery.set.created).max(delivery.summary.and_then(|summary| summary.applied));
+            }
+        }
+        for Finding { state, set, since, .. } in self.wishes.iter().map(|wish| &wish.finding) {
+            let Some(set) = set.filter(|set| matters(&set.source)) else { continue };
+            if *state == State::Ready || (*state == State::Provisioning && !set.checks_health) {
+                last = last.max(*since);
+            }
+        }
+        last
+    }
+
+    /// When the last of the ready services became so.
+    pub fn last_good_news(&self, whose: Whose) -> Option<Time> {
+        let ready = self.judged(whose).filter(|wish| wish.finding.state == State::Ready);
+        ready.filter_map(|wish| wish.finding.since).max()
+    }
+
+    /// The best guess at when the wait began, for a row whose cells do not say. `None` if it may be just now.
+    pub fn waiting_since(&self, whose: Whose, own_spec_since: Option<Time>) -> Option<Time> {
+        let guess = |wish: &Wish| {
+            // At the start of an upgrade a report's time is that of the last one, so the finding has none.
+            if wish.finding.since.is_some() || wish.finding.report.is_some() {
+                return wish.finding.since;
+            }
+            if wish.source.is_empty() {
+                return own_spec_since;
+            }
+            let source = self.counted_by.iter().find(|mcs| mcs.name == wish.source)?;
+            if source.generation == Some(1) { source.created } else { None }
+        };
+        self.unready(whose).filter_map(guess).min()
+    }
+
+    /// The MultiClusterService that answers for all that is wrong here, or the first of several.
+    pub fn blame(&self) -> Option<&'a str> {
+        let mut sources: Vec<&str> = self.faults(Whose::Cluster).iter().map(|fault| fault.source).collect();
+        if sources.is_empty() {
+            sources.extend(self.unready(Whose::Cluster).map(|wish| wish.source));
+            sources.extend(self.removals.iter().map(|removal| removal.delivery.set.source.as_str()));
+        }
+        let all_answer = sources.iter().all(|source| self.counted_by.iter().any(|mcs| mcs.name == *source));
+        if all_answer { sources.first().copied() } else { None }
+    }
+}
+
+impl Wish<'_> {
+    fn cause(&self) -> Cause {
+        let Finding { remark, since, .. } = &self.finding;
+        Cause::new(format!("Service {}: {remark}", self.service.id), since.map(Time::timestamp))
+    }
+}
+
+impl Removal<'_> {
+    pub fn cause(&self) -> Cause {
+        let names: Vec<String> = self.releases.iter().map(ToString::to_string).collect();
+        let subject = if names.is_empty() { "A service".to_owned() } else { format!("Service {}", names.join(", ")) };
+        match self.failure {
+            Some(failure) => {
+                let since = self.delivery.summary.and_then(|summary| summary.applied).map(Time::timestamp);
+                Cause::new(format!("{subject} cannot be uninstalled: {failure}"), since)
+            }
+            None => Cause::new(format!("{subject}: it is no longer wanted, and not uninstalled yet"), None),
+        }
+    }
+
+    /// kcm has yet to take a release out of the ServiceSet.
+    pub fn is_unreleased(&self) -> bool {
+        self.releases.iter().any(|release| self.delivery.set.released(release).is_some())
+    }
+}
