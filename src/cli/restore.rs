@@ -10,10 +10,11 @@ use crate::{
     api,
     client::{self, Class, Error, crds, objects},
     overlay::{Crd, STAND_BACK},
-    reconcile::claims::Sweep,
+    reconcile::{claims::Sweep, retry::Retry},
 };
 
-const TRIES: u32 = 6;
+/// An owner may write a value back, so the objects are gone over again until none has any.
+const MOST_SWEEPS: u32 = 6;
 /// An owner that has just read a value of ours should get to write before that field's schema goes.
 const LINGER: Duration = Duration::from_secs(1);
 
@@ -62,7 +63,7 @@ async fn remove_values(client: &Client, name: &str) -> Result<(), Error> {
     let Some(text) = crds::get(client, name).await? else { return Ok(()) };
     let Some(shape) = crds::parse(&text)?.shape().filter(|shape| !shape.fields.is_empty()) else { return Ok(()) };
     let sweep = Sweep { retiring: shape.fields.clone(), taken: Vec::new() };
-    for _ in 0..TRIES {
+    for _ in 0..MOST_SWEEPS {
         if objects::sweep(client, &shape, &sweep).await? == 0 {
             return Ok(());
         }
@@ -72,12 +73,14 @@ async fn remove_values(client: &Client, name: &str) -> Result<(), Error> {
 }
 
 async fn restore(client: &Client, name: &str) -> Result<(), Error> {
-    let mut tries = 1;
+    let mut retry = Retry::default();
     loop {
         crds::hand_back(client, name).await?;
         let Some(text) = crds::get(client, name).await? else { return Ok(()) };
         match strip(client, &crds::parse(&text)?).await {
-            Err(error) if error.class == Class::Conflict && tries < TRIES => tries += 1,
+            Err(error) if error.class == Class::Conflict && !retry.is_lasting() => {
+                tokio::time::sleep(retry.failed()).await
+            }
             result => return result,
         }
     }
