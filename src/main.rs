@@ -17,6 +17,7 @@ mod conventions;
 mod definitions;
 mod expr;
 mod inspect;
+mod jsonpath;
 mod overlay;
 mod reconcile;
 mod related;

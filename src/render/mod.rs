@@ -1,5 +1,4 @@
 //! What kubectl would print.
 
-pub mod jsonpath;
 pub mod table;
 pub mod why;

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp, civil::DateTime, tz::Offset};
 use regex::Regex;
 use serde_json::Value;
 
-use crate::{render::jsonpath::stored_integer, text};
+use crate::{jsonpath::stored_integer, text};
 
 /// A value that is not of the column's type gives an empty cell, except in a string column.
 pub fn cell(value: &Value, r#type: &str, now: Timestamp) -> Option<String> {

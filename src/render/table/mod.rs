@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use self::cell::cell;
-use crate::{overlay::PrinterColumn, render::jsonpath::JsonPath, text};
+use crate::{jsonpath::JsonPath, overlay::PrinterColumn, text};
 
 const GAP: usize = 3;
 const NARROWEST: usize = 3;

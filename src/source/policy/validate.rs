@@ -6,8 +6,8 @@ use super::rules;
 use crate::{
     api::policy::{Column, DisplayPolicySpec, RelatedKind, Rule, WriteTo},
     expr::{self, CompileError},
+    jsonpath::{self, JsonPath},
     overlay::{self, Overlay},
-    render::jsonpath::{self, JsonPath},
     source::status::OVERRIDDEN,
     text,
 };

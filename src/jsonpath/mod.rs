@@ -202,7 +202,7 @@ fn integer(path: &JsonPath, value: &Value) -> Option<i64> {
 }
 
 /// The number, if the server holds it as an integer. It stores 3.0 as 3.
-pub(super) fn stored_integer(value: &Value) -> Option<i64> {
+pub fn stored_integer(value: &Value) -> Option<i64> {
     // A float's `Display` has the shortest digits and no exponent, as the server's JSON has in this range.
     value.as_i64().or_else(|| value.as_f64()?.to_string().parse().ok())
 }
