@@ -13,6 +13,7 @@ object:
 samples:
   healthy:
     row: "Ready | lab | 2 | 3 | cpu 29%, memory 125%"
+    reason: Active
     status:
       pendingWorkloads: 2
       admittedWorkloads: 3
@@ -22,11 +23,14 @@ samples:
       conditions: [Active=True/Ready]
   busy:
     row: "Pending | lab |  |  | cpu 0%, memory 0%"
+    reason: NotReported
   broken:
     row: "Failed | lab |  |  | cpu 0%, memory 0%"
+    reason: Inactive
     status: {conditions: [Active=False/FlavorNotFound]}
   stopped:
     row: "Paused | lab |  |  | cpu 0%, memory 0%"
+    reason: Stopped
     spec: {stopPolicy: Hold}
     status: {conditions: [Active=False/Stopped]}
   only-borrows:
@@ -36,3 +40,24 @@ samples:
     status:
       flavorsUsage: [{name: spot, resources: [{name: cpu, total: "2"}]}]
       conditions: [Active=True/Ready]
+  edited:
+    row: "Pending | lab |  |  | cpu 0%, memory 0%"
+    reason: SpecChanged
+    after: {11m: Failed/Stuck}
+    offline: true
+    metadata: {generation: 2}
+    status: {conditions: [{type: Active, status: "True", observedGeneration: 1}]}
+  stopped-and-broken:
+    row: "Failed | lab |  |  | cpu 0%, memory 0%"
+    message: missing ResourceFlavor
+    spec: {stopPolicy: Hold}
+    status:
+      conditions:
+        - type: Active
+          status: "False"
+          reason: Stopped
+          message: "Can't admit new workloads: is stopped, references missing ResourceFlavor(s): spot."
+          lastTransitionTime: now-0s
+  terminating:
+    row: "Deleting | lab |  |  | cpu 0%, memory 0%"
+    status: {conditions: [Active=False/Terminating]}

@@ -8,6 +8,7 @@ object:
 samples:
   healthy:
     row: "2/2 | Ready | - | [\"a.example\"]"
+    reason: Accepted
     status:
       parents:
         - parentRef: {name: inner}
@@ -18,6 +19,8 @@ samples:
           conditions: [Accepted=True/Accepted, ResolvedRefs=True/ResolvedRefs]
   busy:
     row: "1/2 | Pending | - | [\"a.example\"]"
+    reason: NotReported
+    after: {9m: Pending, 11m: Failed/Stuck}
     status:
       parents:
         - parentRef: {name: inner}
@@ -25,6 +28,7 @@ samples:
           conditions: [Accepted=True/Accepted, ResolvedRefs=True/ResolvedRefs]
   broken:
     row: "1/2 | Failed | NotAllowedByListeners | [\"a.example\"]"
+    reason: NotAccepted
     status:
       parents:
         - parentRef: {name: inner}
@@ -56,3 +60,39 @@ samples:
         - parentRef: {name: outer}
           controllerName: example.com/gateway
           conditions: [{type: Accepted, status: "False", observedGeneration: 1}]
+  rule-dropped:
+    row: "1/2 | Failed | UnsupportedValue | [\"a.example\"]"
+    reason: PartiallyInvalid
+    message: "inner: UnsupportedValue"
+    status:
+      parents:
+        - parentRef: {name: inner}
+          controllerName: example.com/gateway
+          conditions: [Accepted=True/Accepted, PartiallyInvalid=True/UnsupportedValue]
+  not-programmed:
+    row: "0/2 | Pending | Pending | [\"a.example\"]"
+    reason: NotProgrammed
+    after: {31m: Failed/Stuck}
+    status:
+      parents:
+        - parentRef: {name: inner}
+          controllerName: example.com/gateway
+          conditions: [Accepted=Unknown/Pending]
+  fault-behind-a-wait:
+    row: "0/2 | Failed | RefNotPermitted | [\"a.example\"]"
+    reason: UnresolvedRefs
+    message: "inner: RefNotPermitted"
+    status:
+      parents:
+        - parentRef: {name: inner}
+          controllerName: example.com/gateway
+          conditions: [Accepted=Unknown/Pending, ResolvedRefs=False/RefNotPermitted]
+  refused-with-no-message:
+    row: "0/2 | Failed | NoMatchingParent | [\"a.example\"]"
+    message: "Parent inner: NoMatchingParent"
+    status:
+      parents:
+        - parentRef: {name: inner}
+          controllerName: example.com/gateway
+          conditions:
+            - {type: Accepted, status: "False", reason: NoMatchingParent, message: "", lastTransitionTime: now-0s}

@@ -8,9 +8,28 @@ object:
 samples:
   healthy:
     row: "Ready | lab | 2 | 3"
+    reason: Active
     status: {pendingWorkloads: 2, admittedWorkloads: 3, conditions: [Active=True/Ready]}
   busy:
     row: "Pending | lab |  | "
+    reason: NotReported
   broken:
     row: "Failed | lab |  | "
+    reason: ClusterQueueNotFound
     status: {conditions: [Active=False/ClusterQueueDoesNotExist]}
+  edited:
+    row: "Pending | lab |  | "
+    reason: SpecChanged
+    after: {11m: Failed/Stuck}
+    offline: true
+    metadata: {generation: 2}
+    status: {conditions: [{type: Active, status: "True", observedGeneration: 1}]}
+  stopped:
+    row: "Paused | lab |  | "
+    spec: {stopPolicy: Hold}
+    status: {conditions: [Active=False/Stopped]}
+  cluster-queue-inactive:
+    row: "Failed | lab |  | "
+    reason: ClusterQueueInactive
+    message: ClusterQueue lab is not active
+    status: {conditions: [Active=False/ClusterQueueIsInactive]}

@@ -10,6 +10,7 @@ object:
 samples:
   healthy:
     row: "True | Ready | default | 2 | 1/2 | 25% | 12%"
+    reason: Ready
     status: {nodes: 2, resources: {cpu: "16", memory: 32505856Ki}, conditions: [Ready=True/Ready]}
     related:
       - apiVersion: karpenter.sh/v1
@@ -24,11 +25,40 @@ samples:
         status: {conditions: [Ready=True/Ready, Drifted=True/NodePoolDrifted]}
   busy:
     row: "Unknown | Pending | default | 0 | 0/0 | 0% | 0%"
+    reason: NotReported
     status: {nodes: 0, conditions: [Ready=Unknown/AwaitingReconciliation]}
   broken:
     row: "False | Failed | default | 0 | 0/0 | - | -"
+    reason: NotReady
     spec: {limits: null}
     status: {nodes: 0, conditions: [Ready=False/UnhealthyDependents]}
   nodes-never-join:
     row: "True | Failed | default | 0 | 0/0 | 0% | 0%"
+    reason: RegistrationFailed
     status: {nodes: 0, conditions: [Ready=True/Ready, NodeRegistrationHealthy=False/RegistrationFailed]}
+  edited:
+    row: "True | Pending | default |  | 0/0 | 0% | 0%"
+    reason: SpecChanged
+    after: {11m: Failed/Stuck}
+    offline: true
+    metadata: {generation: 2}
+    status: {conditions: [{type: Ready, status: "True", observedGeneration: 1}]}
+  invalid:
+    row: "False | Failed | default | 0 | 0/0 | 0% | 0%"
+    reason: Invalid
+    message: NodePoolValidationFailed
+    status:
+      nodes: 0
+      conditions: [Ready=False/UnhealthyDependents, ValidationSucceeded=False/NodePoolValidationFailed]
+  node-class-missing:
+    row: "False | Failed | default | 0 | 0/0 | 0% | 0%"
+    message: "NodeClass default: NodeClassNotFound"
+    status: {nodes: 0, conditions: [Ready=False/UnhealthyDependents, NodeClassReady=False/NodeClassNotFound]}
+  node-class-new:
+    row: "False | Pending | default | 0 | 0/0 | 0% | 0%"
+    reason: WaitingForNodeClass
+    after: {11m: Failed/Stuck}
+    status: {nodes: 0, conditions: [Ready=False/UnhealthyDependents, NodeClassReady=False/NodeClassReadinessUnknown]}
+  a-thousand-nodes-before-1-8:
+    row: "True | Ready | default | 1000 | 0/0 | 0% | 0%"
+    status: {resources: {nodes: 1k}, conditions: [Ready=True/Ready]}

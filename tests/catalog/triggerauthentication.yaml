@@ -5,9 +5,11 @@ object:
   kind: TriggerAuthentication
   metadata: {namespace: default}
   spec: {secretTargetRef: [{parameter: password, name: queue, key: password}]}
+bare: Unknown
 samples:
   healthy:
     row: "Ready | web,import |  | queue |  | "
+    reason: InUse
     status: {scaledobjects: "web,long-gone", scaledjobs: import}
     related:
       - apiVersion: keda.sh/v1alpha1
@@ -27,3 +29,4 @@ samples:
     status: {scaledjobs: "a,b,c,d,e"}
   unused:
     row: "Unknown | <none> |  | queue |  | "
+    reason: Unused

@@ -5,23 +5,40 @@ metadata:
   labels:
     statline.dev/project: kueue
 spec:
-  fields:
-    - name: shortStatus
-      type: string
-      description: >-
-        The state in one word. Paused while it is stopped. Failed when it cannot admit workloads, as when a flavor is
-        missing.
+  variables:
+    - {name: active, expression: "condition(self, 'Active')"}
+    - {name: isInactive, expression: "variables.active.?status.orValue('') == 'False'"}
+    - {name: reason, expression: "variables.active.?reason.orValue('')"}
+    - name: isBehind
       expression: |-
-        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
-        : self.?spec.?stopPolicy.orValue('None') in ['Hold', 'HoldAndDrain'] ? 'Paused'
-        : condition(self, 'Active').?observedGeneration
-            .optMap(seen, seen < self.?metadata.?generation.orValue(0)).orValue(false) ? 'Pending'
-        : condition(self, 'Active').?status.orValue('') == 'True' ? 'Ready'
-        : condition(self, 'Active').?status.orValue('') == 'False'
-          ? {'Stopped': 'Paused', 'Terminating': 'Deleting'}[?condition(self, 'Active').?reason.orValue('')]
-              .orValue('Failed')
-        : 'Pending'
-      selectable: true
+        variables.active.?observedGeneration.optMap(seen, seen < self.metadata.?generation.orValue(0)).orValue(false)
+  rules:
+    - {when: "variables.reason == 'Terminating'", word: Deleting, reason: Deleting}
+    # Of several causes Kueue gives the first as the reason, and Stopped is first. The message lists them all.
+    - when: |-
+        variables.isInactive && !variables.isBehind
+        && (variables.reason != 'Stopped' || variables.active.?message.orValue('').contains(', '))
+      word: Failed
+      reason: Inactive
+      description: It cannot admit workloads, as when a flavor or an admission check is missing.
+      message: variables.active.?message
+    - when: self.?spec.?stopPolicy.orValue('None') != 'None' || variables.reason == 'Stopped' && !variables.isBehind
+      word: Paused
+      reason: Stopped
+    - when: variables.isBehind
+      word: Pending
+      reason: SpecChanged
+      description: Kueue has not reported on this generation.
+      timeout: 10m
+    - when: variables.active.?status.orValue('') == 'True'
+      word: Ready
+      reason: Active
+    - word: Pending
+      reason: NotReported
+      description: Kueue has not reported on it.
+      since: self.metadata.?creationTimestamp
+      timeout: 10m
+  fields:
     - name: quotaUsage
       type: string
       description: >-
@@ -50,4 +67,4 @@ spec:
     - {name: Admitted Workloads, jsonPath: .status.admittedWorkloads, type: integer}
     - {name: Usage, field: quotaUsage}
     - {name: Age, jsonPath: .metadata.creationTimestamp, type: date}
-    - {name: Message, jsonPath: '.status.conditions[?(@.type=="Active")].message', wide: true}
+    - {name: Message, field: errorSummary, wide: true}

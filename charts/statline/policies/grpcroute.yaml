@@ -5,50 +5,82 @@ metadata:
   labels:
     statline.dev/project: gateway-api
 spec:
-  fields:
+  variables:
+    - {name: generation, expression: "self.metadata.?generation.orValue(0)"}
+    - {name: parentCount, expression: "size(self.?spec.?parentRefs.orValue([]))"}
     # The report of a parent that was taken out of the spec can stay behind, so only reports on this generation count.
-    - name: shortStatus
-      type: string
-      description: >-
-        The state in one word. Ready once every parent has accepted this generation. Failed when any parent refuses it
-        or a rule of it, or a backend is missing.
+    - name: reports
       expression: |-
-        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
-        : optional.of(
-            self.status.?parents.orValue([]).map(parent, parent.?conditions.orValue([])).flatten()
-              .filter(c, !has(c.observedGeneration) || c.observedGeneration >= self.?metadata.?generation.orValue(0))
-          ).optMap(current,
-            current.exists(c, c.type == 'PartiallyInvalid' && c.status == 'True') ? 'Failed'
-            : current.exists(c, c.type in ['Accepted', 'ResolvedRefs'] && c.status == 'False'
-                && c.?reason.orValue('') != 'Pending') ? 'Failed'
-            : current.exists(c, c.type in ['Accepted', 'ResolvedRefs', 'Programmed'] && c.status != 'True') ? 'Pending'
-            : size(current.filter(c, c.type == 'Accepted')) < math.greatest(1, size(self.?spec.?parentRefs.orValue([])))
-              ? 'Pending'
-            : 'Ready'
-          ).value()
-      selectable: true
+        self.status.?parents.orValue([]).map(parent,
+          parent.?conditions.orValue([])
+            .filter(c, c.?observedGeneration.orValue(variables.generation) >= variables.generation)
+            .map(c, {
+              'type': c.type,
+              'status': c.status,
+              'reason': c.?reason.orValue(''),
+              'since': c.?lastTransitionTime.orValue(null),
+              'message': 'Parent ' + parent.?parentRef.?name.orValue('') + ': '
+                + (c.?message.orValue('') != '' ? c.message : c.?reason.orValue(''))
+            })
+        ).flatten()
+    - name: acceptedCount
+      expression: size(variables.reports.filter(r, r.type == 'Accepted' && r.status == 'True'))
+    - name: refusal
+      expression: variables.reports.filter(r, r.type == 'Accepted' && r.status == 'False' && r.reason != 'Pending')[?0]
+    - name: badReference
+      expression: |-
+        variables.reports.filter(r, r.type == 'ResolvedRefs' && r.status == 'False' && r.reason != 'Pending')[?0]
+    - name: droppedRule
+      expression: variables.reports.filter(r, r.type == 'PartiallyInvalid' && r.status == 'True')[?0]
+    - name: wait
+      expression: |-
+        variables.reports.filter(r, r.type in ['Accepted', 'ResolvedRefs', 'Programmed'] && r.status != 'True')[?0]
+  rules:
+    - when: variables.refusal.hasValue()
+      word: Failed
+      reason: NotAccepted
+      description: A parent refuses it.
+      message: variables.refusal.?message
+      since: variables.refusal.?since
+    - when: variables.badReference.hasValue()
+      word: Failed
+      reason: UnresolvedRefs
+      description: A backend is missing or not permitted.
+      message: variables.badReference.?message
+      since: variables.badReference.?since
+    - when: variables.droppedRule.hasValue()
+      word: Failed
+      reason: PartiallyInvalid
+      description: A parent has dropped some of its rules.
+      message: variables.droppedRule.?message
+      since: variables.droppedRule.?since
+    - when: variables.wait.hasValue()
+      word: Pending
+      reason: NotProgrammed
+      description: A parent has not finished with it.
+      message: variables.wait.?message
+      since: variables.wait.?since
+    - when: variables.acceptedCount >= math.greatest(1, variables.parentCount)
+      word: Ready
+      reason: Accepted
+    - word: Pending
+      reason: NotReported
+      description: A parent has not reported on this generation. It may not exist.
+      since: "variables.generation <= 1 ? self.metadata.?creationTimestamp : optional.none()"
+      timeout: 10m
+  fields:
     - name: parentsRatio
       type: string
       description: Parents that have accepted this generation out of those that it names.
-      expression: |-
-        ratio(
-          math.least(
-            size(self.status.?parents.orValue([]).filter(parent, parent.?conditions.orValue([]).exists(c,
-              c.type == 'Accepted' && c.status == 'True'
-                && (!has(c.observedGeneration) || c.observedGeneration >= self.?metadata.?generation.orValue(0))))),
-            size(self.?spec.?parentRefs.orValue([]))),
-          size(self.?spec.?parentRefs.orValue([])))
+      expression: ratio(math.least(variables.acceptedCount, variables.parentCount), variables.parentCount)
     - name: notReadyReason
       type: string
-      description: The reason of a parent's first complaint about this generation; a dash if there is none.
+      description: The reason of a parent's worst complaint about this generation; a dash if there is none.
       expression: |-
-        self.status.?parents.orValue([]).map(parent, parent.?conditions.orValue([])).flatten()
-          .filter(c, !has(c.observedGeneration) || c.observedGeneration >= self.?metadata.?generation.orValue(0))
-          .filter(c, c.type in ['Accepted', 'ResolvedRefs', 'Programmed'] && c.status != 'True'
-            || c.type == 'PartiallyInvalid' && c.status == 'True')
-          [?0].?reason.orValue('-')
+        variables.refusal.or(variables.badReference).or(variables.droppedRule).or(variables.wait).?reason.orValue('-')
   columns:
     - {name: Accepted, field: parentsRatio}
     - {name: Status, field: shortStatus}
     - {name: Reason, field: notReadyReason}
     - {name: Hostnames, jsonPath: .spec.hostnames}
+    - {name: Message, field: errorSummary, wide: true}

@@ -5,35 +5,53 @@ metadata:
   labels:
     statline.dev/project: strimzi
 spec:
-  fields:
-    - name: shortStatus
-      type: string
-      description: >-
-        The state in one word. Paused while its reconciliation is. Failed when the last reconciliation failed.
-        Warnings do not count.
+  # The operator takes a status field that it does not know for a change, and reconciles on its own write, for ever.
+  writeTo: None
+  variables:
+    - {name: ready, expression: "condition(self, 'Ready')"}
+    - name: failure
       expression: |-
-        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
-        : self.?metadata.?annotations[?'strimzi.io/pause-reconciliation'].orValue('') == 'true' ? 'Paused'
-        : condition(self, 'ReconciliationPaused').?status.orValue('') == 'True' ? 'Paused'
-        : condition(self, 'NotReady').?status.orValue('') == 'True'
-          ? (condition(self, 'NotReady').?reason.orValue('') == 'Creating' ? 'Pending' : 'Failed')
-        : condition(self, 'Ready').?status.orValue('') == 'False' ? 'Failed'
-        : self.status.?observedGeneration.optMap(seen, seen < self.?metadata.?generation.orValue(0)).orValue(false)
-          ? 'Pending'
-        : condition(self, 'Ready').?status.orValue('') == 'True' ? 'Ready'
-        : 'Pending'
-      selectable: true
+        self.status.?conditions.orValue([]).filter(c,
+          c.type == 'Ready' && c.status == 'False'
+          || c.type == 'NotReady' && c.status == 'True' && c.?reason.orValue('') != 'Creating')[?0]
+    - name: isBehind
+      expression: |-
+        self.status.?observedGeneration.optMap(seen, seen < self.metadata.?generation.orValue(0)).orValue(false)
+  rules:
+    - when: variables.failure.hasValue()
+      word: Failed
+      reason: ReconciliationFailed
+      message: variables.failure.?message.or(variables.failure.?reason)
+      since: variables.failure.?lastTransitionTime
+    - when: |-
+        self.metadata.?annotations[?'strimzi.io/pause-reconciliation'].orValue('').lowerAscii() == 'true'
+        || condition(self, 'ReconciliationPaused').?status.orValue('') == 'True'
+      word: Paused
+      reason: ReconciliationPaused
+    - when: condition(self, 'NotReady').?status.orValue('') == 'True'
+      word: Pending
+      reason: Creating
+      message: condition(self, 'NotReady').?message
+      since: condition(self, 'NotReady').?lastTransitionTime
+    # The operator reports only once it has rolled every broker.
+    - when: variables.isBehind
+      word: Pending
+      reason: SpecChanged
+      description: The operator has not reported on this generation.
+      timeout: 6h
+    - when: variables.ready.?status.orValue('') == 'True'
+      word: Ready
+      reason: Ready
+    - word: Pending
+      reason: NotReported
+      description: The operator has not reported on it.
+      since: self.metadata.?creationTimestamp
+      timeout: 10m
+  fields:
     - name: warningCount
       type: integer
       description: How many Warning conditions it has.
       expression: size(self.status.?conditions.orValue([]).filter(c, c.?type.orValue('') == 'Warning'))
-    - name: errorSummary
-      type: string
-      description: Why the last reconciliation failed.
-      expression: |-
-        condition(self, 'Ready').?status.orValue('') == 'False'
-          ? condition(self, 'Ready').?message
-          : condition(self, 'NotReady').?message
   columns:
     - {name: Ready, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
     - {name: Status, field: shortStatus}

@@ -5,33 +5,62 @@ metadata:
   labels:
     statline.dev/project: strimzi
 spec:
-  fields:
-    - name: shortStatus
-      type: string
-      description: >-
-        The state in one word. Paused while its reconciliation is. So is an unmanaged topic. Pending while its
-        replication factor changes.
+  variables:
+    - {name: ready, expression: "condition(self, 'Ready')"}
+    - name: failure
       expression: |-
-        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
-        : self.?metadata.?annotations[?'strimzi.io/pause-reconciliation'].orValue('') == 'true' ? 'Paused'
-        : condition(self, 'ReconciliationPaused').?status.orValue('') == 'True' ? 'Paused'
-        : condition(self, 'Unmanaged').?status.orValue('') == 'True' ? 'Paused'
-        : condition(self, 'NotReady').?status.orValue('') == 'True'
-          ? (condition(self, 'NotReady').?reason.orValue('') == 'Creating' ? 'Pending' : 'Failed')
-        : condition(self, 'Ready').?status.orValue('') == 'False' ? 'Failed'
-        : self.status.?observedGeneration.optMap(seen, seen < self.?metadata.?generation.orValue(0)).orValue(false)
-          ? 'Pending'
-        : self.status.?replicasChange.?state.hasValue() ? 'Pending'
-        : condition(self, 'Ready').?status.orValue('') == 'True' ? 'Ready'
-        : 'Pending'
-      selectable: true
-    - name: errorSummary
-      type: string
-      description: Why the last reconciliation failed.
+        self.status.?conditions.orValue([]).filter(c,
+          c.type == 'Ready' && c.status == 'False'
+          || c.type == 'NotReady' && c.status == 'True' && c.?reason.orValue('') != 'Creating')[?0]
+    - name: isBehind
       expression: |-
-        condition(self, 'Ready').?status.orValue('') == 'False'
-          ? condition(self, 'Ready').?message
-          : condition(self, 'NotReady').?message
+        self.status.?observedGeneration.optMap(seen, seen < self.metadata.?generation.orValue(0)).orValue(false)
+    - {name: change, expression: "self.status.?replicasChange"}
+  rules:
+    - when: variables.failure.hasValue()
+      word: Failed
+      reason: ReconciliationFailed
+      message: variables.failure.?message.or(variables.failure.?reason)
+      since: variables.failure.?lastTransitionTime
+    - when: variables.change.?message.orValue('') != ''
+      word: Failed
+      reason: ReplicasChangeFailed
+      description: Cruise Control has refused or failed to change the replication factor.
+      message: variables.change.?message
+    - when: |-
+        self.metadata.?annotations[?'strimzi.io/pause-reconciliation'].orValue('').lowerAscii() == 'true'
+        || condition(self, 'ReconciliationPaused').?status.orValue('') == 'True'
+      word: Paused
+      reason: ReconciliationPaused
+    - when: |-
+        self.metadata.?annotations[?'strimzi.io/managed'].orValue('') == 'false'
+        || condition(self, 'Unmanaged').?status.orValue('') == 'True'
+      word: Paused
+      reason: Unmanaged
+    - when: variables.isBehind
+      word: Pending
+      reason: SpecChanged
+      description: The operator has not reported on this generation.
+      timeout: 10m
+    - when: variables.change.?state.orValue('') == 'ongoing'
+      word: Pending
+      reason: MovingReplicas
+      description: Cruise Control is copying the topic's data.
+      timeout: never
+    # The operator renews Ready's time whenever anything in the status changes.
+    - when: variables.change.?state.hasValue()
+      word: Pending
+      reason: ReplicasChangePending
+      description: Cruise Control has not taken up the change of the replication factor.
+      since: variables.ready.?lastTransitionTime
+    - when: variables.ready.?status.orValue('') == 'True'
+      word: Ready
+      reason: Ready
+    - word: Pending
+      reason: NotReported
+      description: The operator has not reported on it.
+      since: self.metadata.?creationTimestamp
+      timeout: 10m
   columns:
     - {name: Cluster, jsonPath: '.metadata.labels.strimzi\.io/cluster'}
     - {name: Ready, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}

@@ -5,26 +5,48 @@ metadata:
   labels:
     statline.dev/project: kueue
 spec:
-  fields:
-    - name: shortStatus
-      type: string
-      description: >-
-        The state in one word. Paused while it is stopped. Failed when its ClusterQueue is missing or inactive.
+  variables:
+    - {name: active, expression: "condition(self, 'Active')"}
+    - {name: isInactive, expression: "variables.active.?status.orValue('') == 'False'"}
+    - {name: reason, expression: "variables.active.?reason.orValue('')"}
+    - name: isBehind
       expression: |-
-        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
-        : self.?spec.?stopPolicy.orValue('None') in ['Hold', 'HoldAndDrain'] ? 'Paused'
-        : condition(self, 'Active').?observedGeneration
-            .optMap(seen, seen < self.?metadata.?generation.orValue(0)).orValue(false) ? 'Pending'
-        : condition(self, 'Active').?status.orValue('') == 'True' ? 'Ready'
-        : condition(self, 'Active').?status.orValue('') == 'False'
-          ? {'Stopped': 'Paused', 'Terminating': 'Deleting'}[?condition(self, 'Active').?reason.orValue('')]
-              .orValue('Failed')
-        : 'Pending'
-      selectable: true
+        variables.active.?observedGeneration.optMap(seen, seen < self.metadata.?generation.orValue(0)).orValue(false)
+  rules:
+    - when: self.?spec.?stopPolicy.orValue('None') != 'None' || variables.reason == 'Stopped' && !variables.isBehind
+      word: Paused
+      reason: Stopped
+    - when: variables.isBehind
+      word: Pending
+      reason: SpecChanged
+      description: Kueue has not reported on this generation.
+      timeout: 10m
+    # Kueue's message is the same for this cause and the next.
+    - when: variables.reason == 'ClusterQueueDoesNotExist'
+      word: Failed
+      reason: ClusterQueueNotFound
+      message: |-
+        'ClusterQueue %s does not exist. %s'.format([
+          self.?spec.?clusterQueue.orValue(''), variables.active.?message.orValue('')])
+    - when: variables.isInactive
+      word: Failed
+      reason: ClusterQueueInactive
+      description: Its ClusterQueue has failed or is stopped.
+      message: |-
+        'ClusterQueue %s is not active. %s'.format([
+          self.?spec.?clusterQueue.orValue(''), variables.active.?message.orValue('')])
+    - when: variables.active.?status.orValue('') == 'True'
+      word: Ready
+      reason: Active
+    - word: Pending
+      reason: NotReported
+      description: Kueue has not reported on it.
+      since: self.metadata.?creationTimestamp
+      timeout: 10m
   columns:
     - {name: Status, field: shortStatus}
     - {name: ClusterQueue, jsonPath: .spec.clusterQueue}
     - {name: Pending Workloads, jsonPath: .status.pendingWorkloads, type: integer}
     - {name: Admitted Workloads, jsonPath: .status.admittedWorkloads, type: integer}
     - {name: Age, jsonPath: .metadata.creationTimestamp, type: date}
-    - {name: Message, jsonPath: '.status.conditions[?(@.type=="Active")].message', wide: true}
+    - {name: Message, field: errorSummary, wide: true}

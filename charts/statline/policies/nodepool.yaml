@@ -7,18 +7,61 @@ metadata:
 spec:
   related:
     - {name: claims, resource: nodeclaims.karpenter.sh, owned: true}
-  fields:
-    - name: shortStatus
-      type: string
-      description: >-
-        The state in one word. Failed when it is invalid, its NodeClass is not ready, or its nodes fail to register.
+  variables:
+    - {name: ready, expression: "condition(self, 'Ready')"}
+    - {name: validation, expression: "condition(self, 'ValidationSucceeded')"}
+    - {name: nodeClass, expression: "condition(self, 'NodeClassReady')"}
+    - {name: registration, expression: "condition(self, 'NodeRegistrationHealthy')"}
+    - name: isBehind
       expression: |-
-        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
-        : condition(self, 'Ready').?observedGeneration
-            .optMap(seen, seen < self.?metadata.?generation.orValue(0)).orValue(false) ? 'Pending'
-        : condition(self, 'NodeRegistrationHealthy').?status.orValue('') == 'False' ? 'Failed'
-        : {'True': 'Ready', 'False': 'Failed'}[?condition(self, 'Ready').?status.orValue('')].orValue('Pending')
-      selectable: true
+        variables.ready.?observedGeneration.optMap(seen, seen < self.metadata.?generation.orValue(0)).orValue(false)
+  rules:
+    - when: variables.isBehind
+      word: Pending
+      reason: SpecChanged
+      description: Karpenter has not reported on this generation.
+      timeout: 10m
+    - when: variables.validation.?status.orValue('') == 'False'
+      word: Failed
+      reason: Invalid
+      message: variables.validation.?message
+      since: variables.validation.?lastTransitionTime
+    - when: |-
+        variables.nodeClass.?status.orValue('') == 'False'
+        && variables.nodeClass.?reason.orValue('') != 'NodeClassReadinessUnknown'
+      word: Failed
+      reason: NodeClassNotReady
+      message: |-
+        'NodeClass %s: %s'.format([
+          self.?spec.?template.?spec.?nodeClassRef.?name.orValue(''),
+          variables.nodeClass.?message.or(variables.nodeClass.?reason).orValue('')])
+      since: variables.nodeClass.?lastTransitionTime
+    - when: variables.registration.?status.orValue('') == 'False'
+      word: Failed
+      reason: RegistrationFailed
+      description: Its nodes fail to launch, or to join the cluster.
+      message: variables.registration.?message
+      since: variables.registration.?lastTransitionTime
+    - when: variables.nodeClass.?status.orValue('') == 'False'
+      word: Pending
+      reason: WaitingForNodeClass
+      description: The provider has not finished checking its NodeClass.
+      since: variables.nodeClass.?lastTransitionTime
+      timeout: 10m
+    - when: variables.ready.?status.orValue('') == 'False'
+      word: Failed
+      reason: NotReady
+      message: variables.ready.?message
+      since: variables.ready.?lastTransitionTime
+    - when: variables.ready.?status.orValue('') == 'True'
+      word: Ready
+      reason: Ready
+    - word: Pending
+      reason: NotReported
+      description: Karpenter has not reported on it.
+      since: variables.ready.?lastTransitionTime.or(self.metadata.?creationTimestamp)
+      timeout: 10m
+  fields:
     - name: upToDateRatio
       type: string
       description: NodeClaims that have not drifted out of all the pool's NodeClaims.
@@ -40,12 +83,17 @@ spec:
         self.?spec.?limits.?memory.optMap(limit,
           quantity(limit).sign() > 0 ? percent(self.status.?resources.?memory.orValue(0), limit) : '-'
         ).orValue('-')
+    # Every release counts in status.resources. status.nodes came with Karpenter 1.8.
+    - name: nodeCount
+      type: integer
+      description: How many nodes the pool has.
+      expression: self.status.?resources.?nodes.optMap(count, quantity(count).asInteger()).or(self.status.?nodes)
   columns:
     - {name: Ready, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
     - {name: Status, field: shortStatus}
     - {name: NodeClass, jsonPath: .spec.template.spec.nodeClassRef.name}
-    - {name: Nodes, jsonPath: .status.nodes, type: integer}
+    - {name: Nodes, field: nodeCount}
     - {name: Up-to-date, field: upToDateRatio}
     - {name: CPU%, field: cpuUsage}
     - {name: Memory%, field: memoryUsage}
-    - {name: Message, jsonPath: '.status.conditions[?(@.type=="Ready")].message', wide: true}
+    - {name: Message, field: errorSummary, wide: true}

@@ -14,17 +14,15 @@ spec:
           other.?spec.?triggers.orValue([])
             .filter(trigger, trigger.?authenticationRef.?kind.orValue('') != 'ClusterTriggerAuthentication')
             .map(trigger, trigger.?authenticationRef.?name.orValue(''))
+  rules:
+    - when: self.status.?scaledobjects.orValue('') != '' || self.status.?scaledjobs.orValue('') != ''
+      word: Ready
+      reason: InUse
+      description: KEDA has recorded a user of it. It reports bad credentials on that user, not here.
+    - word: Unknown
+      reason: Unused
+      description: KEDA has recorded no user of it.
   fields:
-    - name: shortStatus
-      type: string
-      description: >-
-        The state in one word. Ready once KEDA has recorded a user of it, and Unknown before. KEDA reports bad
-        credentials on that user, not here.
-      expression: |-
-        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
-        : self.status.?scaledobjects.orValue('') + self.status.?scaledjobs.orValue('') != '' ? 'Ready'
-        : 'Unknown'
-      selectable: true
     - name: usedBy
       type: string
       description: The first three ScaledObjects and ScaledJobs that use it, and how many more there are.
