@@ -19,3 +19,22 @@ samples:
   recovered-on-an-old-release:
     row: "True | Ready | 1/1 | vault | 1m"
     status: {provisionedNamespaces: [a], conditions: [NotReady=True/Failed, Ready=True/Ready]}
+  two-namespaces-failed:
+    row: "False | Failed | 0/2 | vault | 1m"
+    reason: NamespacesFailed
+    message: "a: it already exists (+1 more)"
+    status:
+      failedNamespaces: [{namespace: a, reason: it already exists}, {namespace: b, reason: it already exists}]
+      conditions: [Ready=False/Failed]
+  write-conflict:
+    row: "False | Pending | 0/1 | vault | 1m"
+    reason: WriteConflict
+    after: {11m: Failed/Stuck}
+    status:
+      failedNamespaces: [{namespace: a, reason: "could not update: the object has been modified"}]
+      conditions: [Ready=False/Failed]
+  not-ready:
+    row: "False | Failed | 0/0 | vault | 1m"
+    reason: NotReady
+    message: "Failed"
+    status: {conditions: [Ready=False/Failed]}

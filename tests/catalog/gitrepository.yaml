@@ -23,3 +23,48 @@ samples:
   broken:
     row: "False | Failed | GitOperationFailed | <none> | https://git.example/fleet"
     status: {conditions: [Reconciling=True/ProgressingWithRetry, Ready=False/GitOperationFailed]}
+  suspended-while-broken:
+    row: "False | Paused | Failed | <none> | https://git.example/fleet"
+    reason: Suspended
+    spec: {suspend: true}
+    status: {conditions: [Ready=False/Failed]}
+  edited:
+    row: "True | Pending | - | <none> | https://git.example/fleet"
+    reason: SpecChanged
+    after: {29m: Pending, 31m: Failed/Stuck}
+    offline: true
+    metadata: {generation: 2}
+    status:
+      conditions:
+        - {type: Ready, status: "True", reason: Succeeded, lastTransitionTime: now-72h, observedGeneration: 1,
+           message: "done"}
+  stalled:
+    row: "False | Failed | AccessDenied | <none> | https://git.example/fleet"
+    reason: Stalled
+    message: "AccessDenied"
+    status: {conditions: [Stalled=True/AccessDenied, Ready=False/AccessDenied]}
+  finishing:
+    row: "True | Pending | - | <none> | https://git.example/fleet"
+    reason: Finishing
+    status: {observedGeneration: -1, conditions: [Ready=True/Succeeded]}
+  new:
+    row: " | Pending | - | <none> | https://git.example/fleet"
+    reason: NotReported
+    after: {4m: Pending, 6m: Failed/Stuck}
+    offline: true
+    metadata: {creationTimestamp: now-5m}
+    status: {observedGeneration: -1}
+  asked-to-reconcile:
+    row: "True | Ready | - | <none> | https://git.example/fleet"
+    reason: Ready
+    status: {observedGeneration: 1, conditions: [Reconciling=True/Progressing, Ready=True/Succeeded]}
+  fetching-for-long:
+    row: "Unknown | Pending | Progressing | <none> | https://git.example/fleet"
+    reason: Fetching
+    after: {9m: Pending, 11m: Failed/Stuck}
+    status: {conditions: [Reconciling=True/Progressing, Ready=Unknown/Progressing/now-20m]}
+  waits-for-an-include:
+    row: "False | Pending | NoArtifact | <none> | https://git.example/fleet"
+    reason: WaitingForInclude
+    after: {29m: Pending, 31m: Failed/Stuck}
+    status: {conditions: [IncludeUnavailable=True/NoArtifact, Ready=False/NoArtifact]}

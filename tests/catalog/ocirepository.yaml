@@ -23,3 +23,43 @@ samples:
   broken:
     row: "False | Failed | OCIArtifactPullFailed | <none> | oci://registry.example/web"
     status: {conditions: [Reconciling=True/ProgressingWithRetry, Ready=False/OCIArtifactPullFailed]}
+  suspended-while-broken:
+    row: "False | Paused | Failed | <none> | oci://registry.example/web"
+    reason: Suspended
+    spec: {suspend: true}
+    status: {conditions: [Ready=False/Failed]}
+  edited:
+    row: "True | Pending | - | <none> | oci://registry.example/web"
+    reason: SpecChanged
+    after: {29m: Pending, 31m: Failed/Stuck}
+    offline: true
+    metadata: {generation: 2}
+    status:
+      conditions:
+        - {type: Ready, status: "True", reason: Succeeded, lastTransitionTime: now-72h, observedGeneration: 1,
+           message: "done"}
+  stalled:
+    row: "False | Failed | AccessDenied | <none> | oci://registry.example/web"
+    reason: Stalled
+    message: "AccessDenied"
+    status: {conditions: [Stalled=True/AccessDenied, Ready=False/AccessDenied]}
+  finishing:
+    row: "True | Pending | - | <none> | oci://registry.example/web"
+    reason: Finishing
+    status: {observedGeneration: -1, conditions: [Ready=True/Succeeded]}
+  new:
+    row: " | Pending | - | <none> | oci://registry.example/web"
+    reason: NotReported
+    after: {4m: Pending, 6m: Failed/Stuck}
+    offline: true
+    metadata: {creationTimestamp: now-5m}
+    status: {observedGeneration: -1}
+  asked-to-reconcile:
+    row: "True | Ready | - | <none> | oci://registry.example/web"
+    reason: Ready
+    status: {observedGeneration: 1, conditions: [Reconciling=True/Progressing, Ready=True/Succeeded]}
+  fetching-for-long:
+    row: "Unknown | Pending | Progressing | <none> | oci://registry.example/web"
+    reason: Fetching
+    after: {9m: Pending, 11m: Failed/Stuck}
+    status: {conditions: [Reconciling=True/Progressing, Ready=Unknown/Progressing/now-20m]}

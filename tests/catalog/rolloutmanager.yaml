@@ -15,3 +15,16 @@ samples:
   broken:
     row: "Failed | Cluster"
     status: {phase: Failure, conditions: [Reconciled=False/MultipleClusterScopedRolloutManager]}
+  deployment-missing:
+    row: "Failed | Cluster"
+    reason: ControllerMissing
+    message: "does not exist"
+    status: {phase: Failure, conditions: [Reconciled=True/Success]}
+  unknown-phase:
+    row: "Unknown | Cluster"
+    reason: UnknownPhase
+    status: {phase: Unknown}
+  new:
+    row: "Pending | Cluster"
+    reason: NotReported
+    after: {11m: Failed/Stuck}

@@ -18,3 +18,21 @@ samples:
   suspended:
     row: "Paused |  |  | - | "
     spec: {suspend: true}
+  runs-for-days:
+    row: "Pending | Running |  | 3d | "
+    reason: Running
+    after: {720h: Pending}
+    status: {phase: Running, startedAt: now-80h}
+  waits-for-a-lock:
+    row: "Pending | Pending |  | - | Waiting for a lock"
+    reason: Queued
+    after: {720h: Pending}
+    status: {phase: Pending, message: Waiting for a lock}
+  unknown-phase:
+    row: "Unknown | Other |  | - | "
+    reason: UnknownPhase
+    status: {phase: Other}
+  new:
+    row: "Pending |  |  | - | "
+    reason: NotReported
+    after: {11m: Failed/Stuck}

@@ -5,28 +5,59 @@ metadata:
   labels:
     statline.dev/project: flux
 spec:
-  fields:
+  variables:
+    - {name: ready, expression: "condition(self, 'Ready')"}
+    - {name: readyStatus, expression: "variables.ready.?status.orValue('')"}
+    - {name: readyReason, expression: "variables.ready.?reason.orValue('')"}
+    - {name: readyMessage, expression: "variables.ready.?message.orValue('')"}
+    - {name: generation, expression: "self.metadata.?generation.orValue(0)"}
+  rules:
+    - when: self.?spec.?suspend.orValue(false)
+      word: Paused
+      reason: Suspended
+      description: spec.suspend is set. If Flux had reported a failure before, the message has it.
+      message: "variables.readyStatus == 'False' ? variables.readyMessage : ''"
     # Flux moves status.observedGeneration only when it is done, so a failure is dated by its own condition.
-    - name: shortStatus
-      type: string
-      description: >-
-        The state in one word. Paused while suspended. Failed when the last attempt failed, even if Flux will try
-        again.
-      expression: |-
-        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
-        : self.?spec.?suspend.orValue(false) ? 'Paused'
-        : condition(self, 'Ready').?observedGeneration
-            .optMap(seen, seen < self.?metadata.?generation.orValue(0)).orValue(false) ? 'Pending'
-        : condition(self, 'Stalled').?status.orValue('') == 'True' ? 'Failed'
-        : condition(self, 'Ready').?status.orValue('') == 'False'
-          ? (condition(self, 'Ready').?reason.orValue('') in ['Progressing']
-            ? 'Pending' : 'Failed')
-        : condition(self, 'Reconciling').?status.orValue('') == 'True' ? 'Pending'
-        : self.status.?observedGeneration.optMap(seen, seen < self.?metadata.?generation.orValue(0)).orValue(false)
-          ? 'Pending'
-        : condition(self, 'Ready').?status.orValue('') == 'True' ? 'Ready'
-        : 'Pending'
-      selectable: true
+    - when: variables.ready.?observedGeneration.orValue(variables.generation) < variables.generation
+      word: Pending
+      reason: SpecChanged
+      message: "'Flux has not reported on this spec'"
+    - when: condition(self, 'Stalled').?status.orValue('') == 'True'
+      word: Failed
+      reason: Stalled
+      description: Flux has given up, and does not try again until something changes.
+      message: condition(self, 'Stalled').?message
+      since: condition(self, 'Stalled').?lastTransitionTime
+    - when: variables.readyStatus == 'False' && variables.readyReason == 'NoArtifact'
+      word: Pending
+      reason: WaitingForInclude
+      description: A repository in spec.include has no artifact yet.
+      message: variables.readyMessage
+      since: variables.ready.?lastTransitionTime
+    - when: variables.readyStatus == 'Unknown' || variables.readyReason in ['Progressing', 'NewRevision']
+      word: Pending
+      reason: Fetching
+      message: variables.readyMessage
+      since: variables.ready.?lastTransitionTime
+    - when: variables.readyStatus == 'False'
+      word: Failed
+      reason: FetchFailed
+      description: The last attempt failed. Flux tries again, and keeps serving the artifact that it has.
+      message: variables.readyMessage
+      since: variables.ready.?lastTransitionTime
+    - when: |-
+        variables.readyStatus == 'True'
+        && self.status.?observedGeneration.orValue(variables.generation) < variables.generation
+      word: Pending
+      reason: Finishing
+      message: "'Flux is not through with this spec'"
+    - {when: "variables.readyStatus == 'True'", word: Ready, reason: Ready}
+    - word: Pending
+      reason: NotReported
+      message: "'source-controller has not reported on it'"
+      since: self.metadata.?creationTimestamp
+      timeout: 10m
+  fields:
     - name: notReadyReason
       type: string
       description: The reason of the Ready condition; a dash while that is True.
@@ -47,4 +78,5 @@ spec:
     - {name: Reason, field: notReadyReason}
     - {name: Revision, field: shortRevision}
     - {name: URL, jsonPath: .spec.url}
-    - {name: Message, jsonPath: '.status.conditions[?(@.type=="Ready")].message', wide: true}
+    - {name: Message, field: errorSummary, wide: true}
+    - {name: Detail, jsonPath: '.status.conditions[?(@.type=="Ready")].message', wide: true}

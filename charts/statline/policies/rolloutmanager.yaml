@@ -5,18 +5,31 @@ metadata:
   labels:
     statline.dev/project: argo-rollouts-manager
 spec:
+  variables:
+    - {name: reconciled, expression: "condition(self, 'Reconciled')"}
+    - {name: phase, expression: "self.status.?phase.orValue('')"}
+  rules:
+    - when: variables.reconciled.?status.orValue('') == 'False'
+      word: Failed
+      reason: ReconcileFailed
+      message: variables.reconciled.?message
+      since: variables.reconciled.?lastTransitionTime
+    - when: variables.phase == 'Failure'
+      word: Failed
+      reason: ControllerMissing
+      message: "'The Deployment of the Rollouts controller does not exist'"
+    - {when: "variables.phase == 'Available'", word: Ready, reason: Ready}
+    - when: variables.phase == 'Pending'
+      word: Pending
+      reason: ControllerStarting
+      message: "'The Pods of the Rollouts controller are not all ready'"
+    - {when: "variables.phase != ''", word: Unknown, reason: UnknownPhase, message: variables.phase}
+    - word: Pending
+      reason: NotReported
+      message: "'The operator has not reported on it'"
+      since: self.metadata.?creationTimestamp
+      timeout: 10m
   fields:
-    - name: shortStatus
-      type: string
-      description: >-
-        The state in one word. Ready once the Rollouts controller is available. Failed when the operator could not
-        reconcile it.
-      expression: |-
-        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
-        : condition(self, 'Reconciled').?status.orValue('') == 'False' ? 'Failed'
-        : {'Available': 'Ready', 'Pending': 'Pending', 'Failure': 'Failed', '': 'Pending'}
-            [?self.status.?phase.orValue('')].orValue('Unknown')
-      selectable: true
     - name: watchScope
       type: string
       description: Whether the Rollouts controller watches the whole Cluster or its own Namespace.
@@ -24,4 +37,4 @@ spec:
   columns:
     - {name: Status, field: shortStatus}
     - {name: Scope, field: watchScope}
-    - {name: Message, jsonPath: '.status.conditions[?(@.type=="Reconciled")].message', wide: true}
+    - {name: Message, field: errorSummary, wide: true}

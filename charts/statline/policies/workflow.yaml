@@ -6,19 +6,35 @@ metadata:
     statline.dev/project: argo-workflows
 spec:
   writeTo: Object
+  variables:
+    - {name: phase, expression: "self.status.?phase.orValue('')"}
+  rules:
+    - {when: "variables.phase == 'Succeeded'", word: Ready, reason: Succeeded, since: "self.status.?finishedAt"}
+    - when: variables.phase in ['Failed', 'Error']
+      word: Failed
+      reason: RunFailed
+      message: self.status.?message
+      since: self.status.?finishedAt
+    - {when: "self.?spec.?suspend.orValue(false)", word: Paused, reason: Suspended}
+    - when: variables.phase == 'Running'
+      word: Pending
+      reason: Running
+      description: It runs, or waits at a suspend step, for as long as its own deadline allows.
+      since: self.status.?startedAt
+      timeout: never
+    - when: variables.phase == 'Pending'
+      word: Pending
+      reason: Queued
+      description: It waits for a lock, or for other Workflows to end.
+      message: self.status.?message
+      timeout: never
+    - {when: "variables.phase != ''", word: Unknown, reason: UnknownPhase, message: variables.phase}
+    - word: Pending
+      reason: NotReported
+      message: "'Argo Workflows has not reported on it'"
+      since: self.metadata.?creationTimestamp
+      timeout: 10m
   fields:
-    # Not selectable: the CRD that most installations use has no schema for the status.
-    - name: shortStatus
-      type: string
-      description: >-
-        The state in one word. Pending until it ends, then Ready if it succeeded. Paused while spec.suspend is set.
-      expression: |-
-        self.?metadata.?deletionTimestamp.hasValue() ? 'Deleting'
-        : self.status.?phase.orValue('') == 'Succeeded' ? 'Ready'
-        : self.status.?phase.orValue('') in ['Failed', 'Error'] ? 'Failed'
-        : self.?spec.?suspend.orValue(false) ? 'Paused'
-        : self.status.?phase.orValue('') in ['', 'Pending', 'Running'] ? 'Pending'
-        : 'Unknown'
     - name: runTime
       type: string
       description: How long it ran, or has run so far.
