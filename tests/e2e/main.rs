@@ -13,6 +13,7 @@ mod docs;
 mod fights;
 mod fleet;
 mod harmless;
+mod health;
 mod layers;
 mod object_writes;
 mod packaging;
