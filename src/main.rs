@@ -2,12 +2,13 @@
 //! the schema and columns that show them to those projects' CRDs.
 //!
 //! ```text
-//! sources --declare--> needs --> one watch per kind --> trimmed, indexed related objects
-//!    |                                                        | which rows a change touches
-//!    +--> compute(object, related, now) <---------------------+
-//!              |--> rows --> writer: a status patch, when they differ
-//!              |--> admission: folded into the owner's own write
-//!              +--> preview, why, wait
+//! source --declares--> needs
+//!                        |
+//!     a watch, a list or files --> one related set: presence, and trimmed, indexed objects
+//!                        |
+//!     compute(object, related, last fields, now) --> writer: a status patch, when they differ
+//!                                                --> admission: folded into the owner's own write
+//!                                                --> preview, why, wait
 //! ```
 //!
 //! The first group of modules is pure: no client, no async, and the time is passed in. It never imports the second.

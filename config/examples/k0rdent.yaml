@@ -20,7 +20,7 @@ spec:
   helm:
     chartSpec:
       chart: statline
-      version: 0.2.0
+      version: 0.3.0
       interval: 1h
       sourceRef:
         kind: HelmRepository

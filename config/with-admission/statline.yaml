@@ -575,7 +575,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -584,7 +584,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   # To notice kinds coming and going, read a target's schema, and find an overlay whose policy is gone.
   - apiGroups: [apiextensions.k8s.io]
@@ -661,7 +661,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: statline}
 subjects:
   - {kind: ServiceAccount, name: statline, namespace: "statline"}
@@ -674,7 +674,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   # To elect the replica that writes.
   - apiGroups: [coordination.k8s.io]
@@ -694,7 +694,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: statline}
 subjects:
   - {kind: ServiceAccount, name: statline, namespace: "statline"}
@@ -707,7 +707,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   selector:
     app.kubernetes.io/name: statline
@@ -729,7 +729,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   replicas: 2
   selector:
@@ -765,7 +765,7 @@ spec:
               app.kubernetes.io/component: controller
       containers:
         - name: statline
-          image: "statline:0.2.0"
+          image: "statline:0.3.0"
           imagePullPolicy: IfNotPresent
           securityContext:
             allowPrivilegeEscalation: false
@@ -831,7 +831,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
   annotations:
     cert-manager.io/inject-ca-from: statline/statline
 webhooks:
@@ -888,7 +888,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   secretName: statline-tls
   dnsNames: [statline.statline.svc]
@@ -903,6 +903,6 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   selfSigned: {}

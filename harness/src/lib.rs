@@ -5,7 +5,9 @@
 
 mod api;
 pub mod chaos;
+pub mod crowd;
 pub mod fixtures;
+mod link;
 pub mod owner;
 mod plane;
 mod pod;
@@ -23,6 +25,7 @@ use std::{
 
 pub use self::{
     api::{Api, Reply, Watch, collection, path},
+    link::Link,
     plane::Plane,
     pod::{Pod, sum_series},
     process::{Process, output, tool},

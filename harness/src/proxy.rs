@@ -25,6 +25,12 @@ pub struct Throttle {
 /// The requests for pages, by path.
 type Pages = HashMap<String, Vec<Page>>;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Refusal {
+    Throttled,
+    Expired,
+}
+
 struct Page {
     query: String,
     at: Instant,
@@ -34,6 +40,15 @@ struct Page {
 impl Throttle {
     /// Its clients act with `token`.
     pub fn start(plane: &Plane, token: &str) -> Self {
+        Self::with(plane, token, Refusal::Throttled)
+    }
+
+    /// In place of the 429s, the second page of each kind gets a 410, as after a compaction.
+    pub fn expiring(plane: &Plane, token: &str) -> Self {
+        Self::with(plane, token, Refusal::Expired)
+    }
+
+    fn with(plane: &Plane, token: &str, refusal: Refusal) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").expect("a free port");
         let address = listener.local_addr().expect("it is bound");
         let config = json!({
@@ -51,7 +66,7 @@ impl Throttle {
         std::thread::spawn(move || {
             for client in listener.incoming().flatten() {
                 let (server, pages) = (server.clone(), pages.clone());
-                std::thread::spawn(move || answer(client, &server, &pages));
+                std::thread::spawn(move || answer(client, &server, &pages, refusal));
             }
         });
         throttle
@@ -75,9 +90,12 @@ impl Throttle {
 }
 
 /// One request a connection, so that the end of the connection can be the end of a watch.
-fn answer(mut client: TcpStream, server: &Api, pages: &Mutex<Pages>) -> io::Result<()> {
+fn answer(mut client: TcpStream, server: &Api, pages: &Mutex<Pages>, refusal: Refusal) -> io::Result<()> {
     let request = read_request(&client)?;
-    if refuses(&request, pages) {
+    if refuses(&request, pages, refusal) {
+        if refusal == Refusal::Expired {
+            return write!(client, "HTTP/1.1 410 Gone\r\nConnection: close\r\n\r\nThe continue token is too old.");
+        }
         let head = format!("HTTP/1.1 429 Too Many Requests\r\nRetry-After: {}", RETRY_AFTER.as_secs());
         return write!(client, "{head}\r\nConnection: close\r\n\r\nToo many requests, please try again later.");
     }
@@ -86,14 +104,17 @@ fn answer(mut client: TcpStream, server: &Api, pages: &Mutex<Pages>) -> io::Resu
     io::copy(&mut response.into_body().into_reader(), &mut client).map(drop)
 }
 
-fn refuses(request: &Request<Vec<u8>>, pages: &Mutex<Pages>) -> bool {
+fn refuses(request: &Request<Vec<u8>>, pages: &Mutex<Pages>, refusal: Refusal) -> bool {
     let query = request.uri().query().unwrap_or_default();
     if !query.contains("limit=") {
         return false;
     }
     let mut pages = pages.lock().expect("no thread panics");
     let earlier = pages.entry(request.uri().path().to_owned()).or_default();
-    let is_refused = earlier.len() % 3 == 2;
+    let is_refused = match refusal {
+        Refusal::Throttled => earlier.len() % 3 == 2,
+        Refusal::Expired => earlier.len() == 1 && query.contains("continue="),
+    };
     earlier.push(Page { query: query.to_owned(), at: Instant::now(), is_refused });
     is_refused
 }

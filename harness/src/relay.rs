@@ -5,7 +5,7 @@ use std::{
     net::{Shutdown, SocketAddr, TcpListener, TcpStream},
     sync::{
         Arc, Mutex,
-        atomic::{AtomicBool, Ordering::SeqCst},
+        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
     },
     thread,
     time::Duration,
@@ -25,6 +25,8 @@ struct State {
     is_cut: AtomicBool,
     loses_next_large: AtomicBool,
     is_closed: AtomicBool,
+    connections: AtomicUsize,
+    bytes: AtomicUsize,
 }
 
 impl Relay {
@@ -38,6 +40,7 @@ impl Relay {
                 if state.is_closed.load(SeqCst) {
                     return;
                 }
+                state.connections.fetch_add(1, SeqCst);
                 connect(&state, client, turn).ok();
             }
         });
@@ -47,6 +50,15 @@ impl Relay {
     /// New connections go to these in turn. Open ones stay where they are, as they do behind a Service.
     pub fn lead_to(&self, backends: &[String]) {
         *self.state.backends.lock().expect("no thread panics with it") = backends.to_vec();
+    }
+
+    pub fn connections(&self) -> usize {
+        self.state.connections.load(SeqCst)
+    }
+
+    /// All that it has carried, either way.
+    pub fn bytes(&self) -> usize {
+        self.state.bytes.load(SeqCst)
     }
 
     /// Nothing passes until [`Relay::mend`], and no connection is closed.
@@ -92,6 +104,7 @@ fn pump(state: &State, mut from: TcpStream, mut to: TcpStream) {
     let mut is_lost = false;
     loop {
         let length = from.read(&mut buffer).unwrap_or(0);
+        state.bytes.fetch_add(length, SeqCst);
         while state.is_cut.load(SeqCst) {
             thread::sleep(Duration::from_millis(20));
         }

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::{
     files::{self, Document},
-    flags::Rules,
+    flags::ViewFlags,
     note, print,
-    world::{self, World},
+    reader::{self, Reader},
 };
 use crate::{
     expr::{Bindings, Budget, Program},
@@ -23,21 +23,21 @@ pub struct Args {
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
     expression: String,
     #[command(flatten)]
-    world: world::Args,
+    reader: reader::Args,
 }
 
 /// Each object's place, for messages, and the expression's value for it.
 type Results = Vec<(String, Result<Value, String>)>;
 
 pub async fn run(args: Args) -> Result<()> {
-    let scope = &args.world.scope;
-    ensure!(!args.world.files.is_empty() || !scope.policy.is_empty(), "give objects with -f, or a --policy");
-    let mut documents = files::objects(&args.world.files)?;
+    let scope = &args.reader.scope;
+    ensure!(!args.reader.files.is_empty() || !scope.policy.is_empty(), "give objects with -f, or a --policy");
+    let mut documents = files::objects(&args.reader.files)?;
     let has_related = documents.iter().any(|document| document.object["spec"]["related"].is_array());
     let results = match Program::compile(&args.expression, &["self"]) {
         Ok(program) if scope.policy.is_empty() => {
             documents.retain(|document| scope.selects(&document.object));
-            on_every_document(&program, documents, args.world.now.unwrap_or_else(Timestamp::now))?
+            on_every_document(&program, documents, args.reader.now.unwrap_or_else(Timestamp::now))?
         }
         Err(error) if scope.policy.is_empty() && !has_related => return Err(error.into()),
         _ => on_a_policy_s_target(&args, documents).await?,
@@ -72,20 +72,23 @@ fn on_every_document(program: &Program, documents: Vec<Document>, now: Timestamp
 }
 
 async fn on_a_policy_s_target(args: &Args, documents: Vec<Document>) -> Result<Results> {
-    let world = World::with(documents, &args.world, &Rules::default()).await?;
+    let reader = Reader::with(documents, &args.reader, &ViewFlags::default()).await?;
     let mut policies = Vec::new();
-    for target in world.shown_targets().await? {
-        if let Some(spec) = world.policy(&target).await?.and_then(|policy| policy.spec) {
+    for target in reader.shown_targets().await? {
+        if let Some(spec) = reader.policy(&target).await?.and_then(|policy| policy.spec) {
             policies.push((target, spec));
         }
     }
     let [(target, spec)] = policies.as_slice() else { bail!("eval takes one policy, and found {}", policies.len()) };
 
-    let definition = world.definition(target).await?;
+    let definition = reader.definition(target).await?;
     let shape = Crd::parse(&definition.text)?.shape().context("the CRD does not serve its storage version")?;
     let probe = Probe::compile(target, shape.kind(), spec, &args.expression)?;
-    let mut objects = world.objects(target, &shape).await?;
-    objects.retain(|_, json| serde_json::from_str(json).is_ok_and(|object| args.world.scope.selects(&object)));
-    world.feed(&*probe.related(), world.namespace.as_deref().filter(|_| shape.namespaced), &objects).await?;
-    Ok(objects.iter().map(|(key, json)| (key.to_string(), probe.evaluate(key, json, world.now))).collect())
+    let mut objects = reader.objects(target, &shape).await?;
+    objects.retain(|_, json| serde_json::from_str(json).is_ok_and(|object| args.reader.scope.selects(&object)));
+    let namespace = if shape.namespaced { reader.namespace.as_deref() } else { None };
+    reader
+        .load(&*probe.related(), &crate::related::Targets { resource: target, objects: &objects }, namespace, false)
+        .await?;
+    Ok(objects.iter().map(|(key, json)| (key.to_string(), probe.evaluate(key, json, reader.now))).collect())
 }

@@ -64,11 +64,10 @@ fn expand(path: &Path) -> Result<Vec<PathBuf>> {
 
 fn read(path: &Path) -> Result<String> {
     let too_large = || anyhow!("larger than the limit of {} MiB", SIZE_LIMIT >> 20);
-    let source: Box<dyn Read> = match path == "-" {
-        true => Box::new(io::stdin()),
-        false if path.metadata()?.len() > SIZE_LIMIT => return Err(too_large()),
-        false => Box::new(File::open(path)?),
-    };
+    if path != "-" && path.metadata()?.len() > SIZE_LIMIT {
+        return Err(too_large());
+    }
+    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(source);
     let text = io::read_to_string(decoder.by_ref().take(SIZE_LIMIT + 1))?;
     if text.len() as u64 > SIZE_LIMIT { Err(too_large()) } else { Ok(text) }
@@ -102,15 +101,16 @@ fn parse(text: &str) -> Result<Vec<Value>> {
 
 fn flatten(mut value: Value, objects: &mut Vec<Value>) {
     let item_kind = value["kind"].as_str().and_then(|kind| kind.strip_suffix("List")).map(str::to_owned);
-    let Some(item_kind) =
-        item_kind.filter(|_| value.get("items").is_some_and(|items| items.is_array() || items.is_null()))
-    else {
+    let has_items = value.get("items").is_some_and(|items| items.is_array() || items.is_null());
+    let (Some(item_kind), true) = (item_kind, has_items) else {
         return objects.push(value);
     };
     let Value::Array(items) = value["items"].take() else { return };
     for mut item in items {
         // The items of a typed list may leave their type to the list.
-        if let Some(item) = item.as_object_mut().filter(|_| !item_kind.is_empty()) {
+        if !item_kind.is_empty()
+            && let Some(item) = item.as_object_mut()
+        {
             item.entry("kind").or_insert(item_kind.as_str().into());
             item.entry("apiVersion").or_insert(value["apiVersion"].clone());
         }

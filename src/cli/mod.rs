@@ -9,12 +9,12 @@ mod flags;
 mod import;
 mod listen;
 mod preview;
+mod reader;
 mod restore;
 mod run;
 mod suggest;
 mod wait;
 mod why;
-mod world;
 
 use std::{
     io::{self, Write},

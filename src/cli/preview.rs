@@ -4,11 +4,14 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{
-    flags::Rules,
+    flags::ViewFlags,
     note, print,
-    world::{self, Target, World},
+    reader::{self, Reader, Target},
 };
-use crate::render::table::{self, Layout};
+use crate::{
+    render::table::{self, Layout},
+    text,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,9 +22,9 @@ pub struct Args {
     #[arg(short, long, value_name = "FORMAT")]
     output: Option<Output>,
     #[command(flatten)]
-    rules: Rules,
+    view_flags: ViewFlags,
     #[command(flatten)]
-    world: world::Args,
+    reader: reader::Args,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -31,16 +34,16 @@ enum Output {
 }
 
 pub async fn run(args: Args) -> Result<()> {
-    let mut world = World::open(&args.world, &args.rules).await?;
+    let reader = Reader::open(&args.reader, &args.view_flags).await?;
     let names = match &args.target {
-        Some(given) => vec![world.resolve(given).await?],
-        None => world.shown_targets().await?,
+        Some(given) => vec![reader.resolve(given).await?],
+        None => reader.shown_targets().await?,
     };
     let mut items = Vec::new();
     let mut tables = Vec::new();
     for name in names {
-        let target = world.target(&name, None).await?;
-        let objects = objects(&world, &target)?;
+        let target = reader.target(&name, None).await?;
+        let objects = objects(&reader, &target)?;
         if args.output == Some(Output::Json) {
             items.extend(objects);
         } else if !objects.is_empty() {
@@ -48,16 +51,17 @@ pub async fn run(args: Args) -> Result<()> {
             let spans_namespaces = objects.windows(2).any(|pair| namespace(&pair[0]) != namespace(&pair[1]));
             let layout = Layout {
                 wide: args.output == Some(Output::Wide),
-                with_namespace: (args.world.scope.all_namespaces || spans_namespaces) && target.view.shape.namespaced,
+                with_namespace: (args.reader.scope.all_namespaces || spans_namespaces) && target.view.shape.namespaced,
             };
-            tables.push(table::objects(&target.columns, &objects, &layout, world.now));
+            tables.push(table::objects(&target.columns, &objects, &layout, reader.now));
         }
     }
 
     if args.output == Some(Output::Json) {
-        return print(format_args!("{:#}\n", json!({ "apiVersion": "v1", "kind": "List", "items": items })));
+        let list = json!({ "apiVersion": "v1", "kind": "List", "items": items });
+        return print(text::escape_json(&format!("{list:#}")) + "\n");
     }
-    match &world.namespace {
+    match &reader.namespace {
         _ if !tables.is_empty() => {}
         Some(namespace) => note(format_args!("No resources found in {namespace} namespace.")),
         None => note("No resources found"),
@@ -66,20 +70,20 @@ pub async fn run(args: Args) -> Result<()> {
 }
 
 /// The objects with their display fields, in kubectl's order.
-fn objects(world: &World, target: &Target) -> Result<Vec<Value>> {
+fn objects(reader: &Reader, target: &Target) -> Result<Vec<Value>> {
     let mut objects = Vec::new();
     for (key, json) in &target.objects {
-        let row = target.row(key, json, world.now)?;
-        if !target.is_selected(json, &row)? {
+        let cells = target.cells(reader, key, json, None, reader.now)?;
+        if !target.is_selected(json, &cells)? {
             continue;
         }
-        for failure in &row.computed.failures {
+        for failure in &cells.computed.failures {
             note(format_args!("warning: {key}: {failure}"));
         }
-        for name in &row.computed.foreign {
+        for name in &cells.computed.foreign {
             note(format_args!("warning: {key}: another manager writes status.{name}"));
         }
-        objects.push((key.to_string(), target.object(json, &row)?));
+        objects.push((key.to_string(), target.object(json, &cells)?));
     }
     // The server's order is that of its storage keys, in which `a-b/x` comes before `a/x`.
     objects.sort_by(|(a, _), (b, _)| a.cmp(b));

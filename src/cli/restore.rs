@@ -8,7 +8,7 @@ use kube::{Client, ResourceExt};
 use super::{connect::Connection, note, print};
 use crate::{
     api,
-    client::{self, Class, Error, crds, objects},
+    client::{Class, Error, Pages, crds, objects},
     overlay::{Crd, STAND_BACK},
     reconcile::{claims::Sweep, retry::Retry},
 };
@@ -27,12 +27,15 @@ pub struct Args {
 pub async fn run(args: Args) -> Result<()> {
     let (client, _) = args.connection.open().await?;
     let mut marked = Vec::new();
-    client::list(&client, &crds::listing(), |crd| {
-        if api::decode(crd.json()).is_ok_and(|metadata| is_marked(&metadata)) {
-            marked.push(crd.name_any());
+    let listing = crds::listing();
+    let mut pages = Pages::new(&client, &listing);
+    while let Some(page) = pages.next().await? {
+        for crd in page {
+            if api::decode(crd.json()).is_ok_and(|metadata| is_marked(&metadata)) {
+                marked.push(crd.name_any());
+            }
         }
-    })
-    .await?;
+    }
     if marked.is_empty() {
         return print("No CRD has an overlay.\n");
     }

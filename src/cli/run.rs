@@ -8,7 +8,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tracing::info;
 
 use super::{
-    connect::Connection,
+    connect::{self, Connection, Trust},
     flags::{Views, duration},
     listen::{self, Listeners},
 };
@@ -16,6 +16,7 @@ use crate::{
     controller::{self, Context, Settings, leader::Election},
     source::registry::Registry,
     telemetry::{self, LogFormat},
+    watch::region::Region,
 };
 
 #[derive(clap::Args)]
@@ -60,12 +61,18 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<()> {
     telemetry::init_logs(args.log_format);
+    let mut regions = Vec::new();
+    for flag in args.views.view_flags.regions()? {
+        // Whoever can write the mounted Secret must not get to run a program here, or to read the Pod's own token.
+        let connect = |path: &_| connect::from_file(path, Trust::SelfContained);
+        regions.push(Region { name: flag.name.clone(), kubeconfig: flag.kubeconfig.clone(), connect });
+    }
     let (client, minor) = args.connection.open().await?;
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let lease_namespace = args.lease_namespace.as_deref().unwrap_or(client.default_namespace()).to_owned();
     let settings = args.settings(minor);
     let is_scoped = settings.namespace.is_some() || settings.selector.is_some();
-    let context = Context::new(client, settings, Registry::new(args.views.options(is_scoped)));
+    let context = Context::new(client, settings, Registry::new(args.views.options(is_scoped)), regions);
     info!(version = env!("CARGO_PKG_VERSION"), admission = context.settings.admission, "starting");
 
     let mut listeners = Listeners::start(&args.listeners, &context).await?;

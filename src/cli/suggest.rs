@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::{
     connect::Connection,
-    flags::Rules,
+    flags::ViewFlags,
     note, print,
-    world::{self, World},
+    reader::{self, Reader},
     yaml,
 };
 use crate::inspect::{catalog, draft};
@@ -27,24 +27,24 @@ pub struct Args {
 }
 
 pub async fn run(Args { kinds, files, connection }: Args) -> Result<()> {
-    let args = world::Args { files, now: None, scope: world::Scope { connection, ..world::Scope::default() } };
-    let world = World::open(&args, &Rules::default()).await?;
+    let args = reader::Args { files, now: None, scope: reader::Scope { connection, ..reader::Scope::default() } };
+    let reader = Reader::open(&args, &ViewFlags::default()).await?;
 
     let mut drafts = Vec::new();
     let mut drafted = BTreeSet::new();
     for kind in &kinds {
-        let name = world.resolve(kind).await?;
-        if world.is_built_in(&name) {
+        let name = reader.resolve(kind).await?;
+        if reader.is_built_in(&name) {
             note(format_args!("{name} have a built-in view, and need no policy."));
         } else if drafted.insert(name.clone()) {
-            let definition = world.definition(&name).await?;
+            let definition = reader.definition(&name).await?;
             ensure!(!definition.assumed, "the CRD {name} is not at hand");
             let crd: Value = serde_json::from_str(&definition.text).context(name.clone())?;
             drafts.push(json!({"name": name, "spec": draft::spec(&crd)}));
         }
     }
 
-    let undrafted = &world.crd_names().await? - &drafted;
+    let undrafted = &reader.crd_names().await? - &drafted;
     let mut policies: Vec<Value> = catalog::entries_for(&undrafted).into_iter().map(Value::from).collect();
     policies.extend(drafts);
     if policies.is_empty() {

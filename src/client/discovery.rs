@@ -1,34 +1,41 @@
 //! Finds a kind by asking the server, so that Pods work as CRDs do. Anybody may ask, whatever their rights.
+//!
+//! Aggregated discovery gives every group's kinds in one answer.
 
-use http::Request;
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroup, APIGroupList, APIResource, APIResourceList};
-use kube::{Client, core::ApiResource};
-use serde::de::DeserializeOwned;
+use std::{sync::Arc, time::Instant};
 
-use super::{Error, Listing, crds, found, read};
-use crate::related::Kind;
+use http::{Request, header::ACCEPT};
+use kube::{
+    Client,
+    core::{
+        ApiResource, GroupVersionKind,
+        discovery::v2::{ACCEPT_AGGREGATED_DISCOVERY_V2, APIGroupDiscoveryList},
+    },
+};
+use tokio::sync::Mutex;
 
+use super::{Error, Listing, read};
+use crate::api::names;
+
+/// One version of one kind.
+#[derive(Clone)]
 pub struct Served {
     pub resource: ApiResource,
     pub namespaced: bool,
+    /// Its plural, its singular, its kind and its short names.
+    aliases: Vec<String>,
 }
 
 impl Served {
-    /// Its objects in `namespace`, if it has namespaces.
-    pub fn listing(&self, namespace: Option<&str>) -> Listing {
-        let namespace = namespace.filter(|_| self.namespaced).map(str::to_owned);
-        Listing { namespace, ..Listing::all(self.resource.clone()) }
+    /// The plural and the group.
+    pub fn name(&self) -> String {
+        full_name(&self.resource.plural, &self.resource.group)
     }
 
-    /// `crd` is its definition, if it has one.
-    pub fn kind(&self, crd: Option<&str>) -> Kind {
-        let ApiResource { api_version, kind, version, .. } = &self.resource;
-        let mut kind = Kind { api_version: api_version.clone(), name: kind.clone(), ..Kind::default() };
-        if let Some(mut crd) = crd.and_then(|text| crds::parse(text).ok()) {
-            kind.ours = crd.shape().map(|shape| shape.kind().ours).unwrap_or_default();
-            kind.numbers = crd.numbers(version);
-        }
-        kind
+    /// Its objects in `namespace`, if it has namespaces.
+    pub fn listing(&self, namespace: Option<&str>) -> Listing {
+        let namespace = if self.namespaced { namespace.map(str::to_owned) } else { None };
+        Listing { namespace, ..Listing::all(self.resource.clone()) }
     }
 }
 
@@ -36,68 +43,112 @@ pub fn full_name(plural: &str, group: &str) -> String {
     if group.is_empty() { plural.to_owned() } else { format!("{plural}.{group}") }
 }
 
-/// Finds `name`, a plural with its group, in the first of `versions` that has it; with none given, in the version
-/// that the server prefers.
-pub async fn find(client: &Client, name: &str, versions: &[&str]) -> Result<Option<Served>, Error> {
-    let (plural, group) = name.split_once('.').unwrap_or((name, ""));
-    let mut candidates = match group {
-        "" => vec!["v1".to_owned()],
-        _ => get(client, &format!("/apis/{group}")).await?.map(versions_of).unwrap_or_default(),
-    };
-    if !versions.is_empty() {
-        candidates = versions.iter().map(ToString::to_string).filter(|known| candidates.contains(known)).collect();
-    }
-    for version in candidates {
-        let api_version = if group.is_empty() { version.clone() } else { format!("{group}/{version}") };
-        if let Some(served) = resources(client, &api_version).await?.into_iter().find(|kind| kind.name == plural) {
-            let resource =
-                ApiResource { group: group.to_owned(), version, api_version, kind: served.kind, plural: served.name };
-            return Ok(Some(Served { resource, namespaced: served.namespaced }));
-        }
-    }
-    Ok(None)
+/// The kinds below `/api` or `/apis`.
+pub struct Kinds {
+    asked_at: Instant,
+    /// Within a group, the preferred version first.
+    pub served: Vec<Served>,
+    /// The groups and versions whose aggregated server does not answer.
+    stale: Vec<(String, String)>,
 }
 
-/// The full names of the kinds that kubectl could mean by `given`, such as `cld`, `Certificate` or `mcs.example`.
-pub async fn names_for(client: &Client, given: &str) -> Result<Vec<String>, Error> {
-    let groups = get::<APIGroupList>(client, "/apis").await?.unwrap_or_default().groups;
-    let per_group = groups.into_iter().map(async |group| {
-        let mut names = Vec::new();
-        let group_name = group.name.clone();
-        for version in versions_of(group) {
-            // A broken aggregated API must not hide the others.
-            for kind in resources(client, &format!("{group_name}/{version}")).await.unwrap_or_default() {
-                let mut aliases = kind.short_names.unwrap_or_default();
-                aliases.extend([kind.name.clone(), kind.singular_name, kind.kind]);
-                if !kind.name.contains('/') && crate::api::names::is_meant(given, &aliases, &group_name) {
-                    names.push(full_name(&kind.name, &group_name));
+/// Keeps the last answers, so that many needs share one request.
+pub struct Discovery {
+    client: Client,
+    core: Mutex<Option<Arc<Kinds>>>,
+    groups: Mutex<Option<Arc<Kinds>>>,
+}
+
+impl Discovery {
+    pub fn new(client: Client) -> Self {
+        Self { client, core: Mutex::default(), groups: Mutex::default() }
+    }
+
+    /// The kinds outside the core group, as of `since` or later.
+    pub async fn groups(&self, since: Instant) -> Result<Arc<Kinds>, Error> {
+        self.kinds(&self.groups, "/apis", since).await
+    }
+
+    async fn kinds(&self, cache: &Mutex<Option<Arc<Kinds>>>, path: &str, since: Instant) -> Result<Arc<Kinds>, Error> {
+        let mut cache = cache.lock().await;
+        if let Some(kinds) = cache.as_ref().filter(|kinds| kinds.asked_at >= since) {
+            return Ok(kinds.clone());
+        }
+        let asked_at = Instant::now();
+        let request = Request::get(path).header(ACCEPT, ACCEPT_AGGREGATED_DISCOVERY_V2).body(Vec::new());
+        let text = read::text(&self.client, &request.map_err(Error::unavailable)?).await?;
+        let list: APIGroupDiscoveryList = serde_json::from_str(&text).map_err(Error::unavailable)?;
+        if list.items.is_empty() {
+            return Err(Error::unavailable("the server has no aggregated discovery, which came with Kubernetes 1.30"));
+        }
+        Ok(cache.insert(Arc::new(Kinds::new(list, asked_at))).clone())
+    }
+
+    /// See [`Kinds::find`].
+    pub async fn find(&self, name: &str, versions: &[&str], since: Instant) -> Result<Option<Served>, Error> {
+        let kinds =
+            if name.contains('.') { self.groups(since).await } else { self.kinds(&self.core, "/api", since).await };
+        kinds?.find(name, versions)
+    }
+}
+
+impl Kinds {
+    fn new(list: APIGroupDiscoveryList, asked_at: Instant) -> Self {
+        let mut kinds = Self { asked_at, served: Vec::new(), stale: Vec::new() };
+        for group in list.items {
+            let group_name = group.metadata.and_then(|metadata| metadata.name).unwrap_or_default();
+            for version in group.versions {
+                let version_name = version.version.unwrap_or_default();
+                if version.freshness.as_deref() == Some("Stale") {
+                    kinds.stale.push((group_name.clone(), version_name));
+                    continue;
+                }
+                for entry in version.resources {
+                    let Some((plural, kind)) = entry.resource.zip(entry.response_kind.and_then(|kind| kind.kind))
+                    else {
+                        continue;
+                    };
+                    let gvk = GroupVersionKind::gvk(&group_name, &version_name, &kind);
+                    let resource = ApiResource::from_gvk_with_plural(&gvk, &plural);
+                    let mut aliases = entry.short_names;
+                    aliases.extend([plural, kind]);
+                    aliases.extend(entry.singular_resource);
+                    kinds.served.push(Served {
+                        resource,
+                        namespaced: entry.scope.as_deref() == Some("Namespaced"),
+                        aliases,
+                    });
                 }
             }
         }
+        kinds
+    }
+
+    /// Finds `name`, a plural with its group, in the first of `versions` that has it; with none given, in the version
+    /// that the server prefers. A version that does not answer matters only if no other has the kind.
+    fn find(&self, name: &str, versions: &[&str]) -> Result<Option<Served>, Error> {
+        let (plural, group) = name.split_once('.').unwrap_or((name, ""));
+        let rank =
+            |version: &str| if versions.is_empty() { Some(0) } else { versions.iter().position(|v| *v == version) };
+        let candidates = self.served.iter().filter(|served| {
+            let resource = &served.resource;
+            resource.plural == plural && resource.group == group && rank(&resource.version).is_some()
+        });
+        if let Some(best) = candidates.min_by_key(|served| rank(&served.resource.version)) {
+            return Ok(Some(best.clone()));
+        }
+        match self.stale.iter().find(|(stale, version)| stale == group && rank(version).is_some()) {
+            Some((_, version)) => Err(Error::unavailable(format!("the APIService {version}.{group} does not answer"))),
+            None => Ok(None),
+        }
+    }
+
+    /// The full names of the kinds that kubectl could mean by `given`, such as `cld`, `Certificate` or `mcs.example`.
+    pub fn names_for(&self, given: &str) -> Vec<String> {
+        let meant = self.served.iter().filter(|served| names::is_meant(given, &served.aliases, &served.resource.group));
+        let mut names: Vec<String> = meant.map(Served::name).collect();
+        names.sort();
+        names.dedup();
         names
-    });
-    let mut names = futures::future::join_all(per_group).await.concat();
-    names.sort();
-    names.dedup();
-    Ok(names)
-}
-
-/// The preferred version first.
-fn versions_of(group: APIGroup) -> Vec<String> {
-    let mut versions: Vec<String> = group.versions.into_iter().map(|served| served.version).collect();
-    let preferred = group.preferred_version.map(|preferred| preferred.version);
-    versions.sort_by_key(|version| Some(version) != preferred.as_ref());
-    versions
-}
-
-async fn resources(client: &Client, api_version: &str) -> Result<Vec<APIResource>, Error> {
-    let root = if api_version.contains('/') { "apis" } else { "api" };
-    let list = get::<APIResourceList>(client, &format!("/{root}/{api_version}")).await?;
-    Ok(list.unwrap_or_default().resources)
-}
-
-async fn get<T: DeserializeOwned>(client: &Client, path: &str) -> Result<Option<T>, Error> {
-    let request = Request::get(path).body(Vec::new()).map_err(Error::unavailable)?;
-    let Some(text) = found(read::text(client, &request).await)? else { return Ok(None) };
-    serde_json::from_str(&text).map_err(Error::unavailable)
+    }
 }

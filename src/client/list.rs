@@ -55,9 +55,10 @@ impl Listing {
         let mut params = WatchParams::default().timeout(WATCH_SECONDS);
         params.label_selector.clone_from(&self.labels);
         params.field_selector.clone_from(&self.fields);
-        let request = match self.metadata_only {
-            true => self.requests().watch_metadata(&params, version),
-            false => self.requests().watch(&params, version),
+        let request = if self.metadata_only {
+            self.requests().watch_metadata(&params, version)
+        } else {
+            self.requests().watch(&params, version)
         };
         let events = timed(client.request_events::<Raw>(request.map_err(Error::unavailable)?)).await?;
         Ok(events.map(|event| event.map_err(Error::from)))
@@ -103,12 +104,25 @@ impl<'a> Pages<'a> {
         Ok(Some(items))
     }
 
+    /// Whether there is any object, for the price of one.
+    pub async fn has_any(mut self) -> Result<bool, Error> {
+        self.params.limit = Some(1);
+        while let Some(page) = self.next().await? {
+            if !page.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     async fn read_page(&mut self) -> Result<String, Error> {
         let mut retry = Retry::default();
         loop {
-            let request = match self.listing.metadata_only {
-                true => self.listing.requests().list_metadata(&self.params),
-                false => self.listing.requests().list(&self.params),
+            let requests = self.listing.requests();
+            let request = if self.listing.metadata_only {
+                requests.list_metadata(&self.params)
+            } else {
+                requests.list(&self.params)
             };
             let objects = self.params.limit.unwrap_or(1);
             let bytes = if objects > 1 { LARGEST_PAGE } else { usize::MAX };
@@ -124,13 +138,4 @@ impl<'a> Pages<'a> {
             }
         }
     }
-}
-
-/// Hands over every object.
-pub async fn list(client: &Client, listing: &Listing, mut each: impl FnMut(Raw)) -> Result<(), Error> {
-    let mut pages = Pages::new(client, listing);
-    while let Some(page) = pages.next().await? {
-        page.into_iter().for_each(&mut each);
-    }
-    Ok(())
 }

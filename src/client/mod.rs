@@ -10,13 +10,15 @@ mod read;
 use std::{error::Error as _, time::Duration};
 
 pub use self::{
-    list::{Listing, Pages, list},
+    list::{Listing, Pages},
     raw::Raw,
 };
 pub use crate::api::error::{Class, Error};
 
 /// Watches end sooner than this by themselves, so only a dead connection is silent for so long.
 pub const READ_TIMEOUT: Duration = Duration::from_secs(75);
+/// A server that has not answered for so long counts as down, and what is cached of it is not trusted.
+pub const SILENCE: Duration = Duration::from_secs(6);
 const CALL_TIMEOUT: Duration = Duration::from_secs(20);
 
 impl From<kube::Error> for Error {
@@ -37,6 +39,14 @@ pub async fn timed<T, E: Into<Error>>(call: impl Future<Output = Result<T, E>>) 
     match tokio::time::timeout(CALL_TIMEOUT, call).await {
         Ok(result) => result.map_err(Into::into),
         Err(_) => Err(Error::unavailable(format!("no answer from the API server in {CALL_TIMEOUT:?}"))),
+    }
+}
+
+/// Whether the server answers, and takes our credentials.
+pub async fn ping(client: &kube::Client) -> Result<(), Error> {
+    match tokio::time::timeout(SILENCE, client.apiserver_version()).await {
+        Ok(answer) => answer.map(drop).map_err(Error::from),
+        Err(_) => Err(Error::unavailable(format!("no answer from the API server in {SILENCE:?}"))),
     }
 }
 

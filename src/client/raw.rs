@@ -42,10 +42,6 @@ impl Raw {
         self.resource_version().parse().unwrap_or_default()
     }
 
-    pub fn into_json(self) -> Box<str> {
-        self.json.into()
-    }
-
     pub fn json(&self) -> &str {
         self.json.get()
     }

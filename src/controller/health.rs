@@ -5,7 +5,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use axum::{
@@ -31,9 +31,9 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub fn routes(context: Arc<Context>, stopping: CancellationToken) -> Router {
     // A watch that is down later does not end readiness, since admission still carries the old values over.
     let has_started = Arc::new(AtomicBool::new(false));
-    let (cx, started) = (context.clone(), Instant::now());
+    let cx = context.clone();
     let ready = async move || {
-        if knows_every_target(&cx) && (started.elapsed() > PATIENCE || has_every_related_kind(&cx)) {
+        if knows_every_target(&cx) && (cx.started.elapsed() > PATIENCE || has_every_related_kind(&cx)) {
             has_started.store(true, Relaxed);
         }
         let problem = if stopping.is_cancelled() {
@@ -84,8 +84,8 @@ fn metrics(context: &Context) -> impl IntoResponse + use<> {
         let rows = writer.rows();
         is_synced &= rows.is_listed();
         if rows.is_listed() {
-            let census = context.built_in.get(target).and_then(|built_in| built_in.census.as_ref());
-            objects.add(target, census, &rows);
+            let word_gauge = context.built_in.get(target).and_then(|built_in| built_in.word_gauge.as_ref());
+            objects.add(target, word_gauge, &rows);
         }
     }
     context.metrics.synced.set(is_synced.into());

@@ -65,6 +65,11 @@ impl Keeper {
         if plan.is_blind {
             return Ok(Kept::default());
         }
+        if context.settings.admission
+            && let Some(end) = keep::migration_waits_until(live, context.started, Instant::now())
+        {
+            return Ok(Kept::again_at(end));
+        }
         plan.incomplete = rights::missing(context, live, plan.best()).await?;
         let has_rights = plan.incomplete.is_none();
         // An edit that needs more rights must not end the care for the spec that works.

@@ -13,11 +13,9 @@ use parking_lot::Mutex;
 use tokio::time::{sleep, timeout};
 use tracing::{info, warn};
 
-use crate::watch::Watches;
+use crate::{client::SILENCE, watch::Watches};
 
 const PERIOD: Duration = Duration::from_secs(2);
-/// With no answer for so long, the caches are not trusted.
-pub const SILENCE: Duration = Duration::from_secs(6);
 
 #[derive(Default)]
 pub struct Link {

@@ -18,15 +18,15 @@ mod target;
 mod writer;
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     convert::Infallible,
     sync::{Arc, Weak},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use kube::Client;
 use parking_lot::{Mutex, RwLock};
-use tokio::sync::watch::Sender;
+use tokio::sync::watch::{Receiver, Sender};
 
 use self::{events::Events, link::Link};
 pub use self::{health::routes, published::Published, writer::Writer};
@@ -35,7 +35,10 @@ use crate::{
     source::registry::Registry,
     tasks::{Task, Tasks},
     telemetry::Metrics,
-    watch::{Catalog, Feed, Feeder, Watches},
+    watch::{
+        Catalog, Feed, Feeder, Server,
+        region::{Reach, Region},
+    },
 };
 
 pub struct Settings {
@@ -69,7 +72,10 @@ pub struct Context {
     pub leading: Sender<bool>,
     pub tasks: Tasks,
     pub link: Link,
-    watches: Watches,
+    started: Instant,
+    server: Arc<Server>,
+    regions: BTreeMap<String, Receiver<Reach>>,
+    _region_links: Vec<Task>,
     events: Events,
     /// Has an entry for each target that has been looked at; a view if it has display fields.
     views: RwLock<HashMap<String, Option<Arc<Published>>>>,
@@ -78,15 +84,25 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(client: Client, settings: Settings, built_in: Registry) -> Arc<Self> {
+    pub fn new(client: Client, settings: Settings, built_in: Registry, regions: Vec<Region>) -> Arc<Self> {
         let tasks = Tasks::default();
+        let mut reaches = BTreeMap::new();
+        let mut links = Vec::new();
+        for region in regions {
+            let reach = Sender::default();
+            reaches.insert(region.name.clone(), reach.subscribe());
+            links.push(tasks.spawn(region.follow(reach, tasks.clone())));
+        }
         Arc::new(Self {
-            watches: Watches::new(client.clone(), tasks.clone()),
+            server: Arc::new(Server::new(client.clone(), tasks.clone())),
+            regions: reaches,
+            _region_links: links,
             events: Events::new(client.clone(), &settings.identity),
             metrics: Metrics::default(),
             catalog: Sender::default(),
             leading: Sender::new(false),
             link: Link::default(),
+            started: Instant::now(),
             views: RwLock::default(),
             writers: RwLock::default(),
             feeds: Mutex::default(),
@@ -134,8 +150,8 @@ impl Context {
         }
         let context = self.clone();
         let feeder = Feeder {
-            client: self.client.clone(),
-            watches: self.watches.clone(),
+            local: self.server.clone(),
+            regions: self.regions.clone(),
             catalog: self.catalog.subscribe(),
             namespace: self.settings.namespace_of(namespaced),
             on_touch: Arc::new(move |touches| context.touch(touches)),
@@ -157,8 +173,8 @@ impl Context {
 /// Runs until a task dies.
 pub async fn run(context: Arc<Context>) {
     tokio::select! {
-        _ = Catalog::follow(&context.catalog, &context.watches) => {}
-        _ = context.link.probe(&context.client, &context.watches), if context.settings.admission => {}
+        _ = Catalog::follow(&context.catalog, &context.server.watches) => {}
+        _ = context.link.probe(&context.client, &context.server.watches), if context.settings.admission => {}
         _ = run_targets(&context) => {}
         () = context.tasks.until_one_dies() => {}
     }

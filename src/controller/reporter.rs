@@ -20,7 +20,7 @@ use crate::{
         Written,
         fight::Fight,
         plan::StoredPolicy,
-        report::{Objects, Report},
+        report::{Objects, PolicyReport},
     },
 };
 
@@ -46,7 +46,7 @@ impl Reporter {
         context: &Context,
         name: &str,
         policy: &StoredPolicy,
-        report: &Report,
+        report: &PolicyReport,
         objects: Option<Objects>,
     ) -> Option<Instant> {
         let awaits_watch = self.sent.as_ref().is_some_and(|(sent_on, _)| *sent_on == policy.version);

@@ -5,9 +5,9 @@ use std::{sync::Arc, time::Duration};
 use tokio::{sync::watch, time::sleep};
 use tracing::{info, warn};
 
-use super::{Context, link, published::SCHEMA_LAG};
+use super::{Context, published::SCHEMA_LAG};
 use crate::{
-    client::{Class, objects},
+    client::{self, Class, objects},
     overlay::Shape,
     reconcile::{claims::Sweep, keep::Progress, retry::Retry},
     tasks::Task,
@@ -15,7 +15,7 @@ use crate::{
 
 /// An owner may still hold a value that it read before the sweep. And a replica that is cut off goes on adding values
 /// until it notices.
-const LINGER: Duration = link::SILENCE.saturating_add(Duration::from_secs(2));
+const LINGER: Duration = client::SILENCE.saturating_add(Duration::from_secs(2));
 pub struct Sweeper {
     pub sweep: Sweep,
     pub progress: watch::Receiver<Progress>,

@@ -20,7 +20,7 @@ use crate::{
         keep::Progress,
         passes::{Converged, Passes},
         plan::{Choice, Plan, StoredPolicy},
-        report::{Objects, Problem, Reason, Report},
+        report::{Objects, PolicyReport, Problem, Reason},
         view::View,
     },
     tasks::{Task, blocking},
@@ -57,7 +57,7 @@ struct Target {
     name: String,
     keeper: Keeper,
     running: Option<Running>,
-    report: Report,
+    report: PolicyReport,
     passes: Passes,
 }
 
@@ -71,7 +71,7 @@ pub async fn run(context: Arc<Context>, name: String) {
         name,
         keeper: Keeper::default(),
         running: None,
-        report: Report::default(),
+        report: PolicyReport::default(),
         passes: Passes::default(),
     };
     loop {
@@ -222,9 +222,12 @@ impl Target {
         }
     }
 
-    fn log_changes(&self, report: &Report) {
+    fn log_changes(&self, report: &PolicyReport) {
         for (new, old) in [(&report.rejected, &self.report.rejected), (&report.incomplete, &self.report.incomplete)] {
-            let Some(Problem { reason, message }) = new.as_ref().filter(|_| new != old) else { continue };
+            if new == old {
+                continue;
+            }
+            let Some(Problem { reason, message }) = new else { continue };
             match reason {
                 Reason::TargetNotFound => info!("{message} yet"),
                 Reason::ChangingType => info!(target = self.name, "{message}"),

@@ -128,7 +128,7 @@ impl Writer {
     pub async fn run(self: Arc<Self>) {
         let writer = self.clone();
         let mut complaint = Complaint::default();
-        let _subscription = self.context.watches.subscribe(self.listing.clone(), move |change| {
+        let _subscription = self.context.server.watches.subscribe(self.listing.clone(), move |change| {
             complaint.observe(&writer.target, change);
             writer.observe(change);
         });

@@ -2,7 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use serde::Deserialize;
+use serde_json::Value;
+
+use super::report::Standing;
+use crate::{
+    overlay::ownership::MANAGER,
+    source::{Fields, READY_GENERATION},
+};
+
+/// A failure must stand for so long. Just after a repair, an owner may show its old result beside the new spec.
+const SETTLING: Duration = Duration::from_secs(2);
+/// An installed statline has given an object its cells by then.
+const FIRST_CELLS: Duration = Duration::from_secs(5);
 
 pub struct Terms {
     /// For how long it must have been Ready.
@@ -11,62 +22,105 @@ pub struct Terms {
     pub fatal: Vec<String>,
 }
 
+/// An object at one moment.
+pub struct Sighting<'a> {
+    pub json: &'a str,
+    pub fields: &'a Fields,
+    /// The cells that it has, if some evidence is forbidden to us. An installed statline may see what we may not.
+    pub stored: Option<&'a Fields>,
+    /// See [`crate::source::Computed::predates_spec`].
+    pub predates_spec: bool,
+    /// With no status subresource the generation moves with every write, so this is false.
+    pub has_generations: bool,
+    pub has_ready_generation: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
-    Waiting,
+    /// With the time at which that changes if the object does not.
+    Waiting(Option<Instant>),
     Passed,
     Failed,
+    /// It looks Ready, but neither we nor an installed statline can see the evidence.
+    CannotTell,
 }
 
 #[derive(Default)]
 pub struct Gate {
     /// What it has been at every look, and since when.
-    held: Option<(Sighting, Instant)>,
+    held: Option<(State, Instant)>,
+    /// Its UID and its spec, and the first generation that they were seen at.
+    spec: Option<([Value; 2], i64)>,
 }
 
-#[derive(PartialEq)]
-struct Sighting {
-    word: String,
-    object: Object,
-}
-
-#[derive(Default, PartialEq, Deserialize)]
-#[serde(default)]
-struct Object {
-    metadata: Metadata,
-    status: Status,
-}
-
-#[derive(Default, PartialEq, Deserialize)]
-#[serde(default)]
-struct Metadata {
-    uid: String,
-    generation: Option<i64>,
-}
-
-#[derive(Default, PartialEq, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Status {
-    observed_generation: Option<i64>,
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Ready,
+    Unconfirmed,
+    Fatal,
+    Other,
 }
 
 impl Gate {
-    /// With no status subresource the generation moves with every write, so that `has_generations` is false.
-    pub fn look(&mut self, word: &str, json: &str, has_generations: bool, terms: &Terms, now: Instant) -> Outcome {
-        let object = if has_generations { serde_json::from_str(json).unwrap_or_default() } else { Object::default() };
-        let generations = object.metadata.generation.zip(object.status.observed_generation);
-        let is_behind = generations.is_some_and(|(latest, observed)| latest > observed);
-
-        let sighting = Sighting { word: word.to_owned(), object };
-        let since = self.held.take().filter(|(before, _)| *before == sighting).map_or(now, |(_, since)| since);
-        self.held = Some((sighting, since));
-        let is_stable = now.duration_since(since) >= terms.stable;
-
-        if terms.fatal.iter().any(|fatal| fatal.eq_ignore_ascii_case(word)) {
-            // The latest spec may be the repair, so its owner gets a moment to act on it.
-            return if is_behind && !is_stable { Outcome::Waiting } else { Outcome::Failed };
+    pub fn look(&mut self, sighting: &Sighting, terms: &Terms, now: Instant) -> Outcome {
+        let object: Value = serde_json::from_str(sighting.json).unwrap_or_default();
+        let generation = number(&object["metadata"]["generation"]).unwrap_or_default();
+        let version = if sighting.has_generations { generation.into() } else { object["spec"].clone() };
+        let spec = [object["metadata"]["uid"].clone(), version];
+        if self.spec.as_ref().is_none_or(|(before, _)| *before != spec) {
+            self.spec = Some((spec, generation));
+            self.held = None;
         }
-        if word == "Ready" && is_stable && !is_behind { Outcome::Passed } else { Outcome::Waiting }
+
+        let state = self.state(sighting, &object, generation, terms);
+        self.held.take_if(|(before, _)| *before != state);
+        let (_, since) = *self.held.get_or_insert((state, now));
+        let (needed, outcome) = match state {
+            State::Ready => (terms.stable, Outcome::Passed),
+            State::Unconfirmed => (FIRST_CELLS, Outcome::CannotTell),
+            State::Fatal => (SETTLING, Outcome::Failed),
+            State::Other => return Outcome::Waiting(None),
+        };
+        if now >= since + needed { outcome } else { Outcome::Waiting(Some(since + needed)) }
+    }
+
+    fn state(&self, sighting: &Sighting, object: &Value, generation: i64, terms: &Terms) -> State {
+        let mut fields = sighting.fields;
+        let mut is_unconfirmed = false;
+        if let Some(stored) = sighting.stored {
+            let standing = Standing::of(stored);
+            is_unconfirmed = standing.status.is_empty();
+            if !is_unconfirmed && (!standing.is_ready() || Standing::of(fields).is_ready()) {
+                fields = stored;
+            }
+        }
+        let standing = Standing::of(fields);
+        let is_behind = self.is_behind(object, sighting.has_generations);
+
+        if terms.fatal.iter().any(|fatal| fatal.eq_ignore_ascii_case(&standing.status)) {
+            // Some owners, as Flux does, move only their conditions' generation while they fail.
+            let mut conditions = object["status"]["conditions"].as_array().into_iter().flatten();
+            let has_acted = !is_behind || conditions.any(|one| number(&one["observedGeneration"]) >= Some(generation));
+            // The latest spec may be the repair.
+            return if has_acted && !sighting.predates_spec { State::Fatal } else { State::Other };
+        }
+        let is_for_this_spec = !sighting.has_ready_generation
+            || !sighting.has_generations
+            || fields.get(READY_GENERATION).and_then(Value::as_i64) == Some(generation);
+        if !standing.is_ready() || is_behind || !is_for_this_spec {
+            return State::Other;
+        }
+        if is_unconfirmed { State::Unconfirmed } else { State::Ready }
+    }
+
+    /// Whether the owner says that it has yet to act on the latest spec.
+    fn is_behind(&self, object: &Value, has_generations: bool) -> bool {
+        let Some(observed) = number(&object["status"]["observedGeneration"]) else { return false };
+        let Some((_, first_seen)) = self.spec else { return false };
+        if observed >= first_seen {
+            return false;
+        }
+        has_generations || !only_the_status_has_changed(object, observed)
     }
 
     /// The object was out of sight, so nothing says that it stayed as it was.
@@ -75,39 +129,129 @@ impl Gate {
     }
 }
 
+/// Argo Rollouts keeps its generation as a string.
+fn number(value: &Value) -> Option<i64> {
+    value.as_i64().or_else(|| value.as_str()?.parse().ok())
+}
+
+/// With no status subresource, the owner's own report raises the generation, and so does a write of statline's. The
+/// managed fields show whether anybody else has written since. Their times are whole seconds.
+fn only_the_status_has_changed(object: &Value, observed: i64) -> bool {
+    let entries = object["metadata"]["managedFields"].as_array().map(Vec::as_slice).unwrap_or_default();
+    let reports = |entry: &&Value| entry.pointer("/fieldsV1/f:status/f:observedGeneration").is_some();
+    let edits = |entry: &&Value| entry.pointer("/fieldsV1/f:spec").is_some() && !reports(entry);
+    let reported_at = entries.iter().filter(reports).filter_map(|entry| entry["time"].as_str()).max();
+    let edited_at = entries.iter().filter(edits).filter_map(|entry| entry["time"].as_str()).max();
+    let Some((reported_at, edited_at)) = reported_at.zip(edited_at) else { return false };
+
+    let our_writes = i64::from(entries.iter().any(|entry| entry["manager"] == MANAGER));
+    let later_writes = number(&object["metadata"]["generation"]).unwrap_or_default().saturating_sub(observed);
+    reported_at > edited_at || (reported_at == edited_at && later_writes <= 1 + our_writes)
+}
+
 #[cfg(test)]
 mod tests {
-    use super::{Outcome::*, *};
+    use serde_json::json;
 
-    /// Each look is a second, a word, a generation and the observed one.
-    fn outcomes(looks: &[(u64, &str, i64, i64)]) -> Vec<Outcome> {
+    use super::*;
+    use crate::testing::yaml;
+
+    /// Each look is a second, a word, and a merge patch to the object. Gives each outcome's first letter.
+    fn outcomes(adjust: impl Fn(&mut Sighting), looks: &[(u64, &str, &str)]) -> String {
         let terms = Terms { stable: Duration::from_secs(15), fatal: vec!["Failed".into()] };
         let (mut gate, start) = (Gate::default(), Instant::now());
-        let look = |(second, word, generation, observed): &(u64, &str, i64, i64)| {
-            let json =
-                serde_json::json!({"metadata": {"generation": generation}, "status": {"observedGeneration": observed}});
-            gate.look(word, &json.to_string(), true, &terms, start + Duration::from_secs(*second))
+        let mut object = yaml("{metadata: {generation: 1}, spec: {size: 1}, status: {observedGeneration: 1}}");
+        let mut letters = String::new();
+        for (second, word, patch) in looks {
+            json_patch::merge(&mut object, &yaml(patch));
+            let mut sighting = Sighting {
+                json: &object.to_string(),
+                fields: &word_alone(word),
+                stored: None,
+                predates_spec: false,
+                has_generations: true,
+                has_ready_generation: false,
+            };
+            adjust(&mut sighting);
+            let outcome = gate.look(&sighting, &terms, start + Duration::from_secs(*second));
+            letters += &format!("{outcome:?}")[..1];
+        }
+        letters
+    }
+
+    fn word_alone(word: &str) -> Fields {
+        Fields::from_iter([("shortStatus".to_owned(), json!(word))])
+    }
+
+    const EDITED: &str = "{metadata: {generation: 2}, spec: {size: 2}}";
+    const OBSERVED: &str = "status: {observedGeneration: 2}";
+
+    #[test]
+    fn ready_must_last_at_one_generation_that_the_owner_has_seen() {
+        let plain = |looks| outcomes(|_| {}, looks);
+        assert_eq!(plain(&[(0, "Ready", "{}"), (14, "Ready", "{}"), (15, "Ready", "{}")]), "WWP");
+        assert_eq!(plain(&[(0, "Ready", "{}"), (9, "Deploying", "{}"), (20, "Ready", "{}")]), "WWW");
+        assert_eq!(
+            plain(&[(0, "Ready", EDITED), (60, "Ready", "{}"), (61, "Ready", OBSERVED), (76, "Ready", "{}")]),
+            "WWWP"
+        );
+        assert_eq!(plain(&[(0, "Ready", "status: {observedGeneration: '0'}"), (60, "Ready", "{}")]), "WW");
+        assert_eq!(outcomes(|one| one.has_ready_generation = true, &[(0, "Ready", "{}"), (60, "Ready", "{}")]), "WW");
+    }
+
+    #[test]
+    fn a_failure_ends_it_unless_it_is_of_an_earlier_spec() {
+        let plain = |looks| outcomes(|_| {}, looks);
+        assert_eq!(plain(&[(0, "Degraded", "{}"), (1, "Failed", "{}"), (3, "Failed", "{}")]), "WWF");
+        assert_eq!(
+            plain(&[(0, "Failed", EDITED), (600, "Failed", "{}"), (601, "Failed", OBSERVED), (603, "Failed", "{}")]),
+            "WWWF"
+        );
+        let by_a_condition = "status: {conditions: [{observedGeneration: 2}]}";
+        assert_eq!(
+            outcomes(|_| {}, &[(0, "Failed", EDITED), (1, "Failed", by_a_condition), (3, "Failed", "{}")]),
+            "WWF"
+        );
+        assert_eq!(outcomes(|one| one.predates_spec = true, &[(0, "Failed", "{}"), (600, "Failed", "{}")]), "WW");
+    }
+
+    #[test]
+    fn where_evidence_is_forbidden_only_an_installed_statline_can_confirm_ready() {
+        for (stored, computed, expected) in [
+            ("", "Ready", "WC"),
+            ("Ready", "Ready", "WP"),
+            ("Deploying", "Ready", "WW"),
+            ("Ready", "Updating", "WW"),
+            ("Failed", "Ready", "WF"),
+        ] {
+            let stored: &Fields = Box::leak(Box::new(word_alone(stored)));
+            assert_eq!(
+                outcomes(|one| one.stored = Some(stored), &[(0, computed, "{}"), (15, computed, "{}")]),
+                expected
+            );
+        }
+    }
+
+    #[test]
+    fn with_no_status_subresource_the_owner_is_behind_unless_only_the_status_has_changed() {
+        let passes = |generation: i64, edited: u8, reported: u8| {
+            let entry = |manager, second: u8, fields| json!({"manager": manager, "time": format!("2026-01-01T00:00:{second:02}Z"), "fieldsV1": fields});
+            let entries = [
+                entry("user", edited, json!({"f:spec": {}})),
+                entry("owner", reported, yaml("f:status: {f:observedGeneration: {}}")),
+            ];
+            let patch = json!({"metadata": {"generation": generation, "managedFields": entries}}).to_string();
+            outcomes(|one| one.has_generations = false, &[(0, "Ready", &patch), (15, "Ready", "{}")]) == "WP"
         };
-        looks.iter().map(look).collect()
-    }
+        assert_eq!([passes(2, 1, 1), passes(9, 1, 2), passes(3, 1, 1), passes(3, 2, 1)], [true, true, false, false]);
 
-    #[test]
-    fn ready_must_last_at_one_generation() {
-        assert_eq!(
-            outcomes(&[(0, "Ready", 1, 1), (14, "Ready", 1, 1), (15, "Ready", 1, 1)]),
-            [Waiting, Waiting, Passed]
-        );
-        assert_eq!(outcomes(&[(0, "Ready", 1, 1), (9, "Deploying", 1, 1), (20, "Ready", 1, 1)]), [Waiting; 3]);
-        assert_eq!(
-            outcomes(&[(0, "Ready", 1, 1), (20, "Ready", 2, 2), (35, "Ready", 2, 2)]),
-            [Waiting, Waiting, Passed]
-        );
-        assert_eq!(outcomes(&[(0, "Ready", 2, 1), (60, "Ready", 2, 1)]), [Waiting; 2]);
-    }
-
-    #[test]
-    fn a_failure_ends_it_at_once_unless_it_is_of_an_earlier_spec() {
-        assert_eq!(outcomes(&[(0, "Degraded", 1, 1), (1, "Failed", 1, 1)]), [Waiting, Failed]);
-        assert_eq!(outcomes(&[(0, "Failed", 2, 1), (15, "Failed", 2, 1)]), [Waiting, Failed]);
+        let caught_up = "{metadata: {generation: 3}, status: {observedGeneration: 2}}";
+        let looks = [
+            (0, "Ready", EDITED),
+            (20, "Ready", "{}"),
+            (21, "Ready", caught_up),
+            (36, "Ready", "metadata: {generation: 4}"),
+        ];
+        assert_eq!(outcomes(|one| one.has_generations = false, &looks), "WWWP");
     }
 }

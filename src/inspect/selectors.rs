@@ -20,7 +20,11 @@ static REQUIREMENT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Debug)]
-pub struct LabelFilter(Query);
+pub struct LabelFilter {
+    /// As it was typed, for a server.
+    pub text: String,
+    query: Query,
+}
 
 impl FromStr for LabelFilter {
     type Err = String;
@@ -48,7 +52,7 @@ impl FromStr for LabelFilter {
             rest = &rest[found[0].len()..];
         }
         let selector = LabelSelector { match_expressions: Some(requirements), match_labels: None };
-        Ok(Self(Query::of_selector(&selector)?))
+        Ok(Self { text: text.trim().trim_end_matches(',').to_owned(), query: Query::of_selector(&selector)? })
     }
 }
 
@@ -65,7 +69,7 @@ impl LabelFilter {
             labels: Labels,
         }
         let object: Object = serde_json::from_str(json).unwrap_or_default();
-        self.0.matches(&Tags::of_labels(&object.metadata.labels))
+        self.query.matches(&Tags::of_labels(&object.metadata.labels))
     }
 }
 

@@ -11,14 +11,32 @@ use super::report::Report;
 const SEVERITY: [&str; 4] = ["Failed", "Degraded", "Unknown", "Deleting"];
 
 #[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Triage {
     pub kinds: Vec<Count>,
     pub groups: Vec<Group>,
+    /// The CRDs whose objects have no status to judge them by.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub without_status: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<Skipped>,
+}
+
+/// A kind that could not be read.
+#[derive(Debug, Serialize)]
+pub struct Skipped {
+    pub resource: String,
+    pub error: String,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Count {
     pub kind: String,
+    /// The name of its CRD.
+    pub resource: String,
+    /// No view or policy knows the kind, so its words come from the usual conventions.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub guess: bool,
     pub ready: usize,
     pub total: usize,
 }
@@ -27,6 +45,9 @@ pub struct Count {
 #[derive(Debug, Serialize)]
 pub struct Group {
     pub kind: String,
+    pub resource: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub guess: bool,
     pub status: String,
     pub reason: String,
     pub because: Option<String>,
@@ -39,8 +60,14 @@ pub struct Group {
 
 impl Triage {
     /// `unready` are those of a kind's `total` objects that are not Ready.
-    pub fn add(&mut self, kind: &str, total: usize, mut unready: Vec<Report>) {
-        self.kinds.push(Count { kind: kind.to_owned(), ready: total - unready.len(), total });
+    pub fn add(&mut self, kind: &str, resource: &str, guess: bool, total: usize, mut unready: Vec<Report>) {
+        self.kinds.push(Count {
+            kind: kind.to_owned(),
+            resource: resource.to_owned(),
+            guess,
+            ready: total - unready.len(),
+            total,
+        });
         unready.sort_by_key(|report| report.standing.since);
 
         let mut alike: BTreeMap<_, Vec<Report>> = BTreeMap::new();
@@ -54,6 +81,8 @@ impl Triage {
             let own_cause = oldest.explanation.causes.first().map(|cause| cause.message.clone());
             self.groups.push(Group {
                 kind: kind.to_owned(),
+                resource: resource.to_owned(),
+                guess,
                 status,
                 reason,
                 because: oldest.explanation.because.clone(),
@@ -62,6 +91,19 @@ impl Triage {
                 objects: reports.iter().map(|report| report.key().to_string()).collect(),
             });
         }
+        self.sort_groups();
+    }
+
+    /// For kinds that were added in no particular order.
+    pub fn sort(&mut self) {
+        self.kinds.sort_by(|a, b| (&a.kind, &a.resource).cmp(&(&b.kind, &b.resource)));
+        self.without_status.sort();
+        self.skipped.sort_by(|a, b| a.resource.cmp(&b.resource));
+        self.groups.sort_by(|a, b| a.resource.cmp(&b.resource));
+        self.sort_groups();
+    }
+
+    fn sort_groups(&mut self) {
         let severity = |status: &str| SEVERITY.iter().position(|word| *word == status).unwrap_or(SEVERITY.len());
         self.groups.sort_by_key(|group| (severity(&group.status), group.since));
     }
@@ -100,7 +142,7 @@ mod tests {
             report("c", "Degraded", 3, "c is unreachable"),
             report("d", "Failed", 9, "no credential"),
         ];
-        triage.add("Widget", 8, reports);
+        triage.add("Widget", "widgets.example.com", false, 8, reports);
         let groups =
             triage.groups.iter().map(|group| (group.objects.join(" "), group.cause.clone().unwrap_or_default()));
         assert_eq!(

@@ -271,7 +271,6 @@ impl<'a> Crd<'a> {
     }
 
     /// The [`Overlay::settings`] of the overlay that is on it. Marks of format v1 have none.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn settings(&mut self) -> BTreeMap<String, String> {
         self.storage_schema().and_then(Record::read).unwrap_or_default().settings
     }

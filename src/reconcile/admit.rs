@@ -20,7 +20,7 @@ use crate::{
         Crd,
         ownership::{MANAGER, NUDGE_EMPTIED, is_nudge},
     },
-    source::{Fields, Pass, Purpose},
+    source::{Fields, Pass, Purpose, SINCE},
 };
 
 /// A few milliseconds, for all of an object's expressions. The writer serves an object that takes more.
@@ -77,7 +77,10 @@ pub fn object(view: &View, write: &Write, mode: Mode, now: Timestamp) -> Option<
     let mut computed = None;
     if mode == Mode::Compute {
         let remembered = if stored.is_empty() { (write.remembered)() } else { None };
-        let previous = remembered.as_ref().unwrap_or(&stored);
+        let mut previous = remembered.as_ref().unwrap_or(&stored);
+        if is_restored(&given, previous, &old_metadata) {
+            previous = &given;
+        }
         let mut pass = Pass { purpose: Purpose::Admit, budget: Budget::new(BUDGET), ..Pass::new(now, previous) };
         computed = view.compute(&write.key, &input, &mut pass).ok();
     }
@@ -137,6 +140,16 @@ pub fn crd(mut plan: Plan, old: Option<&str>, new: &str, manager: &str, drops_se
         return Some(Admitted { carried: false, written: None, patch: None });
     }
     Some(Admitted { carried: false, written: None, patch: Some(incoming.patch_to(&desired, &[])) })
+}
+
+/// A restore from a backup makes the object anew, and then writes its old status, whose cells are older than it.
+fn is_restored(given: &Fields, previous: &Fields, metadata: &Parts) -> bool {
+    let Some(created) = metadata.get("creationTimestamp").map(|time| time.get().trim_matches('"')) else {
+        return false;
+    };
+    // The server and statline write times in one form, so they compare as text.
+    let is_older = |fields: &Fields| fields.get(SINCE).and_then(Value::as_str).is_some_and(|since| since < created);
+    is_older(given) && !is_older(previous)
 }
 
 fn parts(json: &RawValue) -> Option<Parts<'_>> {

@@ -1,6 +1,6 @@
 //! What the keeper of a CRD's overlay remembers and decides.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{
     Written,
@@ -11,8 +11,11 @@ use super::{
 };
 use crate::{
     api::error::{Class, Error},
-    overlay::{Crd, LiveField, Omission, Overlay},
+    overlay::{ANNOTATION, Crd, LiveField, Omission, Overlay},
 };
+
+/// In a rolling upgrade, the Pods of the release before have stopped by then.
+const OLD_REPLICAS_GONE: Duration = Duration::from_secs(20);
 
 /// How far the removal of old values has got.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -89,6 +92,13 @@ impl History {
         }
         sweep
     }
+}
+
+/// A replica that knows only the first format of marks would let an owner's write erase the cells once they are gone.
+pub fn migration_waits_until(live: &Crd, started: Instant, now: Instant) -> Option<Instant> {
+    let end = started + OLD_REPLICAS_GONE;
+    let has_old_marks = live.annotation(ANNOTATION).is_some_and(|format| format == "v1");
+    if has_old_marks && now < end { Some(end) } else { None }
 }
 
 fn retiring(fields: &[LiveField]) -> Vec<LiveField> {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::{
     plan::{Choice, Plan, StoredPolicy},
-    report::{Problem, Reason, Report},
+    report::{PolicyReport, Problem, Reason},
     retry::Retry,
 };
 use crate::api::error::{Class, Error};
@@ -32,7 +32,7 @@ impl Passes {
         result: Result<Converged, Error>,
         policy: Option<&StoredPolicy>,
         now: Instant,
-    ) -> Option<Report> {
+    ) -> Option<PolicyReport> {
         self.due = result.as_ref().ok().and_then(|converged| converged.again_at);
         let lacks_rights = plan.incomplete.as_ref().is_some_and(|problem| problem.reason == Reason::Forbidden);
         if result.is_err() || lacks_rights {
@@ -44,7 +44,7 @@ impl Passes {
             self.retry = Retry::default();
         }
 
-        let mut report = Report {
+        let mut report = PolicyReport {
             generation: policy.and_then(|policy| policy.generation),
             rejected: plan.rejected,
             incomplete: plan.incomplete,
@@ -52,6 +52,8 @@ impl Passes {
             applied: policy.and_then(StoredPolicy::applied).cloned(),
         };
         match result {
+            // It was put off, so nothing is known yet.
+            Ok(Converged { choice: None, again_at: Some(_) }) if report.incomplete.is_none() => return None,
             Ok(converged) => report.applied = converged.choice.and_then(|choice| choice.spec).or(report.applied),
             Err(error) if error.class == Class::Conflict => return None,
             Err(error) => {

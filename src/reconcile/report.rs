@@ -166,7 +166,7 @@ pub struct Objects {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Report {
+pub struct PolicyReport {
     pub generation: Option<i64>,
     /// Why the spec is not used.
     pub rejected: Option<Problem>,
@@ -177,7 +177,7 @@ pub struct Report {
     pub applied: Option<DisplayPolicySpec>,
 }
 
-impl Report {
+impl PolicyReport {
     /// Adds what is known of the objects, of which there is nothing to know if no field is computed.
     ///
     /// `None` while they are still being gone through, so that a restart does not change the status.

@@ -11,7 +11,7 @@ use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use super::{Kind, Need, Presence, Query, Selection};
 use crate::api::meta::Key;
 
-/// News of one need.
+/// A change to what is known of one need.
 pub enum Event<'a> {
     /// Every object is forgotten, so that a relist never holds two copies. The presence says why.
     Lost(Presence),

@@ -53,12 +53,14 @@ pub fn report(report: &Report, now: Timestamp) -> String {
 pub fn triage(triage: &Triage, now: Timestamp) -> String {
     let mut lines = Vec::new();
     for count in &triage.kinds {
-        lines.push(format!("{BOLD}{}{BOLD:#}: {} Ready", line(&count.kind), text::ratio(count.ready, count.total)));
+        let (kind, ratio) = (kind_name(triage, &count.kind, &count.resource), text::ratio(count.ready, count.total));
+        lines.push(format!("{BOLD}{kind}{BOLD:#}: {ratio} Ready{}", guess_mark(count.guess)));
     }
     for group in &triage.groups {
         let standing = Standing { status: group.status.clone(), reason: group.reason.clone(), ..Standing::default() };
-        let (count, kind) = (group.objects.len(), line(&group.kind));
-        lines.push(format!("\n{}: {count} x {kind}{}", headline(&standing), since(group.since, now)));
+        let (count, kind) = (group.objects.len(), kind_name(triage, &group.kind, &group.resource));
+        let (since, guess) = (since(group.since, now), guess_mark(group.guess));
+        lines.push(format!("\n{}: {count} x {kind}{since}{guess}", headline(&standing)));
         lines.extend(group.because.iter().map(|because| format!("  {because}")));
         lines.extend(bullet(group.cause.as_deref().unwrap_or_default()));
         lines.push(format!("  {}", names(&group.objects)));
@@ -66,12 +68,27 @@ pub fn triage(triage: &Triage, now: Timestamp) -> String {
     lines.join("\n") + "\n"
 }
 
+/// With its API group, where another kind has the same name.
+fn kind_name(triage: &Triage, kind: &str, resource: &str) -> String {
+    let has_namesake = triage.kinds.iter().any(|other| other.kind == kind && other.resource != resource);
+    match resource.split_once('.') {
+        Some((_, group)) if has_namesake => line(&format!("{kind}.{group}")),
+        _ => line(kind),
+    }
+}
+
+fn guess_mark(is_guess: bool) -> &'static str {
+    if is_guess { " (a guess)" } else { "" }
+}
+
 /// `Degraded (NodesNotReady)`.
 pub fn headline(standing: &Standing) -> String {
-    let colour = match () {
-        () if standing.is_ready() => AnsiColor::Green,
-        () if standing.is_fault() => AnsiColor::Red,
-        () => AnsiColor::Yellow,
+    let colour = if standing.is_ready() {
+        AnsiColor::Green
+    } else if standing.is_fault() {
+        AnsiColor::Red
+    } else {
+        AnsiColor::Yellow
     };
     let style = colour.on_default().bold();
     let word =

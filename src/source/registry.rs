@@ -40,11 +40,11 @@ pub struct BuiltIn {
     pub source: Arc<dyn Source>,
     /// The CRD as its owner ships it, in short, for a command that cannot read the real one.
     pub stand_in: fn() -> Value,
-    pub census: Option<Census>,
+    pub word_gauge: Option<WordGauge>,
 }
 
 /// A gauge of a target's objects by their word.
-pub struct Census {
+pub struct WordGauge {
     pub metric: &'static str,
     pub help: &'static str,
     pub words: Vec<String>,

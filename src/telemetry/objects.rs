@@ -8,13 +8,13 @@ use prometheus_client::{collector::Collector, encoding::DescriptorEncoder, metri
 use crate::{
     api::meta::Key,
     reconcile::rows::Rows,
-    source::{Fields, REASON, SINCE, WORD, registry::Census},
+    source::{Fields, REASON, SINCE, WORD, registry::WordGauge},
 };
 
 #[derive(Debug)]
 pub struct ObjectMetrics {
     per_object: bool,
-    censuses: Vec<Counted>,
+    gauges: Vec<Counted>,
     objects: Vec<Object>,
 }
 
@@ -36,18 +36,18 @@ struct Object {
 
 impl ObjectMetrics {
     pub fn new(per_object: bool) -> Self {
-        Self { per_object, censuses: Vec::new(), objects: Vec::new() }
+        Self { per_object, gauges: Vec::new(), objects: Vec::new() }
     }
 
-    pub fn add(&mut self, target: &str, census: Option<&Census>, rows: &Rows) {
-        if let Some(Census { metric, help, words }) = census {
+    pub fn add(&mut self, target: &str, word_gauge: Option<&WordGauge>, rows: &Rows) {
+        if let Some(WordGauge { metric, help, words }) = word_gauge {
             let mut counts: Vec<(String, i64)> = words.iter().map(|word| (word.clone(), 0)).collect();
             for (_, evaluation, _) in rows.evaluations() {
                 if let Some((_, count)) = counts.iter_mut().find(|(word, _)| evaluation.word == word) {
                     *count += 1;
                 }
             }
-            self.censuses.push(Counted { metric, help, counts });
+            self.gauges.push(Counted { metric, help, counts });
         }
         if !self.per_object {
             return;
@@ -85,7 +85,7 @@ fn text<'a>(fields: &'a Fields, name: &str) -> &'a str {
 
 impl Collector for ObjectMetrics {
     fn encode(&self, mut encoder: DescriptorEncoder) -> Result<(), Error> {
-        for Counted { metric, help, counts } in &self.censuses {
+        for Counted { metric, help, counts } in &self.gauges {
             let mut gauge = encoder.encode_descriptor(metric, help, None, MetricType::Gauge)?;
             for (word, count) in counts {
                 gauge.encode_family(&[("status", word.as_str())])?.encode_gauge(count)?;

@@ -1,34 +1,35 @@
 //! Keeps a source's related objects current: finds each kind that it needs, and subscribes to it.
 
 use std::{
+    collections::BTreeMap,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-use kube::Client;
 use tokio::{sync::watch::Receiver, time::sleep};
 use tracing::{info, warn};
 
-use super::{Catalog, Change, Complaint, Subscription, Watches};
+use super::{Catalog, Change, Complaint, Server, Subscription, region::Reach, supply::Supply};
 use crate::{
-    client::{Class, Error, Raw, crds, discovery},
     reconcile::retry::Retry,
-    related::{Event, Kind, Need, Presence, Related, Touch},
-    tasks::{Task, blocking_unless},
+    related::{Cluster, Event, Need, Presence, Related, Touch},
+    tasks::Task,
     text,
 };
 
-/// A kind with no CRD, such as an aggregated API's, comes with no event that we watch.
-const LOOK_AGAIN: Duration = Duration::from_secs(60);
+/// A kind that comes to a region, or that has no CRD, comes with no event that we watch.
+const LOOK_AGAIN: Duration = Duration::from_secs(30);
+/// A kind that was too large to keep may have shrunk by then.
+const LIST_AGAIN: Duration = Duration::from_secs(300);
 
 /// What it takes to start a [`Feed`].
 #[derive(Clone)]
 pub struct Feeder {
-    pub client: Client,
-    pub watches: Watches,
+    pub local: Arc<Server>,
+    pub regions: BTreeMap<String, Receiver<Reach>>,
     pub catalog: Receiver<Catalog>,
     /// The one namespace that the targets are in.
     pub namespace: Option<String>,
@@ -42,33 +43,42 @@ pub struct Feed {
 }
 
 impl Feeder {
-    pub fn start(&self, related: Arc<dyn Related>) -> Feed {
+    pub fn start(self, related: Arc<dyn Related>) -> Feed {
+        let feeder = Arc::new(self);
         let mut tasks = Vec::new();
         for index in 0..related.needs().len() {
-            let supply =
-                Supply { feeder: self.clone(), related: related.clone(), index, explained: AtomicBool::new(false) };
-            tasks.push(self.watches.tasks.spawn(Arc::new(supply).run()));
+            let one = OneNeed { feeder: feeder.clone(), related: related.clone(), index, is_explained: false.into() };
+            tasks.push(feeder.local.watches.tasks.spawn(Arc::new(one).run()));
         }
         Feed { related, _tasks: tasks }
     }
 }
 
-/// One need.
-struct Supply {
-    feeder: Feeder,
+struct OneNeed {
+    feeder: Arc<Feeder>,
     related: Arc<dyn Related>,
     index: usize,
     /// The log has said that the source does without the kind.
-    explained: AtomicBool,
+    is_explained: AtomicBool,
 }
 
-impl Supply {
+impl OneNeed {
     fn need(&self) -> &Need {
         &self.related.needs()[self.index]
     }
 
-    /// Starts anew whenever the kind's CRD comes, goes or changes.
     async fn run(self: Arc<Self>) {
+        match &self.need().cluster {
+            Cluster::Local => self.follow_the_crd().await,
+            Cluster::Region(name) => match self.feeder.regions.get(name) {
+                Some(reach) => self.follow_the_region(reach.clone()).await,
+                None => self.lose(Presence::Missing),
+            },
+        }
+    }
+
+    /// Starts anew whenever the kind's CRD comes, goes or changes.
+    async fn follow_the_crd(self: &Arc<Self>) {
         let mut catalog = self.feeder.catalog.clone();
         let definition = |catalog: &Catalog| {
             let stamp = catalog.crds.items.get(&self.need().resource)?;
@@ -76,102 +86,107 @@ impl Supply {
         };
         loop {
             let current = catalog.wait_for(|catalog| catalog.crds.synced).await.ok().and_then(|c| definition(&c));
-            self.set_presence(Presence::Loading);
             tokio::select! {
-                () = self.clone().supply(current.is_some()) => {}
+                () = self.supply(&self.feeder.local, current.is_some()) => {}
                 () = async { drop(catalog.wait_for(|catalog| definition(catalog) != current).await) } => {}
             }
         }
     }
 
-    async fn supply(self: Arc<Self>, has_crd: bool) {
-        let mut retry = Retry::default();
-        let _subscription = loop {
-            let is_lasting = retry.is_lasting();
-            let mut wait = retry.failed();
-            match self.clone().subscribe(has_crd).await {
-                Ok(Some(subscription)) => break subscription,
-                Ok(None) if !has_crd => {
-                    self.set_presence(Presence::Missing);
-                    wait = LOOK_AGAIN;
+    /// Starts anew whenever the region comes, goes or gets another kubeconfig.
+    async fn follow_the_region(self: &Arc<Self>, mut reach: Receiver<Reach>) {
+        loop {
+            let current = reach.borrow_and_update().clone();
+            let work = async {
+                match current {
+                    Reach::Up(server) => return self.supply(&server, false).await,
+                    Reach::Down(cause) => self.lose(Presence::Unreachable(cause)),
+                    Reach::NotYetKnown => {}
                 }
-                Ok(None) if is_lasting => self.set_presence(Presence::Missing),
-                Err(error) if is_lasting => {
-                    if retry.failures() == 6 {
-                        warn!("cannot find {}: {error}", self.need().resource);
+                std::future::pending().await
+            };
+            tokio::select! {
+                () = work => {}
+                Ok(()) = reach.changed() => {}
+            }
+        }
+    }
+
+    /// Returns when it is time to start anew.
+    async fn supply(self: &Arc<Self>, server: &Server, has_crd: bool) {
+        self.lose(Presence::Loading);
+        let _subscription = self.subscribe(server, self.find(server, has_crd).await);
+        loop {
+            sleep(LIST_AGAIN).await;
+            if matches!(self.related.presence(self.index), Presence::TooLarge(_)) {
+                return;
+            }
+        }
+    }
+
+    async fn find(&self, server: &Server, has_crd: bool) -> Supply {
+        let mut retry = Retry::default();
+        loop {
+            let found =
+                Supply::find(server, (self.index, self.need()), self.feeder.namespace.as_deref(), Instant::now());
+            let mut delay = retry.failed();
+            match found.await {
+                Ok(Some(supply)) => return supply,
+                Ok(None) if !has_crd => {
+                    self.lose(Presence::Missing);
+                    retry = Retry::default();
+                    delay = LOOK_AGAIN;
+                }
+                // Discovery lags a new CRD by a moment.
+                _ if !retry.is_lasting() => {}
+                Ok(None) => self.lose(Presence::Missing),
+                Err(error) => {
+                    if !matches!(self.related.presence(self.index), Presence::Unreachable(_)) {
+                        warn!("cannot find {}: {error}", self.need());
                     }
-                    self.set_presence(Presence::Unreachable(error.to_string()));
+                    self.lose(Presence::Unreachable(error.to_string()));
+                }
+            }
+            sleep(delay).await;
+        }
+    }
+
+    fn subscribe(self: &Arc<Self>, server: &Server, supply: Supply) -> Subscription {
+        let this = self.clone();
+        let mut complaint = Complaint::default();
+        let mut has_warned = false;
+        server.watches.subscribe(supply.listing.clone(), move |change| {
+            let applied = supply.apply(&*this.related, change);
+            (this.feeder.on_touch)(applied.touches);
+            match (change, applied.unreadable) {
+                (Change::Lost(_), _) if this.does_without() => {}
+                (Change::Lost(_) | Change::Listed, _) => complaint.observe(&this.need().to_string(), change),
+                // An expression that fails on one Pod may fail on 50,000.
+                (Change::Put(object), Some(error)) if !has_warned => {
+                    let (kind, error) = (&supply.kind.name, text::one_line(&error, 300));
+                    warn!(object = %object.key(), "this {kind} cannot be read, and neither it nor others like it count: {error}");
+                    has_warned = true;
                 }
                 _ => {}
             }
-            sleep(wait).await;
-        };
-        std::future::pending().await
+        })
     }
 
-    async fn subscribe(self: Arc<Self>, has_crd: bool) -> Result<Option<Subscription>, Error> {
-        let (need, client) = (self.need(), &self.feeder.client);
-        let Some(served) = discovery::find(client, &need.resource, need.versions).await? else { return Ok(None) };
-        // Only expressions need what the CRD says of the kind.
-        let crd = if has_crd && need.for_expressions { crds::get(client, &need.resource).await? } else { None };
-        let kind = served.kind(crd.as_deref());
-        let listing = served.listing(self.feeder.namespace.as_deref().filter(|_| !need.all_namespaces));
-
-        let watches = self.feeder.watches.clone();
-        let mut complaint = Complaint::default();
-        let mut has_warned = false;
-        Ok(Some(watches.subscribe(listing, move |change| match change {
-            Change::Put(object) => self.put(&kind, object, &mut has_warned),
-            Change::Gone(object) => {
-                (self.feeder.on_touch)(self.related.apply(self.index, Event::Gone(&object.key())).touches)
-            }
-            Change::Listed | Change::Lost(_) => {
-                let presence = presence_after(change);
-                if !self.does_without(&presence) {
-                    complaint.observe(&self.need().resource, change);
-                }
-                self.set_presence(presence);
-            }
-        })))
+    fn lose(&self, presence: Presence) {
+        (self.feeder.on_touch)(self.related.apply(self.index, Event::Lost(presence)).touches);
+        self.does_without();
     }
 
-    fn put(&self, kind: &Kind, object: &Raw, has_warned: &mut bool) {
-        let key = object.key();
-        let event = Event::Put { kind, key: &key, json: object.json() };
-        let applied = blocking_unless(!self.need().for_expressions, || self.related.apply(self.index, event));
-        // An expression that fails on one Pod may fail on 50,000.
-        if let Some(error) = applied.unreadable
-            && !*has_warned
-        {
-            let error = text::one_line(&error, 300);
-            warn!(object = %key, "this {} cannot be read, and neither it nor others like it count: {error}", kind.name);
-            *has_warned = true;
+    /// Whether the kind is absent and that is no fault of the watch. The log says once what follows from it.
+    fn does_without(&self) -> bool {
+        let (need, presence) = (self.need(), self.related.presence(self.index));
+        if !need.is_met_by(&presence) {
+            return presence == Presence::Missing;
         }
-        (self.feeder.on_touch)(applied.touches);
-    }
-
-    fn does_without(&self, presence: &Presence) -> bool {
-        *presence == Presence::Missing || (*presence == Presence::Forbidden && self.need().is_met_by(presence))
-    }
-
-    fn set_presence(&self, presence: Presence) {
-        if self.does_without(&presence) && self.need().is_met_by(&presence) && !self.explained.swap(true, Relaxed) {
+        if !self.is_explained.swap(true, Relaxed) {
             let state = if presence == Presence::Missing { "the cluster has no" } else { "statline may not list" };
-            info!("{state} {}, so {}", self.need(), self.need().consequence());
+            info!("{state} {need}, so {}", need.consequence());
         }
-        let event = if presence == Presence::Listed { Event::Listed } else { Event::Lost(presence) };
-        (self.feeder.on_touch)(self.related.apply(self.index, event).touches);
-    }
-}
-
-fn presence_after(change: &Change) -> Presence {
-    match change {
-        Change::Lost(None) => Presence::Loading,
-        Change::Lost(Some(error)) => match error.class {
-            Class::Forbidden => Presence::Forbidden,
-            Class::NotFound => Presence::Missing,
-            _ => Presence::Unreachable(error.to_string()),
-        },
-        _ => Presence::Listed,
+        true
     }
 }

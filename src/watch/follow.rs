@@ -10,6 +10,7 @@ use tracing::{debug, info, warn};
 use crate::{
     client::{Class, Error, Listing, Pages, Raw},
     reconcile::retry::Retry,
+    related::{Filter, Selection},
     tasks::blocking,
 };
 
@@ -35,7 +36,7 @@ pub async fn follow(client: &Client, listing: &Listing, on: impl Fn(&Change)) ->
     loop {
         let started = Instant::now();
         let mut was_slow = false;
-        let error = match list(client, listing, &on).await {
+        let error = match list(client, listing, &Selection::All, &on).await {
             Ok(version) => {
                 let listed = Instant::now();
                 let Err(error) = watch(client, listing, version, &on).await;
@@ -57,22 +58,83 @@ pub async fn follow(client: &Client, listing: &Listing, on: impl Fn(&Change)) ->
     }
 }
 
-/// Returns the version to watch from.
-async fn list(client: &Client, listing: &Listing, on: &impl Fn(&Change)) -> Result<String, Error> {
+/// Returns the version to watch from. A list that has expired between two pages starts again.
+pub async fn list(
+    client: &Client,
+    listing: &Listing,
+    selection: &Selection,
+    on: &impl Fn(&Change),
+) -> Result<String, Error> {
+    let mut retry = Retry::default();
+    loop {
+        let result = match selection {
+            Selection::Only(filters) if !filters.is_empty() => list_some(client, listing, filters, on).await,
+            Selection::Only(_) | Selection::Nothing => {
+                read_pages(client, listing, 1, &|_| {}).await.map(|(version, _)| version)
+            }
+            Selection::All | Selection::NotYetKnown => {
+                read_pages(client, listing, usize::MAX, on).await.map(|(version, _)| version)
+            }
+        };
+        match result {
+            Err(error) if error.class == Class::Expired && !retry.is_lasting() => {
+                blocking(|| on(&Change::Lost(None)));
+                sleep(retry.failed()).await;
+            }
+            result => return result,
+        }
+    }
+}
+
+/// The version is that of the first list, so that a watch misses nothing that happens during the others.
+async fn list_some(
+    client: &Client,
+    listing: &Listing,
+    filters: &[Filter],
+    on: &impl Fn(&Change),
+) -> Result<String, Error> {
+    let mut first_version = None;
+    let mut lacks_a_usual_name = false;
+    for filter in filters {
+        let mut narrowed = listing.clone();
+        match filter {
+            Filter::Labels(selector) => narrowed.labels = Some(selector.clone()),
+            Filter::Name(name) | Filter::UsualName(name) => narrowed.fields = Some(format!("metadata.name={name}")),
+        }
+        let (version, count) = read_pages(client, &narrowed, usize::MAX, on).await?;
+        first_version.get_or_insert(version);
+        lacks_a_usual_name |= count == 0 && matches!(filter, Filter::UsualName(_));
+    }
+    if lacks_a_usual_name {
+        read_pages(client, listing, 1, on).await?;
+    }
+    Ok(first_version.unwrap_or_default())
+}
+
+/// Returns the list's version, and how many objects it had.
+async fn read_pages(
+    client: &Client,
+    listing: &Listing,
+    most_pages: usize,
+    on: &impl Fn(&Change),
+) -> Result<(String, usize), Error> {
     let mut pages = Pages::new(client, listing);
-    while let Some(page) = pages.next().await? {
+    let mut count = 0;
+    for _ in 0..most_pages {
+        let Some(page) = pages.next().await? else { break };
+        count += page.len();
         blocking(|| {
             for object in &page {
                 on(&Change::Put(object));
             }
         });
     }
-    Ok(pages.version)
+    Ok((pages.version, count))
 }
 
 /// The list counts only once the server has not refused the watch. Else a kind that can be listed and not watched
 /// would come and go with every try, and its cells with it.
-async fn watch(
+pub async fn watch(
     client: &Client,
     listing: &Listing,
     mut version: String,

@@ -80,7 +80,6 @@ impl Connection {
 }
 
 /// A client for the current context of one kubeconfig. It reads the file once, and does not call the server.
-#[cfg_attr(not(test), allow(dead_code))]
 pub fn from_file(path: &Path, trust: Trust) -> Result<Client> {
     Files::read([path.to_owned()])?.select(None, trust)?.client()
 }

@@ -3,18 +3,18 @@ use jiff::Timestamp;
 use super::*;
 use crate::{api::policy::DisplayPolicyStatus, reconcile::report::*};
 
-fn applied() -> Report {
-    Report { applied: Some(spec("{}")), ..Report::default() }
+fn applied() -> PolicyReport {
+    PolicyReport { applied: Some(spec("{}")), ..PolicyReport::default() }
 }
 
 #[test]
 fn a_condition_keeps_its_time_until_its_status_changes() {
     let (early, late) = (Timestamp::UNIX_EPOCH, Timestamp::from_second(60).unwrap());
-    let fine = Report { failures: Some(Failures::default()), ..applied() };
+    let fine = PolicyReport { failures: Some(Failures::default()), ..applied() };
     let first = fine.status(&Default::default(), early);
     assert_eq!(fine.status(&first, late), first);
 
-    let broken = Report { rejected: Some(Problem::new(Reason::InvalidSpec, "no")), ..fine }.status(&first, late);
+    let broken = PolicyReport { rejected: Some(Problem::new(Reason::InvalidSpec, "no")), ..fine }.status(&first, late);
     let conditions =
         broken.conditions.iter().map(|c| format!("{}={} {}", c.r#type, c.status, &c.last_transition_time[14..16]));
     assert_eq!(

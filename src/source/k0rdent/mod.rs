@@ -48,7 +48,7 @@ pub use self::{
     kinds::{CLUSTER_DEPLOYMENTS, MULTI_CLUSTER_SERVICES},
 };
 use self::{rollout::RolloutView, store::Store, view::DeploymentView};
-use super::registry::{BuiltIn, Census, Options};
+use super::registry::{BuiltIn, Options, WordGauge};
 
 /// The two views share their related objects.
 pub fn views(options: &Options) -> Vec<BuiltIn> {
@@ -57,7 +57,7 @@ pub fn views(options: &Options) -> Vec<BuiltIn> {
         target: CLUSTER_DEPLOYMENTS,
         source: Arc::new(DeploymentView::new(related.clone())),
         stand_in: stand_ins::cluster_deployments,
-        census: Some(Census {
+        word_gauge: Some(WordGauge {
             metric: "clusters",
             help: "ClusterDeployments by their STATUS",
             words: rules::WORDS.map(|word| word.to_string()).into(),
@@ -68,7 +68,7 @@ pub fn views(options: &Options) -> Vec<BuiltIn> {
             target: MULTI_CLUSTER_SERVICES,
             source: Arc::new(RolloutView::new(related)),
             stand_in: stand_ins::multi_cluster_services,
-            census: None,
+            word_gauge: None,
         });
     }
     views

@@ -4,6 +4,7 @@ mod files;
 mod gates;
 mod rollouts;
 mod tenants;
+mod waits;
 
 use super::*;
 

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::*;
-use crate::inspect::gate::{Gate, Outcome, Terms};
+use crate::inspect::gate::{Gate, Outcome, Sighting, Terms};
 
 struct Step {
     expected: Value,
@@ -117,7 +117,15 @@ fn a_wait_does_not_pass_before_the_work_is_over() {
                     }
                     let Some(((_, json), fields)) = scene.deployment().zip(scene.row(at)) else { continue };
                     let instant = started + Duration::from_secs(second.unsigned_abs());
-                    let outcome = gate.look(text(&fields, "shortStatus"), &json, true, &terms, instant);
+                    let sighting = Sighting {
+                        json: &json,
+                        fields: &fields,
+                        stored: None,
+                        predates_spec: false,
+                        has_generations: true,
+                        has_ready_generation: true,
+                    };
+                    let outcome = gate.look(&sighting, &terms, instant);
                     assert_ne!(outcome, Outcome::Passed, "{file} {} at {at}", step.expected["step"]);
                 }
             }

@@ -5,11 +5,11 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use kube::core::{ApiResource, GroupVersionKind};
 use serde_json::Value;
 
-use super::{Definition, Objects, World};
+use super::{Definition, Objects, Reader};
 use crate::{
     api::{meta::Key, policy::DisplayPolicy},
     cli::files::{self, Document},
@@ -148,7 +148,7 @@ impl Files {
                 kind.numbers = crd.numbers(kind.api_version.rsplit('/').next().unwrap_or_default());
             }
             if let Some(spec) = given.get(name).or(self.policies.get(name)).and_then(|policy| policy.spec.as_ref()) {
-                kind.ours.fields.extend(spec.fields.iter().map(|field| field.name.clone()));
+                kind.ours.fields.extend(crate::source::policy::field_names(spec));
             }
         }
     }
@@ -166,6 +166,10 @@ impl Files {
 
     pub fn has(&self, name: &str) -> bool {
         self.kinds.contains_key(name)
+    }
+
+    pub fn kind_names(&self) -> BTreeSet<String> {
+        self.kinds.keys().cloned().collect()
     }
 
     pub fn crd_names(&self) -> BTreeSet<String> {
@@ -192,28 +196,29 @@ impl Files {
         objects
     }
 
-    /// Files cannot say that there are no objects of a kind, except by having its CRD.
-    pub fn feed(&self, world: &World, related: &dyn Related, need: usize, targets: &Objects) -> Result<Presence> {
-        let resource = &related.needs()[need].resource;
-        let Some((kind, objects)) = self.kinds.get(resource) else {
-            if self.crds.contains_key(resource) || targets.is_empty() {
-                return Ok(Presence::Listed);
+    /// Gives `related` the events that lists of these objects would.
+    pub fn load(&self, reader: &Reader, related: &dyn Related, targets: &Targets) -> Result<()> {
+        for (index, need) in related.needs().iter().enumerate() {
+            related.apply(index, Event::Lost(Presence::Loading));
+            let mut presence = Presence::Listed;
+            if let Some((kind, objects)) = self.kinds.get(&need.resource) {
+                for (key, json) in objects {
+                    let Some(error) = related.apply(index, Event::Put { kind, key, json }).unreadable else { continue };
+                    // To a built-in source that is a mistake in the file. An expression may just not suit every object.
+                    ensure!(need.for_expressions, "{} {key}: {error}", kind.name);
+                    reader.say(format!("warning: {} {key} cannot be read, and does not count: {error}", kind.name));
+                }
+            } else if !self.crds.contains_key(&need.resource) && !targets.objects.is_empty() {
+                // Files cannot say that there are no objects of a kind, except by having its CRD.
+                let (assumed, remark) = related.absent_from_files(index, targets);
+                remark.into_iter().for_each(|remark| reader.say(remark));
+                presence = assumed;
             }
-
-            let (presence, remark) = related.absent_from_files(need, &Targets { resource: "", objects: targets });
-            if let Some(remark) = remark {
-                world.say(remark);
+            related.apply(index, if presence == Presence::Listed { Event::Listed } else { Event::Lost(presence) });
+            if let Presence::TooLarge(limit) = related.presence(index) {
+                reader.say(format!("warning: {need}: {limit}, so {}.", need.consequence()));
             }
-            return Ok(presence);
-        };
-        for (key, json) in objects {
-            let Some(error) = related.apply(need, Event::Put { kind, key, json }).unreadable else { continue };
-            // To a built-in source that is a mistake in the file. An expression may just not suit every object.
-            if !related.needs()[need].for_expressions {
-                return Err(anyhow!("{} {key}: {error}", kind.name));
-            }
-            world.say(format!("warning: {} {key} cannot be read, and does not count: {error}", kind.name));
         }
-        Ok(Presence::Listed)
+        Ok(())
     }
 }

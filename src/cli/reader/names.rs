@@ -5,10 +5,9 @@ use std::{convert::Infallible, str::FromStr};
 use anyhow::{Result, bail};
 use serde_json::Value;
 
-use super::{Store, Target, World};
+use super::{Backend, Reader, Target};
 use crate::{
     api::{meta::Key, names},
-    client::discovery,
     source::registry,
 };
 
@@ -17,6 +16,8 @@ use crate::{
 pub struct Named {
     pub kind: String,
     pub name: String,
+    /// There was no slash, so the name may have been meant as a kind.
+    is_bare: bool,
 }
 
 impl FromStr for Named {
@@ -24,7 +25,7 @@ impl FromStr for Named {
 
     fn from_str(text: &str) -> Result<Self, Infallible> {
         let (kind, name) = text.split_once('/').unwrap_or((registry::DEFAULT_TARGET, text));
-        Ok(Self { kind: kind.to_owned(), name: name.to_owned() })
+        Ok(Self { kind: kind.to_owned(), name: name.to_owned(), is_bare: !text.contains('/') })
     }
 }
 
@@ -36,16 +37,16 @@ fn is_meant(given: &str, crd: &Value) -> bool {
     names::is_meant(given, &aliases, crd["spec"]["group"].as_str().unwrap_or_default())
 }
 
-impl World {
+impl Reader {
     /// The name of the CRD that `given` means.
     pub async fn resolve(&self, given: &str) -> Result<String> {
-        if let Some(built_in) = self.built_in.all().iter().find(|built_in| is_meant(given, &(built_in.stand_in)())) {
-            return Ok(built_in.target.to_owned());
+        if let Some(target) = self.built_in_named(given) {
+            return Ok(target.to_owned());
         }
         let mut meant = Vec::new();
-        match &self.store {
-            Store::Cluster(cluster) => meant = discovery::names_for(&cluster.client, given).await?,
-            Store::Files(files) => {
+        match &self.backend {
+            Backend::Cluster(servers) => meant = servers.local.discovery.groups(servers.since).await?.names_for(given),
+            Backend::Files(files) => {
                 let mut known = files.crd_names();
                 known.extend(self.default_targets());
                 for name in &known {
@@ -66,8 +67,10 @@ impl World {
         }
         // Of namesakes, such as the many kinds called Cluster, the one with a policy is meant.
         let mut with_policy = Vec::new();
-        for name in meant.iter().filter(|_| meant.len() > 1) {
-            with_policy.extend(self.policy(name).await?.map(|_| name.clone()));
+        if meant.len() > 1 {
+            for name in &meant {
+                with_policy.extend(self.policy(name).await?.map(|_| name.clone()));
+            }
         }
         match (meant.as_slice(), with_policy.as_slice()) {
             ([only], _) | (_, [only]) => Ok(only.clone()),
@@ -76,14 +79,32 @@ impl World {
         }
     }
 
+    fn built_in_named(&self, given: &str) -> Option<&'static str> {
+        let meant = self.known.all().iter().find(|built_in| is_meant(given, &(built_in.stand_in)()));
+        meant.map(|built_in| built_in.target)
+    }
+
+    /// The target with the objects of that name. If there is none and the name is a kind's, the error says what to type.
+    pub async fn named_target(&self, command: &str, named: &Named) -> Result<Target> {
+        let target = self.target(&self.resolve(&named.kind).await?, Some(&named.name)).await;
+        let is_found = target.as_ref().is_ok_and(|target| !target.objects.is_empty());
+        let name = &named.name;
+        if !is_found && named.is_bare && self.resolve(name).await.is_ok() {
+            bail!("{name} is a kind: type `statline {command} {name}/` for all of them, or `{name}/NAME` for one");
+        }
+        target
+    }
+
     /// The one object of that name.
     pub fn only<'a>(&self, target: &'a Target, name: &str) -> Result<(&'a Key, &'a str)> {
         let found: Vec<_> = target.objects.iter().filter(|(key, _)| key.name == name).collect();
         match found.as_slice() {
             [(key, json)] => Ok((key, json)),
-            [] => match self.namespace.as_ref().filter(|_| target.view.shape.namespaced) {
-                Some(namespace) => bail!("there is no {} {name} in the namespace {namespace}", target.kind()),
-                None => bail!("there is no {} {name}", target.kind()),
+            [] => match &self.namespace {
+                Some(namespace) if target.view.shape.namespaced => {
+                    bail!("there is no {} {name} in the namespace {namespace}", target.kind())
+                }
+                _ => bail!("there is no {} {name}", target.kind()),
             },
             several => {
                 let namespaces: Vec<&str> = several.iter().map(|(key, _)| key.namespace.as_str()).collect();

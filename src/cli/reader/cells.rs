@@ -1,0 +1,82 @@
+//! One object's cells, as a command computes them.
+
+use anyhow::{Result, anyhow};
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::{Reader, Target};
+use crate::{
+    api::meta::Key,
+    inspect::report::{Report, Standing},
+    reconcile::view::Input,
+    source::{Computed, Fields, Pass, WORD},
+};
+
+pub struct Cells {
+    input: Input,
+    /// The display fields that the object has.
+    pub stored: Fields,
+    /// Those that it was computed from.
+    previous: Fields,
+    pub computed: Computed,
+    /// What was computed, if the stored cells have taken its place.
+    replaced: Option<Standing>,
+}
+
+impl Target {
+    /// `previous` takes the place of the fields that the object has.
+    pub fn cells(
+        &self,
+        reader: &Reader,
+        key: &Key,
+        json: &str,
+        previous: Option<Fields>,
+        now: Timestamp,
+    ) -> Result<Cells> {
+        let (input, stored) = self.view.read(key, json);
+        let previous = previous.unwrap_or_else(|| stored.clone());
+        let computed = self.view.compute(key, &input, &mut Pass::new(now, &previous));
+        let mut computed =
+            computed.map_err(|postponed| anyhow!("{} {key} cannot be computed: {postponed:?}", self.kind()))?;
+
+        let mut replaced = None;
+        if let Some(region) = &computed.unread_region
+            && self.is_live
+        {
+            let mut consequence = "its clusters are judged only by what this cluster has";
+            if stored.contains_key(WORD) {
+                replaced = Some(Standing::of(&std::mem::replace(&mut computed.fields, stored.clone())));
+                consequence = "the stored cells are used for what is there";
+            }
+            reader
+                .say(format!("The region {region} is not read, so {consequence}. Give --region {region}=KUBECONFIG."));
+        }
+        Ok(Cells { input, stored, previous, computed, replaced })
+    }
+
+    pub fn is_selected(&self, json: &str, cells: &Cells) -> Result<bool> {
+        let Some(fields) = &self.fields else { return Ok(true) };
+        Ok(fields.matches(&self.object(json, cells)?))
+    }
+
+    pub fn report(&self, key: &Key, cells: Cells, now: Timestamp) -> Report {
+        let mut explanation = cells.input.explain(&mut Pass::new(now, &cells.previous), &cells.computed);
+        // It must not explain another word than the one that is shown.
+        if cells.replaced.is_some_and(|computed| computed.reason != Standing::of(&cells.stored).reason) {
+            explanation.because = None;
+            explanation.causes.clear();
+            explanation.times_out_at = None;
+        }
+        Report::new(self.kind(), key, &cells.stored, cells.computed.fields, explanation)
+    }
+
+    /// The object with its display fields, also those that are not stored.
+    pub fn object(&self, json: &str, cells: &Cells) -> Result<Value> {
+        let mut object: Value = serde_json::from_str(json)?;
+        json_patch::merge(&mut object, &json!({ "metadata": { "managedFields": null } }));
+        for name in self.view.names() {
+            json_patch::merge(&mut object, &json!({ "status": { name: cells.computed.fields.get(name) } }));
+        }
+        Ok(object)
+    }
+}

@@ -1,0 +1,235 @@
+//! What the commands work from: a cluster, read-only, or files that stand for one.
+
+mod cells;
+mod cluster;
+mod files;
+mod names;
+mod related;
+mod survey;
+mod target;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+    time::Instant,
+};
+
+use anyhow::{Result, ensure};
+use jiff::Timestamp;
+use parking_lot::Mutex;
+
+pub use self::{cluster::apply, names::Named, survey::Surveyed, target::Target};
+use self::{files::Files, target::BuiltIn};
+use super::{connect::Connection, files::Document, flags::ViewFlags, note};
+use crate::{
+    api::meta::Key,
+    inspect::selectors::{FieldFilter, LabelFilter},
+    reconcile::plan::StoredPolicy,
+    source::registry::{self, Options, Registry},
+    watch::load::Servers,
+};
+
+/// Objects as JSON.
+pub type Objects = BTreeMap<Key, Box<str>>;
+
+#[derive(clap::Args)]
+#[group(id = "reader")]
+pub struct Args {
+    /// Read objects from this YAML or JSON file or folder (- is standard input), and not from the cluster
+    #[arg(short, long = "filename", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Compute as at this time, such as 2026-01-10T12:00:00Z, for a dump made earlier
+    #[arg(long, value_name = "TIME")]
+    pub now: Option<Timestamp>,
+    #[command(flatten)]
+    pub scope: Scope,
+}
+
+#[derive(clap::Args, Default)]
+pub struct Scope {
+    /// Use the DisplayPolicy in this file, or those shipped under this name, in place of the installed one
+    #[arg(long, value_name = "FILE|NAME")]
+    pub policy: Vec<PathBuf>,
+    /// Only this namespace [default: the kubeconfig's; with -f, all]
+    #[arg(short, long)]
+    pub namespace: Option<String>,
+    /// Every namespace
+    #[arg(short = 'A', long)]
+    pub all_namespaces: bool,
+    /// Only objects with these labels, such as env=prod
+    #[arg(short = 'l', long)]
+    pub selector: Option<LabelFilter>,
+    /// Only objects with these fields, such as status.shortStatus!=Ready
+    #[arg(long, value_name = "SELECTOR")]
+    pub field_selector: Option<FieldFilter>,
+    #[command(flatten)]
+    pub connection: Connection,
+}
+
+impl Scope {
+    /// Going by the fields that the object has.
+    pub fn selects(&self, object: &serde_json::Value) -> bool {
+        self.selector.as_ref().is_none_or(|labels| labels.matches(&object.to_string()))
+            && self.field_selector.as_ref().is_none_or(|fields| fields.matches(object))
+    }
+}
+
+enum Backend {
+    Cluster(Servers),
+    Files(Files),
+}
+
+pub struct Reader {
+    backend: Backend,
+    /// The namespace that the targets' objects are limited to.
+    pub namespace: Option<String>,
+    pub now: Timestamp,
+    /// The policies that stand in for the installed ones.
+    given: BTreeMap<String, StoredPolicy>,
+    /// The targets among them whose policies are shipped ones, and so are shown only where they have objects.
+    shipped: BTreeSet<String>,
+    labels: Option<LabelFilter>,
+    fields: Option<FieldFilter>,
+    view_flags: ViewFlags,
+    /// The built-in views, for their names alone.
+    known: Registry,
+    /// Made when the first of them is planned, since that brings the controller's settings.
+    built_in: Mutex<Option<BuiltIn>>,
+    said: Mutex<BTreeSet<String>>,
+}
+
+/// A target's CRD.
+pub struct Definition {
+    pub text: String,
+    /// It is our guess, so the owner's columns and fields are not known.
+    pub assumed: bool,
+}
+
+impl Reader {
+    pub async fn open(args: &Args, view_flags: &ViewFlags) -> Result<Self> {
+        Self::with(super::files::objects(&args.files)?, args, view_flags).await
+    }
+
+    /// For a caller that has read the files, since standard input can be read only once.
+    pub async fn with(documents: Vec<Document>, args: &Args, view_flags: &ViewFlags) -> Result<Self> {
+        let scope = &args.scope;
+        let (given, shipped) = files::policies(&scope.policy)?;
+        let mut namespace = scope.namespace.clone();
+        let backend = if args.files.is_empty() {
+            let servers = cluster::connect(&scope.connection, view_flags.regions()?).await?;
+            namespace.get_or_insert_with(|| servers.local.client.default_namespace().to_owned());
+            Backend::Cluster(servers)
+        } else {
+            ensure!(
+                view_flags.regions()?.is_empty(),
+                "--region is for a cluster; with -f, put the region's objects in the files"
+            );
+            Backend::Files(Files::new(documents, namespace.as_deref().unwrap_or("default"), &given)?)
+        };
+        Ok(Self {
+            backend,
+            namespace: if scope.all_namespaces { None } else { namespace },
+            now: args.now.unwrap_or_else(Timestamp::now),
+            given,
+            shipped,
+            labels: scope.selector.clone(),
+            fields: scope.field_selector.clone(),
+            view_flags: view_flags.clone(),
+            known: Registry::new(Options::default()),
+            built_in: Mutex::default(),
+            said: Mutex::default(),
+        })
+    }
+
+    /// `None` for files.
+    pub fn servers(&self) -> Option<&Servers> {
+        match &self.backend {
+            Backend::Cluster(servers) => Some(servers),
+            Backend::Files(_) => None,
+        }
+    }
+
+    /// Kinds may have come or gone.
+    pub fn rediscover(&mut self) {
+        if let Backend::Cluster(servers) = &mut self.backend {
+            servers.since = Instant::now();
+        }
+    }
+
+    /// The next target shares no related objects with those before it.
+    pub fn forget_related(&self) {
+        *self.built_in.lock() = None;
+    }
+
+    pub fn is_built_in(&self, target: &str) -> bool {
+        self.known.get(target).is_some()
+    }
+
+    /// One line on standard error, unless it has been said.
+    pub fn say(&self, message: String) {
+        if self.said.lock().insert(message.clone()) {
+            note(message);
+        }
+    }
+
+    /// The targets to show when none is named.
+    pub fn default_targets(&self) -> Vec<String> {
+        match &self.backend {
+            Backend::Files(files) => files.targets(&self.given),
+            Backend::Cluster(_) if self.given.is_empty() => vec![registry::DEFAULT_TARGET.to_owned()],
+            Backend::Cluster(_) => self.given.keys().cloned().collect(),
+        }
+    }
+
+    /// As [`Reader::default_targets`], less those of shipped policies whose kinds are not there.
+    pub async fn shown_targets(&self) -> Result<Vec<String>> {
+        let mut targets = Vec::new();
+        for target in self.default_targets() {
+            let is_there = match &self.backend {
+                _ if !self.shipped.contains(&target) => true,
+                Backend::Files(files) => files.has(&target),
+                Backend::Cluster(servers) => cluster::find(servers, &target).await?.is_some(),
+            };
+            if is_there {
+                targets.push(target);
+            }
+        }
+        Ok(targets)
+    }
+
+    /// The targets of a triage. A built-in view that spans the fleet is among them where all namespaces are.
+    pub async fn fleet_targets(&self) -> Result<Vec<String>> {
+        let mut targets = self.shown_targets().await?;
+        if self.namespace.is_some() || !targets.iter().any(|target| target == registry::DEFAULT_TARGET) {
+            return Ok(targets);
+        }
+        for built_in in self.known.all() {
+            let is_there = match &self.backend {
+                Backend::Files(files) => files.has(built_in.target),
+                Backend::Cluster(_) => true,
+            };
+            if is_there && !targets.iter().any(|target| target == built_in.target) {
+                targets.push(built_in.target.to_owned());
+            }
+        }
+        Ok(targets)
+    }
+
+    pub async fn policy(&self, target: &str) -> Result<Option<StoredPolicy>> {
+        if let Some(policy) = self.given.get(target) {
+            return Ok(Some(policy.clone()));
+        }
+        match &self.backend {
+            Backend::Files(files) => Ok(files.policies.get(target).cloned()),
+            Backend::Cluster(servers) => cluster::policy(self, servers, target).await,
+        }
+    }
+
+    pub async fn definition(&self, target: &str) -> Result<Definition> {
+        let stand_in = self.known.get(target).map(|built_in| (built_in.stand_in)());
+        match &self.backend {
+            Backend::Files(files) => Ok(files.definition(target, stand_in)),
+            Backend::Cluster(servers) => cluster::definition(self, servers, target, stand_in).await,
+        }
+    }
+}
