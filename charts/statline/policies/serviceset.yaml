@@ -5,6 +5,8 @@ metadata:
   labels:
     statline.dev/project: k0rdent
 spec:
+  # The CRD refuses a status that lacks a field of kcm's.
+  waitForStatus: true
   variables:
     - {name: wanted, expression: "self.?spec.?services.orValue([])"}
     - {name: reports, expression: "self.status.?services.orValue([])"}
