@@ -23,6 +23,17 @@ samples:
     reason: Running
     after: {720h: Pending}
     status: {phase: Running, startedAt: now-80h}
+  outlives-its-deadline:
+    row: "Pending | Running |  | 2h | "
+    reason: PastDeadline
+    after: {29m: Pending, 31m: Failed/Stuck}
+    spec: {activeDeadlineSeconds: 7200}
+    status: {phase: Running, startedAt: now-150m}
+  within-its-deadline:
+    row: "Pending | Running |  | 2h | "
+    reason: Running
+    spec: {activeDeadlineSeconds: 86400}
+    status: {phase: Running, startedAt: now-150m}
   waits-for-a-lock:
     row: "Pending | Pending |  | - | Waiting for a lock"
     reason: Queued

@@ -8,6 +8,12 @@ spec:
   writeTo: Object
   variables:
     - {name: phase, expression: "self.status.?phase.orValue('')"}
+    - name: deadline
+      expression: |-
+        self.?spec.?activeDeadlineSeconds.optFlatMap(seconds,
+          seconds <= 0 || seconds > 1000000000
+            ? optional.none()
+            : self.status.?startedAt.optMap(start, timestamp(start) + duration('%ds'.format([seconds]))))
   rules:
     - {when: "variables.phase == 'Succeeded'", word: Ready, reason: Succeeded, since: "self.status.?finishedAt"}
     - when: variables.phase in ['Failed', 'Error']
@@ -16,6 +22,12 @@ spec:
       message: self.status.?message
       since: self.status.?finishedAt
     - {when: "self.?spec.?suspend.orValue(false)", word: Paused, reason: Suspended}
+    - when: variables.phase == 'Running' && variables.deadline.optMap(end, isPast(end)).orValue(false)
+      word: Pending
+      reason: PastDeadline
+      description: Its activeDeadlineSeconds have passed, so only its exit handler should be running.
+      since: variables.deadline
+      timeout: 1h
     - when: variables.phase == 'Running'
       word: Pending
       reason: Running
