@@ -26,7 +26,7 @@ fn every_recipe_gives_its_stated_result() {
 #[test]
 fn the_transcripts_that_need_no_cluster_are_what_the_commands_print() {
     let (commands, policies) = (page("commands"), page("displaypolicy"));
-    for page in [&commands, &policies] {
+    for page in [&commands, &policies, &page("getting-started")] {
         let (command, expected) = blocks(page, "console")[0].split_once('\n').unwrap();
         let args = command.split(' ').skip(2).map(|arg| if arg == "policy.yaml" { "-" } else { arg });
         let mut statline = Command::new(BINARY);
