@@ -12,6 +12,7 @@ spec:
   prune: true
   wait: true
   timeout: 45m
+  retryInterval: 1m
   healthCheckExprs:
     - apiVersion: k0rdent.mirantis.com/v1beta1
       kind: ClusterDeployment
