@@ -48,7 +48,9 @@ fn a_regional_cluster_reads_as_a_local_one_and_a_region_in_trouble_harms_nothing
     let (to_west, to_east) = (Link::to(&west), Link::to(&east));
     let regions =
         ["west", "east"].map(|name| json!({"name": name, "kubeconfigSecret": {"name": format!("statline-{name}")}}));
-    let release = plane.install(&json!({"k0rdent": {"regions": regions}, "metrics": {"objects": true}}));
+    // The timeout also shortens the grace that an outage gets.
+    let k0rdent = json!({"regions": regions, "provisioningTimeout": "3s"});
+    let release = plane.install(&json!({"k0rdent": k0rdent, "metrics": {"objects": true}}));
     let kubeconfig = to_west.kubeconfig(&new_token(&west));
     plane.api.must(
         "POST",
@@ -85,6 +87,7 @@ fn a_regional_cluster_reads_as_a_local_one_and_a_region_in_trouble_harms_nothing
 
         await_unreachable("w", "no answer from the API server");
         await_unreachable("e", "its kubeconfig");
+        until_eq(["Degraded"], || plane.get("cld w").select("STATUS"));
         assert_eq!(pod.metric("statline_object_status", r#"caused_by="Region/west""#), 1.0);
         let runs_a_program =
             to_east.kubeconfig("x").replace(r#""token":"x""#, r#""exec":{"apiVersion":"v1","command":"true"}"#);
