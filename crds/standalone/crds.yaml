@@ -28,13 +28,13 @@ spec:
       type: string
     - description: >-
         Deployed services out of wanted services, such as 3/5; `<unknown>` before
-        k0rdent v1.3.
+        k0rdent v1.3, and while its region does not answer.
       jsonPath: .status.servicesRatio
       name: Services
       type: string
     - description: >-
-        Ready nodes out of desired nodes, such as 4/5; `<unknown>` for adopted and
-        regional clusters, and until Cluster API reports.
+        Ready nodes out of desired nodes, such as 4/5; `<unknown>` for adopted
+        clusters, for those in a region that statline cannot read, and until Cluster API reports.
       jsonPath: .status.nodesRatio
       name: Nodes
       type: string
@@ -73,11 +73,14 @@ spec:
         description: "ClusterDeployment. A small stand-in for demos and tests. Never apply it over the real CRD: it would replace the real schema, and data would be lost."
         example: >-
           statline.dev/v2/record
-          {"columns":[["Ready",".status.conditions[?(@.type==\"Ready\")].status"],["Status",".status.shortStatus"],["Services",".status.servicesRatio"],["Nodes",".status.nodesRatio"],["Template",".spec.template"],["Age",".metadata.creationTimestamp"],["Since",".status.shortStatusSince"],["Reason",".status.shortStatusReason"],["Errors",".status.errorSummary"],["DryRun",".spec.dryRun"],["Messages",".status.conditions[?(@.type==\"Ready\")].message"]],"ownerColumns":[{"jsonPath":".status.conditions[?(@.type==\"Ready\")].status","name":"Ready","type":"string"},{"jsonPath":".status.conditions[?(@.type==\"ServicesInReadyState\")].message","name":"Services","type":"string"},{"jsonPath":".spec.template","name":"Template","type":"string"},{"jsonPath":".status.conditions[?(@.type==\"Ready\")].message","name":"Messages","type":"string"},{"jsonPath":".metadata.creationTimestamp","name":"Age","type":"date"},{"jsonPath":".spec.dryRun","name":"DryRun","priority":1,"type":"string"}],"selectable":[".status.shortStatus",".status.shortStatusReason"]}
+          {"columns":[["Ready",".status.conditions[?(@.type==\"Ready\")].status"],["Status",".status.shortStatus"],["Services",".status.servicesRatio"],["Nodes",".status.nodesRatio"],["Template",".spec.template"],["Age",".metadata.creationTimestamp"],["Since",".status.shortStatusSince"],["Reason",".status.shortStatusReason"],["Errors",".status.errorSummary"],["DryRun",".spec.dryRun"],["Messages",".status.conditions[?(@.type==\"Ready\")].message"]],"ownerColumns":[{"jsonPath":".status.conditions[?(@.type==\"Ready\")].status","name":"Ready","type":"string"},{"jsonPath":".status.conditions[?(@.type==\"ServicesInReadyState\")].message","name":"Services","type":"string"},{"jsonPath":".spec.template","name":"Template","type":"string"},{"jsonPath":".status.conditions[?(@.type==\"Ready\")].message","name":"Messages","type":"string"},{"jsonPath":".metadata.creationTimestamp","name":"Age","type":"date"},{"jsonPath":".spec.dryRun","name":"DryRun","priority":1,"type":"string"}],"selectable":[".status.shortStatus",".status.shortStatusReason"],"settings":{"provisioningTimeout":"30m"}}
         properties:
           spec:
             description: The desired state.
             properties:
+              credential:
+                description: The Credential that the cluster is made with.
+                type: string
               dryRun:
                 description: Validate the configuration without creating a cluster.
                 type: boolean
@@ -87,6 +90,9 @@ spec:
                   provider:
                     description: What deploys them.
                     properties:
+                      name:
+                        description: The StateManagementProvider; Sveltos when left out.
+                        type: string
                       selfManagement:
                         description: Deploy the services on the management cluster too.
                         type: boolean
@@ -112,6 +118,23 @@ spec:
                         template:
                           description: The ServiceTemplate to deploy.
                           type: string
+                        values:
+                          description: The chart's values, as YAML.
+                          type: string
+                        valuesFrom:
+                          description: The ConfigMaps and Secrets that have more values.
+                          items:
+                            description: An object that has values.
+                            properties:
+                              kind:
+                                description: ConfigMap or Secret.
+                                type: string
+                              name:
+                                description: The name of the object.
+                                type: string
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          type: array
                         version:
                           description: The version of that template's chart.
                           type: string
@@ -139,6 +162,11 @@ spec:
                     message:
                       description: The same for a person to read.
                       type: string
+                    observedGeneration:
+                      description: The generation of the spec that it is about.
+                      format: int64
+                      nullable: true
+                      type: integer
                     reason:
                       description: Why the status is what it is, in CamelCase.
                       type: string
@@ -157,8 +185,8 @@ spec:
                 type: string
               nodesRatio:
                 description: |-
-                  Ready nodes out of desired nodes, such as 4/5; `<unknown>` for adopted and regional clusters, and until
-                  Cluster API reports.
+                  Ready nodes out of desired nodes, such as 4/5; `<unknown>` for adopted clusters, for those in a region that
+                  statline cannot read, and until Cluster API reports.
                 example: statline.dev/v2/field
                 type: string
               observedGeneration:
@@ -178,17 +206,17 @@ spec:
                 type: integer
               readyServices:
                 description: >-
-                  How many of the wanted services are deployed at the wanted template. Absent
-                  before k0rdent v1.3.
+                  How many of the wanted services are deployed at the wanted template, with the
+                  wanted values. Absent when not known.
                 example: statline.dev/v2/field
                 type: integer
               region:
                 description: The regional cluster that holds the Cluster API objects, if it is not this one.
                 type: string
               servicesRatio:
-                description: >-
-                  Deployed services out of wanted services, such as 3/5; `<unknown>` before
-                  k0rdent v1.3.
+                description: |-
+                  Deployed services out of wanted services, such as 3/5; `<unknown>` before k0rdent v1.3, and while its region
+                  does not answer.
                 example: statline.dev/v2/field
                 type: string
               shortStatus:
@@ -203,9 +231,9 @@ spec:
                   Updating: a change to the spec, a rollout or scaling is under way.
                   Degraded: it came up, and now something is failing or stuck.
                   Failed: it never came up, and a set-up step fails or the start is stuck.
-                  Paused: reconciliation is paused.
+                  Paused: reconciliation is paused, or its HelmRelease is suspended, and nothing has failed.
                   Deleting: the cluster is being deleted.
-                  Unknown: the evidence is missing or old, or the object cannot be read.
+                  Unknown: the evidence is missing or old, its region has just stopped answering, or the object cannot be read.
                 example: statline.dev/v2/field
                 type: string
               shortStatusReason:
@@ -216,14 +244,14 @@ spec:
 
                   Deleting: It is being deleted.
                   DeletionBlocked: A step of its deletion fails, or that has taken longer than the timeout.
-                  Paused: Reconciliation is paused.
+                  RegionUnreachable: A region does not answer, so the state of its clusters is not known.
                   SetupFailed: A set-up step fails, such as the template or the credential.
                   HelmFailed: Helm could not install or upgrade the cluster's chart.
                   DryRun: The configuration is only validated, and no cluster is created.
                   NotReported: k0rdent has not reported on it yet.
                   Starting: The cluster is coming up for the first time.
                   StartTimedOut: The cluster never came up, and has made no progress for the timeout.
-                  NoEvidence: It is adopted into a region, and nothing here says whether it is up.
+                  NoEvidence: It is adopted into a region that is out of sight, and nothing here says whether it is up.
                   ClusterMissing: The cluster has been up, and its Cluster or SveltosCluster is gone.
                   ClusterUnreachable: The cluster's API server does not answer.
                   SpecChanging: k0rdent and Helm are acting on a change to the spec.
@@ -233,14 +261,18 @@ spec:
                   NodesNotReady: Some nodes are not ready, and no change explains that.
                   ClusterUnavailable: Cluster API reports a fault, and no change explains it.
                   ServiceFailed: A wanted service has failed.
+                  ServiceRemovalFailed: A service that is no longer wanted cannot be uninstalled.
                   ServiceRejected: A MultiClusterService fails validation, so its services are not deployed.
                   ServiceProviderDown: The provider that deploys the services is not ready.
-                  ServiceReportsStale: k0rdent cannot collect the services' states, so those shown are old.
+                  ServiceReportsStale: k0rdent has no current report of the services' states.
                   ServicesPaused: Some services are not ready, and their deployment is paused.
-                  ServicesDeploying: Some of the wanted services are not ready yet.
-                  ServiceStuck: A wanted service is not ready, and has made no progress for the timeout.
+                  ServicesDeploying: Some of the wanted services are not ready yet, or an unwanted one is not gone yet.
+                  ServiceStuck: A service is not as it is wanted, and has made no progress for the timeout.
                   ConditionFalse: Another of k0rdent's conditions is False.
                   ConditionUnknown: Another of k0rdent's conditions is Unknown.
+                  Paused: Reconciliation is paused.
+                  ClusterPaused: A Cluster or SveltosCluster is paused, so no change reaches it.
+                  ReleaseSuspended: Its HelmRelease is suspended, so no change to its configuration is applied.
                   DryRunOnLiveCluster: The cluster is up, and with dryRun set no change reaches it.
                   Ready: Everything that is wanted is up, at the current spec.
                   Unreadable: The object does not have the shape that statline reads.
@@ -257,7 +289,7 @@ spec:
               totalServices:
                 description: |-
                   How many services this ClusterDeployment and the MultiClusterServices that select it want, each counted once.
-                  Absent before k0rdent v1.3.
+                  Absent when not known.
                 example: statline.dev/v2/field
                 type: integer
             type: object
@@ -302,6 +334,17 @@ spec:
                   The MultiClusterService that the services come from; empty for the
                   ClusterDeployment's own.
                 type: string
+              provider:
+                description: What deploys the services.
+                properties:
+                  name:
+                    description: The StateManagementProvider; Sveltos when left out.
+                    type: string
+                  selfManagement:
+                    description: Deploy the services on the management cluster too.
+                    type: boolean
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               services:
                 description: The services released for deployment so far.
                 items:
@@ -322,6 +365,23 @@ spec:
                     template:
                       description: The ServiceTemplate to deploy.
                       type: string
+                    values:
+                      description: The chart's values, as YAML.
+                      type: string
+                    valuesFrom:
+                      description: The ConfigMaps and Secrets that have more values.
+                      items:
+                        description: An object that has values.
+                        properties:
+                          kind:
+                            description: ConfigMap or Secret.
+                            type: string
+                          name:
+                            description: The name of the object.
+                            type: string
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      type: array
                     version:
                       description: The version of that template's chart.
                       type: string
@@ -344,6 +404,11 @@ spec:
                     message:
                       description: The same for a person to read.
                       type: string
+                    observedGeneration:
+                      description: The generation of the spec that it is about.
+                      format: int64
+                      nullable: true
+                      type: integer
                     reason:
                       description: Why the status is what it is, in CamelCase.
                       type: string
@@ -384,6 +449,11 @@ spec:
                           message:
                             description: The same for a person to read.
                             type: string
+                          observedGeneration:
+                            description: The generation of the spec that it is about.
+                            format: int64
+                            nullable: true
+                            type: integer
                           reason:
                             description: Why the status is what it is, in CamelCase.
                             type: string
@@ -483,7 +553,7 @@ spec:
       name: Reason
       priority: 1
       type: string
-    - description: "When Failed or Degraded: the most common cause, on how many clusters, and how many other causes there are."
+    - description: "When Failed or Degraded: the most common cause, on how many clusters, and how many other causes there are. When Deleting: what it waits for."
       jsonPath: .status.errorSummary
       name: Errors
       priority: 1
@@ -502,7 +572,7 @@ spec:
         description: "MultiClusterService. A small stand-in for demos and tests. Never apply it over the real CRD: it would replace the real schema, and data would be lost."
         example: >-
           statline.dev/v2/record
-          {"columns":[["Status",".status.shortStatus"],["Clusters",".status.clustersRatio"],["Failed",".status.failedClusters"],["Services",".status.servicesRatio"],["Age",".metadata.creationTimestamp"],["Since",".status.shortStatusSince"],["Reason",".status.shortStatusReason"],["Errors",".status.errorSummary"],["provider",".spec.serviceSpec.provider.name"],["self-management",".spec.serviceSpec.provider.selfManagement"]],"ownerColumns":[{"jsonPath":".status.conditions[?(@.type==\"ClusterInReadyState\")].message","name":"Clusters","type":"string"},{"jsonPath":".spec.serviceSpec.provider.name","name":"provider","type":"string"},{"jsonPath":".spec.serviceSpec.provider.selfManagement","name":"self-management","type":"boolean"},{"jsonPath":".metadata.creationTimestamp","name":"Age","type":"date"}],"selectable":[".status.shortStatus",".status.shortStatusReason"]}
+          {"columns":[["Status",".status.shortStatus"],["Clusters",".status.clustersRatio"],["Failed",".status.failedClusters"],["Services",".status.servicesRatio"],["Age",".metadata.creationTimestamp"],["Since",".status.shortStatusSince"],["Reason",".status.shortStatusReason"],["Errors",".status.errorSummary"],["provider",".spec.serviceSpec.provider.name"],["self-management",".spec.serviceSpec.provider.selfManagement"]],"ownerColumns":[{"jsonPath":".status.conditions[?(@.type==\"ClusterInReadyState\")].message","name":"Clusters","type":"string"},{"jsonPath":".spec.serviceSpec.provider.name","name":"provider","type":"string"},{"jsonPath":".spec.serviceSpec.provider.selfManagement","name":"self-management","type":"boolean"},{"jsonPath":".metadata.creationTimestamp","name":"Age","type":"date"}],"selectable":[".status.shortStatus",".status.shortStatusReason"],"settings":{"provisioningTimeout":"30m"}}
         properties:
           spec:
             description: The desired state.
@@ -525,6 +595,9 @@ spec:
                   provider:
                     description: What deploys them.
                     properties:
+                      name:
+                        description: The StateManagementProvider; Sveltos when left out.
+                        type: string
                       selfManagement:
                         description: Deploy the services on the management cluster too.
                         type: boolean
@@ -550,6 +623,23 @@ spec:
                         template:
                           description: The ServiceTemplate to deploy.
                           type: string
+                        values:
+                          description: The chart's values, as YAML.
+                          type: string
+                        valuesFrom:
+                          description: The ConfigMaps and Secrets that have more values.
+                          items:
+                            description: An object that has values.
+                            properties:
+                              kind:
+                                description: ConfigMap or Secret.
+                                type: string
+                              name:
+                                description: The name of the object.
+                                type: string
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          type: array
                         version:
                           description: The version of that template's chart.
                           type: string
@@ -578,6 +668,11 @@ spec:
                     message:
                       description: The same for a person to read.
                       type: string
+                    observedGeneration:
+                      description: The generation of the spec that it is about.
+                      format: int64
+                      nullable: true
+                      type: integer
                     reason:
                       description: Why the status is what it is, in CamelCase.
                       type: string
@@ -591,7 +686,9 @@ spec:
                   x-kubernetes-preserve-unknown-fields: true
                 type: array
               errorSummary:
-                description: "When Failed or Degraded: the most common cause, on how many clusters, and how many other causes there are."
+                description: |-
+                  When Failed or Degraded: the most common cause, on how many clusters, and how many other causes there are. When
+                  Deleting: what it waits for.
                 example: statline.dev/v2/field
                 type: string
               failedClusters:
@@ -606,7 +703,9 @@ spec:
                 nullable: true
                 type: integer
               readyClusters:
-                description: On how many clusters each of its services is deployed at the wanted template.
+                description: >-
+                  On how many clusters each of its services is deployed as it is wanted, and each
+                  that it had is gone.
                 example: statline.dev/v2/field
                 type: integer
               readyGeneration:
@@ -623,14 +722,16 @@ spec:
                 description: |-
                   The state of the rollout in one word. Run `statline why mcs/NAME` for its clusters, grouped by cause.
 
-                  Ready: each service is deployed on every cluster, at the wanted template.
+                  Ready: each service is deployed on every cluster, at the wanted template and with the wanted values.
                   Deploying: some are not yet.
                   Waiting: it waits for a MultiClusterService that it depends on.
-                  Degraded: on some cluster a service has failed, is stuck or cannot be deployed.
+                  Degraded: on some cluster a service has failed, is stuck, is held by another source, or cannot be deployed or
+                  uninstalled.
+                  Paused: all that is left to do is on clusters or ServiceSets that are paused.
                   Failed: it fails validation, so k0rdent goes no further with it.
                   NoClusters: it selects no cluster.
                   Deleting: it is being deleted.
-                  Unknown: the object cannot be read, or k0rdent is older than v1.3.
+                  Unknown: a region has just stopped answering, the object cannot be read, or k0rdent is older than v1.3.
                 example: statline.dev/v2/field
                 type: string
               shortStatusReason:
@@ -640,17 +741,23 @@ spec:
                   statline's timeout here is 30m.
 
                   Deleting: It is being deleted.
+                  DeletionBlocked: A step of its deletion fails, or that has taken longer than the timeout.
+                  RegionUnreachable: A region does not answer, so the state of its clusters is not known.
                   SetupFailed: A set-up step fails, such as the template or the credential.
                   HelmFailed: Helm could not install or upgrade the cluster's chart.
                   StartTimedOut: The cluster never came up, and has made no progress for the timeout.
                   ClusterMissing: The cluster has been up, and its Cluster or SveltosCluster is gone.
                   ClusterUnreachable: The cluster's API server does not answer.
                   ServiceFailed: A wanted service has failed.
+                  ServiceConflict: Another source holds a release, at another template or with other values.
+                  ServiceRemovalFailed: A service that is no longer wanted cannot be uninstalled.
                   ServiceRejected: A MultiClusterService fails validation, so its services are not deployed.
                   ServiceProviderDown: The provider that deploys the services is not ready.
-                  ServiceReportsStale: k0rdent cannot collect the services' states, so those shown are old.
-                  ServicesDeploying: Some of the wanted services are not ready yet.
-                  ServiceStuck: A wanted service is not ready, and has made no progress for the timeout.
+                  ServiceReportsStale: k0rdent has no current report of the services' states.
+                  ServicesPaused: Some services are not ready, and their deployment is paused.
+                  ServicesDeploying: Some of the wanted services are not ready yet, or an unwanted one is not gone yet.
+                  ServiceStuck: A service is not as it is wanted, and has made no progress for the timeout.
+                  ClusterPaused: A Cluster or SveltosCluster is paused, so no change reaches it.
                   Ready: Everything that is wanted is up, at the current spec.
                   Unreadable: The object does not have the shape that statline reads.
                   NoClusters: It selects no cluster.
@@ -663,8 +770,8 @@ spec:
                 type: string
               totalClusters:
                 description: |-
-                  How many ClusterDeployments it selects that are not being deleted, plus the management cluster under
-                  self-management.
+                  How many ClusterDeployments it selects that are neither being deleted nor dry runs, plus the management cluster
+                  under self-management.
                 example: statline.dev/v2/field
                 type: integer
             type: object
@@ -707,6 +814,9 @@ spec:
                     type: string
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              paused:
+                description: Stop reconciling the cluster.
+                type: boolean
             type: object
             x-kubernetes-preserve-unknown-fields: true
           status:
@@ -723,6 +833,11 @@ spec:
                     message:
                       description: The same for a person to read.
                       type: string
+                    observedGeneration:
+                      description: The generation of the spec that it is about.
+                      format: int64
+                      nullable: true
+                      type: integer
                     reason:
                       description: Why the status is what it is, in CamelCase.
                       type: string
