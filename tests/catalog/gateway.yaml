@@ -68,3 +68,14 @@ samples:
     reason: Invalid
     message: AddressNotUsable
     status: {conditions: [Accepted=True/Accepted, Programmed=False/AddressNotUsable]}
+  certificate-missing-under-traefik:
+    row: "Failed | envoy |  |  | 0/1 | 2"
+    reason: UnresolvedRefs
+    message: "Listener web: InvalidCertificateRef"
+    status:
+      conditions: [Accepted=False/ListenersNotValid]
+      listeners:
+        - name: web
+          attachedRoutes: 2
+          supportedKinds: []
+          conditions: [ResolvedRefs=False/InvalidCertificateRef, Programmed=False/Invalid]

@@ -43,6 +43,7 @@ spec:
         || condition(self, 'ReconciliationPaused').?status.orValue('') == 'True'
       word: Paused
       reason: ReconciliationPaused
+      since: condition(self, 'ReconciliationPaused').?lastTransitionTime
     - when: |-
         self.?spec.?state.orValue('') in ['paused', 'stopped']
         || self.?spec.?pause.orValue(false)
@@ -66,6 +67,7 @@ spec:
     - when: variables.ready.?status.orValue('') == 'True'
       word: Ready
       reason: Ready
+      since: variables.ready.?lastTransitionTime
     - word: Pending
       reason: NotReported
       description: The operator has not reported on it.
