@@ -2,6 +2,7 @@
 //!
 //! It fails if a row is wrong or a figure is past its bound. docs/performance.md explains each figure.
 
+mod bounds;
 mod catalog;
 mod isolation;
 mod large;
@@ -36,6 +37,12 @@ enum Case {
     Large,
     /// 2,000 objects joined to 50,000 Pods
     Pods,
+    /// One object of 180,000 small maps
+    Dense,
+    /// 5.8 MB of small maps joined to one row
+    DenseJoin,
+    /// 150 ConfigMaps of 900 KB that no row links to
+    Unlinked,
     /// Every shipped policy on its real CRD; needs STATLINE_UPSTREAM
     Catalog,
 }
@@ -58,6 +65,9 @@ fn main() -> ExitCode {
             Case::Isolation => isolation::measure,
             Case::Large => large::measure,
             Case::Pods => pods::measure,
+            Case::Dense => bounds::dense_object,
+            Case::DenseJoin => bounds::dense_join,
+            Case::Unlinked => bounds::unlinked,
             Case::Catalog if std::env::var_os("STATLINE_UPSTREAM").is_some() => catalog::measure,
             Case::Catalog => {
                 println!("{:24} skipped, since STATLINE_UPSTREAM is not set", "the whole catalog");

@@ -15,11 +15,12 @@ use crate::{
     overlay::Crd,
     related::Ours,
     source::policy::Probe,
+    text,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A CEL expression, in which `self` is the object. With a policy, its related kinds are there too
+    /// A CEL expression, in which `self` is the object. With a policy, its related kinds and variables are there too
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
     expression: String,
     #[command(flatten)]
@@ -33,13 +34,14 @@ pub async fn run(args: Args) -> Result<()> {
     let scope = &args.reader.scope;
     ensure!(!args.reader.files.is_empty() || !scope.policy.is_empty(), "give objects with -f, or a --policy");
     let mut documents = files::objects(&args.reader.files)?;
-    let has_related = documents.iter().any(|document| document.object["spec"]["related"].is_array());
+    let declares_names = |spec: &Value| spec["related"].is_array() || spec["variables"].is_array();
+    let has_names = documents.iter().any(|document| declares_names(&document.object["spec"]));
     let results = match Program::compile(&args.expression, &["self"]) {
         Ok(program) if scope.policy.is_empty() => {
             documents.retain(|document| scope.selects(&document.object));
-            on_every_document(&program, documents, args.reader.now.unwrap_or_else(Timestamp::now))?
+            on_every_document(&program, documents, args.reader.now.unwrap_or_else(Timestamp::now))
         }
-        Err(error) if scope.policy.is_empty() && !has_related => return Err(error.into()),
+        Err(error) if scope.policy.is_empty() && !has_names => return Err(error.into()),
         _ => on_a_policy_s_target(&args, documents).await?,
     };
 
@@ -51,24 +53,30 @@ pub async fn run(args: Args) -> Result<()> {
             // Still a line, so that line N is about object N.
             Value::Null
         });
-        print(format_args!("{value}\n"))?;
+        print(text::escape_json(&value.to_string()) + "\n")?;
     }
     ensure!(failed == 0, "the expression failed on {failed} of {total} object(s)");
     Ok(())
 }
 
-fn on_every_document(program: &Program, documents: Vec<Document>, now: Timestamp) -> Result<Results> {
+fn on_every_document(program: &Program, documents: Vec<Document>, now: Timestamp) -> Results {
     let reads = program.reads("self").cloned().unwrap_or_default();
     let mut results = Vec::new();
     for Document { origin, object } in documents {
-        let mut object = reads.project(&object.to_string())?;
+        let mut object = match reads.project(&object.to_string()) {
+            Ok(object) => object,
+            Err(error) => {
+                results.push((origin, Err(error.to_string())));
+                continue;
+            }
+        };
         Ours::default().hide(&mut object);
         let mut bindings = Bindings::new(now);
         bindings.set("self", object);
         let result = program.evaluate(&bindings, &mut Budget::new(Budget::EXPRESSION));
         results.push((origin, result.map_err(|error| error.to_string())));
     }
-    Ok(results)
+    results
 }
 
 async fn on_a_policy_s_target(args: &Args, documents: Vec<Document>) -> Result<Results> {

@@ -3,14 +3,17 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use cel::{
-    common::value::{CowVal, Val},
+    common::{
+        types::CelList,
+        value::{CowVal, Val},
+    },
     context::VariableResolver,
 };
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde_json::Value;
 
-use super::{Budget, EvalError, value};
+use super::{error::EvalError, meter::Budget, value};
 
 pub struct Bindings {
     variables: BTreeMap<String, Box<dyn Val>>,
@@ -26,13 +29,18 @@ impl Bindings {
         Self {
             variables: BTreeMap::new(),
             failures: BTreeMap::new(),
-            room: Budget::new(Budget::EXPRESSION),
+            room: Budget::new(Budget::EXPRESSION / 2),
             clock: Arc::new(Clock { now, next_change: Mutex::new(None) }),
         }
     }
 
     pub fn set(&mut self, name: &str, value: Value) {
         self.variables.insert(name.to_owned(), value::from_json(value));
+    }
+
+    /// Takes the items one at a time, so that the list is never in memory in two forms.
+    pub fn set_list(&mut self, name: &str, items: impl Iterator<Item = Value>) {
+        self.variables.insert(name.to_owned(), Box::new(CelList::from(Vec::from_iter(items.map(value::from_json)))));
     }
 
     pub(super) fn has(&self, name: &str) -> bool {

@@ -8,8 +8,9 @@ use cel::{
 };
 
 use super::{
-    CompileError,
-    library::{self, Form, Function, patterns::Patterns},
+    error::CompileError,
+    library::{self, Form, Function},
+    patterns::Patterns,
     tree,
 };
 use crate::text;

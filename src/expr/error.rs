@@ -4,7 +4,10 @@ use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use cel::{ExecutionError, ParseErrors};
 
-use super::{LENGTH_LIMIT, NESTING_LIMIT, native::ADVICE};
+use super::{
+    env::{LENGTH_LIMIT, NESTING_LIMIT},
+    native::ADVICE,
+};
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

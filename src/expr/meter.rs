@@ -19,9 +19,8 @@ use cel::{
 };
 
 use super::{
-    library::{self, lists},
     native::{self, Outcome, define},
-    tree,
+    opaque, tree, untyped,
 };
 
 const BYTES_A_UNIT: usize = 32;
@@ -85,7 +84,7 @@ impl Meter {
     pub fn spend_on(&self, value: &dyn Val) -> Result<usize, ExecutionError> {
         let before = self.0.load(Relaxed);
         let bytes = value.downcast_ref::<CelBytes>().map_or(text(value).len(), |bytes| bytes.inner().len());
-        self.spend(1 + (bytes + library::bytes_in(value)) / BYTES_A_UNIT)?;
+        self.spend(1 + (bytes + opaque::bytes_in(value)) / BYTES_A_UNIT)?;
         if let Some(list) = value.downcast_ref::<CelList>() {
             list.iter().try_for_each(|item| self.spend_on(item.as_ref()).map(drop))?;
         } else if let Some(map) = value.downcast_ref::<CelMap>() {
@@ -97,6 +96,13 @@ impl Meter {
             self.spend_on(inner)?;
         }
         Ok(before - self.0.load(Relaxed))
+    }
+
+    /// Pays for [`untyped::as_times`].
+    pub fn as_times<'v>(&self, items: &[Box<dyn Val + 'v>]) -> Result<Option<Vec<Box<dyn Val + 'v>>>, ExecutionError> {
+        let times = untyped::as_times(items);
+        self.spend(times.as_ref().map_or(0, Vec::len))?;
+        Ok(times)
     }
 
     pub fn register(&self, context: &mut Context) {
@@ -166,7 +172,7 @@ impl Meter {
         };
         let method = text(method.as_ref()).to_owned();
         if let ("indexOf" | "lastIndexOf", Some(list), [wanted]) = (method.as_str(), target.downcast_ref(), rest) {
-            return lists::index_of(&method, list, wanted.as_ref()).map(CowVal::Owned);
+            return untyped::index_of(&method, list, wanted.as_ref()).map(CowVal::Owned);
         }
         let (subject, items) = (text(target.as_ref()), length(target.as_ref()));
         let argument = |at: usize| rest.get(at).map_or("", |value| text(value.as_ref()));

@@ -1,15 +1,23 @@
 //! CEL, made deterministic and bounded. Nothing else imports `cel`.
+//!
+//! An expression goes through `sugar`, `check`, `flow`, `meter` and `strict`, in that order, to become a [`Program`].
 
 mod bindings;
 mod check;
+mod env;
 mod error;
 mod flow;
 mod library;
 mod meter;
 mod native;
+mod opaque;
+mod patterns;
+mod program;
 mod reads;
+pub mod size;
 mod strict;
 mod sugar;
+mod temporal;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -17,146 +25,12 @@ mod untyped;
 mod value;
 mod variables;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, LazyLock},
-};
-
-use cel::{Context, Env, ExecutionError, IdedExpr, common::value::Val};
-use serde_json::Value;
-
 pub use self::{
     bindings::Bindings,
     check::is_reserved,
-    error::{CompileError, EvalError},
+    error::CompileError,
     meter::Budget,
-    reads::Reads,
+    program::{Program, rule_reads},
+    reads::{ProjectionError, Reads},
     variables::Scope,
 };
-
-/// The longest expression, in characters.
-const LENGTH_LIMIT: usize = 2048;
-/// How deep brackets may nest, and how many operations may be chained. The parser recurses on both.
-const NESTING_LIMIT: u16 = 32;
-/// How deep the tree may be once its macros are expanded.
-const DEPTH_LIMIT: usize = 100;
-/// The longest rule of an owner's that is parsed, in bytes.
-const RULE_LENGTH_LIMIT: usize = 8192;
-
-static ENV: LazyLock<Arc<Env>> = LazyLock::new(|| {
-    let mut env = Env::stdlib().with_optional_support(true);
-    for extension in [cel::extensions::strings, cel::extensions::lists, cel::extensions::math] {
-        env.add_extension(extension).expect("the extensions do not overlap");
-    }
-    Arc::new(env)
-});
-
-#[derive(Debug)]
-pub struct Program {
-    metered: IdedExpr,
-    /// The names and strings that the author wrote, which an error may repeat.
-    written: BTreeSet<String>,
-    functions: BTreeMap<&'static str, &'static library::Function>,
-    patterns: Arc<library::patterns::Patterns>,
-    reads: BTreeMap<String, Reads>,
-    /// The variables of its [`Scope`] that it needs.
-    variables: BTreeSet<String>,
-}
-
-impl Program {
-    /// `self` and `other` stand for one object each, and any other of `objects` for a list of objects.
-    pub fn compile(source: &str, objects: &[&str]) -> Result<Self, CompileError> {
-        Scope::new(objects).compile(source)
-    }
-
-    /// Also gives the parts of objects that its result may be. What is read of those is up to the caller.
-    fn compile_part(
-        source: &str,
-        objects: &[&str],
-        variables: &BTreeMap<&str, &flow::Origins>,
-    ) -> Result<(Self, flow::Origins), CompileError> {
-        if source.chars().count() > LENGTH_LIMIT {
-            return Err(CompileError::TooLong);
-        }
-        let mut tree = parse(source)?;
-        let names: Vec<&str> = objects.iter().chain(variables.keys()).copied().collect();
-        let checked = check::check(&mut tree, &names)?;
-        let (reads, origins) = flow::trace(&mut tree, objects, variables);
-        meter::instrument(&mut tree);
-        strict::rewrite(&mut tree);
-        let check::Checked { written, functions, patterns, variables } = checked;
-        Ok((Self { metered: tree, written, functions, patterns: Arc::new(patterns), reads, variables }, origins))
-    }
-
-    fn read_whole(&mut self, origins: &flow::Origins) {
-        flow::record(&mut self.reads, origins, &Reads::Whole);
-    }
-
-    /// `None` if the expression does not mention `variable`.
-    pub fn reads(&self, variable: &str) -> Option<&Reads> {
-        self.reads.get(variable)
-    }
-
-    /// Whether its result can change although its variables do not.
-    pub fn reads_the_clock(&self) -> bool {
-        self.functions.values().any(|function| function.reads_the_clock())
-    }
-
-    /// An optional with no value gives null.
-    pub fn evaluate(&self, bindings: &Bindings, budget: &mut Budget) -> Result<Value, EvalError> {
-        self.run(bindings, budget, value::to_json)
-    }
-
-    fn run<T>(
-        &self,
-        bindings: &Bindings,
-        budget: &mut Budget,
-        convert: fn(&dyn Val) -> Result<T, EvalError>,
-    ) -> Result<T, EvalError> {
-        let result = budget.metered(|meter| {
-            let mut context = Context::with_env(ENV.clone());
-            context.set_variable_resolver(bindings);
-            meter.register(&mut context);
-            strict::register(&mut context, meter);
-            let (meter, clock, patterns) = (meter.clone(), bindings.clock.clone(), self.patterns.clone());
-            let shared = Arc::new(library::Shared { meter, clock, patterns });
-            for function in self.functions.values() {
-                function.register(&mut context, shared.clone());
-            }
-            catch_unwind(AssertUnwindSafe(|| match cel::Value::resolve_val(&self.metered, &context) {
-                Ok(value) => convert(value.as_ref()),
-                Err(ExecutionError::UndeclaredReference(name)) => Err(bindings.failure_of(&name)),
-                Err(error) => Err(EvalError::from_cel(&error, &self.written)),
-            }))
-        });
-        result.ok_or(EvalError::TooCostly)?.unwrap_or(Err(EvalError::Panicked))
-    }
-}
-
-/// What an owner's validation rule reads of `self` or `oldSelf`. `None` if it does not mention `variable`.
-pub fn rule_reads(rule: &str, variable: &str) -> Option<Reads> {
-    if rule.len() > RULE_LENGTH_LIMIT {
-        return Some(Reads::Whole);
-    }
-    let Ok(mut tree) = parse(rule) else { return Some(Reads::Whole) };
-    let (mut reads, result) = flow::trace(&mut tree, &[variable], &BTreeMap::new());
-    flow::record(&mut reads, &result, &Reads::Whole);
-    let mut reads = reads.remove(variable)?;
-    reads.assume_maps();
-    Some(reads)
-}
-
-fn parse(source: &str) -> Result<IdedExpr, CompileError> {
-    let parser = ENV.parser().max_recursion_depth(NESTING_LIMIT).error_recovery_limit(1);
-    let parsed = catch_unwind(AssertUnwindSafe(|| parser.parse(source))).map_err(|_| CompileError::Panicked)?;
-    let mut tree = parsed?;
-    if tree::is_deeper(&mut tree, DEPTH_LIMIT) {
-        return Err(CompileError::TooDeep);
-    }
-    sugar::expand(&mut tree)?;
-    if tree::is_deeper(&mut tree, DEPTH_LIMIT) {
-        return Err(CompileError::TooDeep);
-    }
-    Ok(tree)
-}

@@ -54,37 +54,3 @@ pub fn text<'a>(value: &'a (dyn Val + '_)) -> Option<&'a str> {
 pub fn is_ours(value: &dyn Val) -> bool {
     value.get_type().kind() == Kind::Opaque && value.as_any().is_some()
 }
-
-/// Makes a CEL value of a type that is `Clone` and `PartialEq`. Any further methods of `Val` follow its name.
-macro_rules! opaque {
-    ($type:ty, $name:literal $(, $method:item)*) => {
-        impl cel::common::value::StaticVal for $type {}
-
-        impl cel::common::value::Val for $type {
-            fn get_type(&self) -> &cel::common::types::Type {
-                Self::cel_type()
-            }
-
-            fn cel_type() -> &'static cel::common::types::Type {
-                use cel::common::types::{Kind, Type};
-                static TYPE: Type = Type::simple_type(Kind::Opaque, $name);
-                &TYPE
-            }
-
-            fn equals(&self, other: &dyn cel::common::value::Val) -> bool {
-                other.downcast_ref::<Self>() == Some(self)
-            }
-
-            fn clone_as_boxed<'v>(&self) -> Box<dyn cel::common::value::Val + 'v> {
-                Box::new(self.clone())
-            }
-
-            fn as_any(&self) -> Option<&dyn std::any::Any> {
-                Some(self)
-            }
-
-            $($method)*
-        }
-    };
-}
-pub(super) use opaque;

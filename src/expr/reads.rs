@@ -2,7 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value, value::RawValue};
+use serde_json::{Value, value::RawValue};
+
+use super::size;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ProjectionError {
+    #[error(transparent)]
+    Unreadable(#[from] serde_json::Error),
+    #[error("{}", size::refusal(*.0))]
+    TooLarge(usize),
+}
 
 /// Lists do not show here: the parts of a list are the parts of each of its items.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,31 +70,50 @@ impl Reads {
         }
     }
 
-    /// The parts of `json` that are read.
-    pub fn project(&self, json: &str) -> serde_json::Result<Value> {
-        self.project_within(json, 0)
+    /// The parts of `json` that are read. They are cut out as text and measured before any is decoded.
+    pub fn project(&self, json: &str) -> Result<Value, ProjectionError> {
+        let mut kept = String::new();
+        self.copy(json, 0, &mut kept)?;
+        let size = size::decoded(&kept);
+        if size > size::LIMIT {
+            return Err(ProjectionError::TooLarge(size));
+        }
+        Ok(serde_json::from_str(&kept)?)
     }
 
     /// `lists` is how many lists lie between `json` and the field that holds it.
-    fn project_within(&self, json: &str, lists: usize) -> serde_json::Result<Value> {
+    fn copy(&self, json: &str, lists: usize, kept: &mut String) -> serde_json::Result<()> {
         // Raw values escape the parser's own limit on depth.
         const LIST_LIMIT: usize = 4;
         match (self, json.trim_start().chars().next()) {
             (Self::Parts(_), Some('[')) if lists < LIST_LIMIT => {
-                let items: Vec<&RawValue> = serde_json::from_str(json)?;
-                items.iter().map(|item| self.project_within(item.get(), lists + 1)).collect()
+                kept.push('[');
+                for item in serde_json::from_str::<Vec<&RawValue>>(json)? {
+                    self.copy(item.get(), lists + 1, kept)?;
+                    kept.push(',');
+                }
+                close(kept, ']');
             }
             (Self::Parts(parts), Some('{')) if lists > 0 || !parts.contains_key(EVERY_KEY) => {
-                let object: BTreeMap<String, &RawValue> = serde_json::from_str(json)?;
-                let mut kept = Map::new();
-                for (name, raw) in object {
-                    if let Some(reads) = parts.get(&name) {
-                        kept.insert(name, reads.project(raw.get())?);
-                    }
+                kept.push('{');
+                for (name, value) in serde_json::from_str::<BTreeMap<String, &RawValue>>(json)? {
+                    let Some(reads) = parts.get(&name) else { continue };
+                    kept.push_str(&serde_json::to_string(&name)?);
+                    kept.push(':');
+                    reads.copy(value.get(), 0, kept)?;
+                    kept.push(',');
                 }
-                Ok(kept.into())
+                close(kept, '}');
             }
-            _ => serde_json::from_str(json),
+            _ => kept.push_str(json),
         }
+        Ok(())
     }
+}
+
+fn close(json: &mut String, bracket: char) {
+    if json.ends_with(',') {
+        json.pop();
+    }
+    json.push(bracket);
 }

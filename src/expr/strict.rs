@@ -12,10 +12,9 @@ use cel::{
 };
 
 use super::{
-    library::{lists, time},
     meter::{self, Meter},
     native::{self, Outcome, define},
-    tree, untyped,
+    temporal, tree, untyped,
 };
 
 const ARITHMETIC: [&str; 4] = [operators::ADD, operators::SUBSTRACT, operators::MULTIPLY, operators::DIVIDE];
@@ -193,7 +192,7 @@ fn convert<'c, 'v>(
 
 /// The crate reads a whole time itself, and checks its range.
 fn date_as_time(value: &dyn Val) -> Option<Box<dyn Val>> {
-    native::text(value).filter(|text| !text.contains(':')).and_then(|_| untyped::as_time(value))
+    if native::text(value)?.contains(':') { None } else { untyped::as_time(value) }
 }
 
 /// The crate's `getHours` and its kin go by the offset that the time was written with.
@@ -220,12 +219,12 @@ fn duration<'c, 'v>(call: &mut FunctionContext<'c, 'v>, meter: &Meter) -> Outcom
     meter.spend(DURATION_COST)?;
     let value = last(call)?;
     let Some(text) = native::text(value.as_ref()) else { return Ok(value) };
-    Ok(CowVal::owned(CelDuration::from(time::parse_duration(text).ok_or_else(time::not_a_duration)?)))
+    Ok(CowVal::owned(CelDuration::from(temporal::parse_duration(text).ok_or_else(temporal::not_a_duration)?)))
 }
 
 fn sortable<'c, 'v>(keys: CowVal<'c, 'v>, meter: &Meter) -> Outcome<'c, 'v> {
     let Some(list) = keys.downcast_ref::<CelList>() else { return Ok(keys) };
-    let converted = untyped::as_times(list.inner(), meter)?.or_else(|| untyped::as_doubles(list.inner()));
+    let converted = meter.as_times(list.inner())?.or_else(|| untyped::as_doubles(list.inner()));
     Ok(converted.map_or(keys, |converted| CowVal::owned(CelList::from(converted))))
 }
 
@@ -244,7 +243,7 @@ fn is_in<'c, 'v>(call: &mut FunctionContext<'c, 'v>) -> Outcome<'c, 'v> {
         return Err(misapplied());
     }
     let found = match within.downcast_ref::<CelList>() {
-        Some(list) => lists::position(list.iter().enumerate(), wanted.as_ref())?.is_some(),
+        Some(list) => untyped::position(list.iter().enumerate(), wanted.as_ref())?.is_some(),
         None => within.as_container().ok_or_else(misapplied)?.contains(wanted.as_ref())?,
     };
     Ok(CowVal::owned(CelBool::from(found)))

@@ -7,7 +7,7 @@ use cel::{
     common::ast::{CallExpr, Expr, operators},
 };
 
-use super::{CompileError, ENV, check, tree};
+use super::{check, env::ENV, error::CompileError, tree};
 
 pub fn expand(node: &mut IdedExpr) -> Result<(), CompileError> {
     tree::children(node).into_iter().try_for_each(expand)?;

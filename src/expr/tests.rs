@@ -1,7 +1,7 @@
 use proptest::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::*;
+use super::{error::EvalError, *};
 use crate::testing::yaml;
 
 pub fn object() -> Value {

@@ -11,9 +11,8 @@ use cel::{
 };
 
 use super::{
-    library::time,
-    meter::Meter,
     native::{self, advice},
+    temporal,
 };
 use crate::related::numbers;
 
@@ -33,11 +32,11 @@ pub fn as_integer(value: &dyn Val) -> Option<Boxed> {
 }
 
 pub fn as_time(value: &dyn Val) -> Option<Boxed> {
-    Some(Box::new(CelTimestamp::from(time::parse_time(native::text(value)?)?)))
+    Some(Box::new(CelTimestamp::from(temporal::parse_time(native::text(value)?)?)))
 }
 
 pub fn as_duration(value: &dyn Val) -> Option<Boxed> {
-    Some(Box::new(CelDuration::from(time::parse_duration(native::text(value)?)?)))
+    Some(Box::new(CelDuration::from(temporal::parse_duration(native::text(value)?)?)))
 }
 
 /// A string as the time or the duration that it spells.
@@ -65,17 +64,12 @@ pub fn as_doubles<'v>(items: &[Box<dyn Val + 'v>]) -> Option<Vec<Box<dyn Val + '
 }
 
 /// `Some` if every item spells a time. As text, times with different offsets or precision are out of order.
-pub fn as_times<'v>(
-    items: &[Box<dyn Val + 'v>],
-    meter: &Meter,
-) -> Result<Option<Vec<Box<dyn Val + 'v>>>, ExecutionError> {
+pub fn as_times<'v>(items: &[Box<dyn Val + 'v>]) -> Option<Vec<Box<dyn Val + 'v>>> {
     let mut times: Vec<Box<dyn Val + 'v>> = Vec::new();
     for item in items {
-        let Some(time) = as_time(item.as_ref()) else { return Ok(None) };
-        meter.spend(1)?;
-        times.push(time);
+        times.push(as_time(item.as_ref())?);
     }
-    Ok(Some(times))
+    Some(times)
 }
 
 /// The crate's equality, but for values that it would quietly call different because of their types.
@@ -127,16 +121,43 @@ fn has_number_keys(map: &CelMap) -> bool {
     map.keys().any(|key| native::text(key.inner()).is_none())
 }
 
-fn spells(text: &dyn Val, temporal: &dyn Val) -> Result<bool, ExecutionError> {
+fn spells(text: &dyn Val, other: &dyn Val) -> Result<bool, ExecutionError> {
     if let Some(parsed) = as_temporal(text) {
-        return Ok(parsed.equals(temporal));
+        return Ok(parsed.equals(other));
     }
     // A schema allows more ways to write one than we read, such as `1d`.
     if !native::text(text).is_some_and(|text| text.starts_with(|c: char| c.is_ascii_digit())) {
         Ok(false)
-    } else if temporal.get_type().kind() == Kind::Timestamp {
-        Err(time::not_a_time())
+    } else if other.get_type().kind() == Kind::Timestamp {
+        Err(temporal::not_a_time())
     } else {
-        Err(time::not_a_duration())
+        Err(temporal::not_a_duration())
     }
+}
+
+/// Where the first of `items` is that equals `wanted`.
+pub fn position<'a, 'v: 'a>(
+    items: impl Iterator<Item = (usize, &'a Box<dyn Val + 'v>)>,
+    wanted: &dyn Val,
+) -> Result<Option<usize>, ExecutionError> {
+    for (at, item) in items {
+        if equal(item.as_ref(), wanted)? {
+            return Ok(Some(at));
+        }
+    }
+    Ok(None)
+}
+
+/// `indexOf` or `lastIndexOf`, whose names the crate has taken for strings.
+pub fn index_of<'v>(
+    method: &str,
+    list: &CelList<'v>,
+    wanted: &(dyn Val + 'v),
+) -> Result<Box<dyn Val + 'v>, ExecutionError> {
+    if is_optional(wanted) {
+        return Err(native::no_overload(method, [list, wanted]));
+    }
+    let items = list.iter().enumerate();
+    let found = if method == "indexOf" { position(items, wanted)? } else { position(items.rev(), wanted)? };
+    Ok(Box::new(CelInt::from(found.map_or(-1, |at| at as i64))))
 }

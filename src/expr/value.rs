@@ -12,8 +12,8 @@ use cel::common::{
 use serde_json::Value;
 
 use super::{
-    EvalError,
-    library::{quantity::Quantity, url::Url, version::Version},
+    error::EvalError,
+    opaque::{Quantity, Url, Version},
 };
 
 pub fn from_json(json: Value) -> Box<dyn Val> {

@@ -4,7 +4,15 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Bindings, Budget, CompileError, EvalError, Program, check, flow::Origins};
+use super::{
+    bindings::Bindings,
+    check,
+    error::{CompileError, EvalError},
+    flow::Origins,
+    meter::Budget,
+    program::Program,
+    value,
+};
 
 /// The names that a policy's expressions can read.
 pub struct Scope {
@@ -67,7 +75,7 @@ impl Scope {
     ) -> Result<Value, EvalError> {
         for variable in &self.variables {
             if program.variables.contains(&variable.name) && !bindings.has(&variable.name) {
-                let result = variable.program.run(bindings, budget, super::value::detach);
+                let result = variable.program.run(bindings, budget, value::detach);
                 bindings.set_variable(&variable.name, result);
             }
         }

@@ -4,7 +4,7 @@
 use std::{str::FromStr, sync::LazyLock};
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
-use regex_lite::Regex;
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -215,10 +215,17 @@ fn changes_only_our_entry(before: &RawValue, after: &RawValue) -> bool {
     before.len() == after.len() && before.iter().all(|entry| after.contains(entry))
 }
 
-/// Whether `status`, once it has `fields`, is `old_status`.
+/// Whether `status`, once it has `fields`, is `old_status`. The server spells equal values alike, so the owner's are
+/// compared as text: decoded, they could take a hundred times their size.
 fn is_same_but_for(fields: &Fields, status: &RawValue, old_status: &RawValue) -> bool {
-    let parse = |json: &RawValue| serde_json::from_str::<Fields>(json.get()).unwrap_or_default();
-    let mut status = parse(status);
-    status.extend(fields.clone());
-    status == parse(old_status)
+    let mut new = parts(status).unwrap_or_default();
+    let mut old = parts(old_status).unwrap_or_default();
+    for (name, value) in fields {
+        new.remove(name);
+        let stored: Option<Value> = old.remove(name).and_then(|raw| raw.get().parse().ok());
+        if stored.as_ref() != Some(value) {
+            return false;
+        }
+    }
+    new.iter().map(|(name, raw)| (name, raw.get())).eq(old.iter().map(|(name, raw)| (name, raw.get())))
 }

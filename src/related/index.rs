@@ -39,6 +39,14 @@ impl<T: PartialEq> Index<T> {
         touched
     }
 
+    /// About what the object takes in memory, given what its value does. It is 0 if there is no such object.
+    pub fn bytes_of(&self, key: &Key, value_bytes: impl Fn(&T) -> usize) -> usize {
+        const ENTRY: usize = 192;
+        const TAG: usize = 40;
+        let Some(entry) = self.objects.get(key) else { return 0 };
+        ENTRY + key.namespace.len() + key.name.len() + TAG * entry.tags.indexed().len() + value_bytes(&entry.value)
+    }
+
     pub fn clear_objects(&mut self) {
         self.objects = Table::default();
     }

@@ -11,7 +11,10 @@ use jiff::{
     tz::{TimeZone, TimeZoneDatabase},
 };
 
-use super::{Call, Returned, time};
+use super::{
+    call::{Call, Returned},
+    time,
+};
 use crate::expr::native::advice;
 
 /// Enough to list every minute and every hour.

@@ -8,13 +8,12 @@ use jiff::SignedDuration;
 use serde_json::Value;
 
 use super::{
-    Call, Returned,
+    call::{Call, Returned, string},
     quantity::{self, ONE},
-    string, time,
 };
 use crate::{
     conventions,
-    expr::{native, value},
+    expr::{native, opaque, temporal, value},
     related::numbers,
     text,
 };
@@ -32,7 +31,7 @@ pub fn percent<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
     if whole == 0 {
         return Err(native::advice("percent of zero; test for it first, as in b == 0 ? '-' : percent(a, b)"));
     }
-    let scaled = part.checked_mul(100 * whole.signum()).ok_or_else(quantity::out_of_range)?;
+    let scaled = part.checked_mul(100 * whole.signum()).ok_or_else(opaque::out_of_range)?;
     string(format!("{}%", scaled.div_euclid(whole.saturating_abs())))
 }
 
@@ -50,7 +49,7 @@ pub fn human_bytes<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
 
 pub fn human_duration<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
     let duration = match native::text(call.args[0]) {
-        Some(text) => time::parse_duration(text).ok_or_else(time::not_a_duration)?,
+        Some(text) => temporal::parse_duration(text).ok_or_else(temporal::not_a_duration)?,
         None => *call.get::<CelDuration>(0)?.inner(),
     };
     string(text::age(SignedDuration::from_secs(duration.num_seconds())))

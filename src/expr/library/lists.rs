@@ -10,7 +10,7 @@ use cel::{
     },
 };
 
-use super::{Call, Returned, boolean, integer};
+use super::call::{Call, Returned, boolean, integer};
 use crate::expr::{
     native::{self, advice},
     untyped,
@@ -44,7 +44,7 @@ pub fn unwrap<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
 
 pub fn extreme<'v>(call: &Call<'_, 'v>, towards: Ordering) -> Returned<'v> {
     let items = call.list(0)?;
-    let times = untyped::as_times(items, &call.shared.meter)?;
+    let times = call.shared.meter.as_times(items)?;
     let keys = times.as_deref().unwrap_or(items);
     let mut best = 0;
     for at in 1..keys.len() {
@@ -57,7 +57,7 @@ pub fn extreme<'v>(call: &Call<'_, 'v>, towards: Ordering) -> Returned<'v> {
 
 pub fn is_sorted<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
     let items = call.list(0)?;
-    let times = untyped::as_times(items, &call.shared.meter)?;
+    let times = call.shared.meter.as_times(items)?;
     for pair in times.as_deref().unwrap_or(items).windows(2) {
         if compare(call, pair[0].as_ref(), pair[1].as_ref())?.is_gt() {
             return boolean(false);
@@ -68,29 +68,6 @@ pub fn is_sorted<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
 
 fn compare(call: &Call, a: &dyn Val, b: &dyn Val) -> Result<Ordering, ExecutionError> {
     a.as_comparer().ok_or_else(|| call.misapplied())?.compare(b)
-}
-
-/// Where the first of `items` is that equals `wanted`.
-pub fn position<'a, 'v: 'a>(
-    items: impl Iterator<Item = (usize, &'a Box<dyn Val + 'v>)>,
-    wanted: &dyn Val,
-) -> Result<Option<usize>, ExecutionError> {
-    for (at, item) in items {
-        if untyped::equal(item.as_ref(), wanted)? {
-            return Ok(Some(at));
-        }
-    }
-    Ok(None)
-}
-
-/// `indexOf` or `lastIndexOf`, whose names the crate has taken for strings.
-pub fn index_of<'v>(method: &str, list: &CelList<'v>, wanted: &(dyn Val + 'v)) -> Returned<'v> {
-    if untyped::is_optional(wanted) {
-        return Err(native::no_overload(method, [list, wanted]));
-    }
-    let items = list.iter().enumerate();
-    let found = if method == "indexOf" { position(items, wanted)? } else { position(items.rev(), wanted)? };
-    integer(found.map_or(-1, |at| at as i64))
 }
 
 pub fn contains_all<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
@@ -110,7 +87,7 @@ fn count_found(call: &Call, within: usize, wanted: usize) -> Result<usize, Execu
     let (items, mut found) = (call.list(within)?, 0);
     for item in call.list(wanted)? {
         call.shared.meter.spend_on(call.args[within])?;
-        found += usize::from(position(items.iter().enumerate(), item.as_ref())?.is_some());
+        found += usize::from(untyped::position(items.iter().enumerate(), item.as_ref())?.is_some());
     }
     Ok(found)
 }

@@ -1,30 +1,28 @@
 //! The functions that the crate lacks: statline's own, and those of Kubernetes' CEL.
 
+mod call;
 mod cron;
 mod display;
-pub mod lists;
-pub mod patterns;
-pub mod quantity;
+mod lists;
+mod quantity;
+mod search;
 #[cfg(test)]
 mod tests;
-pub mod time;
-pub mod url;
-pub mod version;
+mod time;
+mod url;
+mod version;
 
 use std::{cmp::Ordering, ops::RangeInclusive, sync::Arc};
 
-use cel::{
-    Context, ExecutionError,
-    common::{
-        types::{CelBool, CelInt, CelList, CelOptional, CelString},
-        value::{CowVal, FromVal, Val},
-    },
+use cel::{Context, ExecutionError, common::value::CowVal};
+
+pub use self::call::Shared;
+use self::{
+    Form::*,
+    call::{Call, Returned, boolean, integer, optional},
 };
+use super::native;
 
-use self::{Form::*, patterns::Patterns};
-use super::{bindings::Clock, meter::Meter, native};
-
-pub type Returned<'v> = Result<Box<dyn Val + 'v>, ExecutionError>;
 type Run = for<'v> fn(&Call<'_, 'v>) -> Returned<'v>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,9 +59,9 @@ static FUNCTIONS: &[Function] = &[
     function("runAfter", Global, 2..=3, 1000, cron::run_after),
     function("timeLeft", Global, 1..=1, 8, time::time_left),
     function("timeSince", Global, 1..=1, 8, time::time_since),
-    function("find", Method, 2..=2, 0, patterns::find),
-    function("findAll", Method, 2..=3, 0, patterns::find_all),
-    function("matches", Either, 2..=2, 0, patterns::matches),
+    function("find", Method, 2..=2, 0, search::find),
+    function("findAll", Method, 2..=3, 0, search::find_all),
+    function("matches", Either, 2..=2, 0, search::matches),
     function("first", Method, 1..=1, 0, |call| optional(call.list(0)?.first().cloned())),
     function("last", Method, 1..=1, 0, |call| optional(call.list(0)?.last().cloned())),
     function("optional.unwrap", Global, 1..=1, 0, lists::unwrap),
@@ -103,24 +101,15 @@ static FUNCTIONS: &[Function] = &[
     function("getScheme", Method, 1..=1, 0, |call| url::part(call, |url| url.scheme)),
 ];
 
-impl Function {
-    pub fn reads_the_clock(&self) -> bool {
-        matches!(self.name, "isPast" | "nextRun" | "timeLeft" | "timeSince")
-    }
-}
-
 pub fn find(name: &str, form: Form) -> Option<&'static Function> {
     FUNCTIONS.iter().find(|function| function.name == name && [form, Either].contains(&function.form))
 }
 
-/// What the calls of one evaluation share.
-pub struct Shared {
-    pub meter: Meter,
-    pub clock: Arc<Clock>,
-    pub patterns: Arc<Patterns>,
-}
-
 impl Function {
+    pub fn reads_the_clock(&self) -> bool {
+        matches!(self.name, "isPast" | "nextRun" | "timeLeft" | "timeSince")
+    }
+
     pub fn register(&'static self, context: &mut Context, shared: Arc<Shared>) {
         native::define(context, self.name, move |call| {
             shared.meter.spend(self.cost)?;
@@ -130,45 +119,6 @@ impl Function {
     }
 }
 
-pub struct Call<'a, 'v> {
-    name: &'static str,
-    args: Vec<&'a (dyn Val + 'v)>,
-    shared: &'a Shared,
-}
-
-impl<'a, 'v> Call<'a, 'v> {
-    fn get<T: FromVal<'a, 'v>>(&self, at: usize) -> Result<&'a T, ExecutionError> {
-        self.optional(at)?.ok_or_else(|| self.misapplied())
-    }
-
-    /// An argument that may be left out.
-    fn optional<T: FromVal<'a, 'v>>(&self, at: usize) -> Result<Option<&'a T>, ExecutionError> {
-        self.args.get(at).map(|&value| value.downcast_ref().ok_or_else(|| self.misapplied())).transpose()
-    }
-
-    fn text(&self, at: usize) -> Result<&'a str, ExecutionError> {
-        self.get::<CelString>(at).map(CelString::inner)
-    }
-
-    fn list(&self, at: usize) -> Result<&'a [Box<dyn Val + 'v>], ExecutionError> {
-        self.get::<CelList>(at).map(CelList::inner)
-    }
-
-    fn spend(&self, units: usize) -> Result<(), ExecutionError> {
-        self.shared.meter.spend(units)
-    }
-
-    fn misapplied(&self) -> ExecutionError {
-        native::no_overload(self.name, self.args.iter().copied())
-    }
-}
-
-/// The text that a value of one of our own types holds, which a copy of it pays for.
-pub fn bytes_in(value: &dyn Val) -> usize {
-    let url = value.downcast_ref::<url::Url>().map(url::Url::bytes);
-    url.or_else(|| value.downcast_ref::<version::Version>().map(version::Version::bytes)).unwrap_or(0)
-}
-
 /// Of two quantities or two versions.
 fn order(call: &Call) -> Result<Ordering, ExecutionError> {
     let (a, b) = (call.args[0], call.args[1]);
@@ -176,20 +126,4 @@ fn order(call: &Call) -> Result<Ordering, ExecutionError> {
         return Err(call.misapplied());
     }
     a.as_comparer().ok_or_else(|| call.misapplied())?.compare(b)
-}
-
-fn boolean<'v>(value: bool) -> Returned<'v> {
-    Ok(Box::new(CelBool::from(value)))
-}
-
-fn integer<'v>(value: i64) -> Returned<'v> {
-    Ok(Box::new(CelInt::from(value)))
-}
-
-fn optional<'v>(value: Option<Box<dyn Val + 'v>>) -> Returned<'v> {
-    Ok(Box::new(value.map_or_else(CelOptional::none, CelOptional::of)))
-}
-
-fn string<'v>(text: impl Into<String>) -> Returned<'v> {
-    Ok(Box::new(CelString::from(text.into())))
 }

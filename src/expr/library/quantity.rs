@@ -1,57 +1,19 @@
 //! Kubernetes' quantities, such as `500m` and `1.5Gi`.
 
-use std::cmp::Ordering;
-
 use cel::{
     ExecutionError,
-    common::{
-        traits::{Adder, Comparer},
-        types::{CelDouble, CelInt, CelUInt},
-        value::{CowVal, Val},
-    },
+    common::types::{CelDouble, CelInt, CelUInt},
 };
 
-use super::{Call, Returned, boolean, integer};
-use crate::expr::native::{self, advice, opaque};
+use super::call::{Call, Returned, boolean, integer};
+use crate::expr::{
+    native::{self, advice},
+    opaque::{Quantity, out_of_range},
+};
 
 /// Kubernetes keeps nine decimals.
 pub const ONE: i128 = 1_000_000_000;
 const LENGTH_LIMIT: usize = 64;
-
-/// In billionths.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Quantity(i128);
-
-opaque!(
-    Quantity,
-    "quantity",
-    fn as_comparer(&self) -> Option<&dyn Comparer> {
-        Some(self)
-    },
-    fn as_adder<'b, 'v>(&'b self) -> Option<&'b (dyn Adder + 'v)>
-    where
-        Self: 'v,
-    {
-        Some(self)
-    }
-);
-
-impl Comparer for Quantity {
-    fn compare(&self, other: &dyn Val) -> Result<Ordering, ExecutionError> {
-        let amount = other.downcast_ref::<Self>().ok_or_else(|| native::no_overload("<", [self, other]))?;
-        Ok(self.0.cmp(&amount.0))
-    }
-}
-
-impl Adder for Quantity {
-    fn add<'b, 'v>(&'b self, other: &(dyn Val + 'v)) -> Result<CowVal<'b, 'v>, ExecutionError>
-    where
-        Self: 'v,
-    {
-        let amount = other.downcast_ref::<Self>().ok_or_else(|| native::no_overload("+", [self, other]))?;
-        Ok(CowVal::owned(Self(self.0.checked_add(amount.0).ok_or_else(out_of_range)?)))
-    }
-}
 
 /// Rounds away from zero, as Kubernetes does.
 fn parse(text: &str) -> Option<i128> {
@@ -101,10 +63,6 @@ pub fn amount(call: &Call, at: usize) -> Result<i128, ExecutionError> {
     }
 }
 
-pub fn out_of_range() -> ExecutionError {
-    advice("a quantity is out of range")
-}
-
 pub fn quantity<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
     Ok(Box::new(Quantity(amount(call, 0)?)))
 }
@@ -139,5 +97,5 @@ pub fn as_integer<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
 }
 
 fn whole(quantity: &Quantity) -> Option<i64> {
-    i64::try_from(quantity.0 / ONE).ok().filter(|_| quantity.0 % ONE == 0)
+    if quantity.0 % ONE == 0 { i64::try_from(quantity.0 / ONE).ok() } else { None }
 }

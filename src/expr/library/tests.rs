@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use crate::{
     expr::{
-        Bindings, Budget, EvalError,
+        Bindings, Budget,
+        error::EvalError,
         tests::{compile, evaluate, object},
     },
     testing::yaml,
@@ -113,6 +114,10 @@ fn the_libraries_give_what_kubernetes_gives() {
         [[1, 2].first().value(), [1, 2].last().value(), [].first().orValue(0), [].last().orValue(0)] => [1, 2, 0, 0]
         optional.unwrap([optional.of(1), optional.none()]) + [optional.none(), optional.of(2)].unwrapOpt() => [1, 2]
         strings.quote('a\tb\a"é\\') == '"a\\tb\\a\\"é\\\\"' => true
+        ['{{ a }}'.matches('^{{.*}}$'), 'a{,2}'.matches('^a{,2}$'), 'a{02}'.matches('^a{02}$'), 'aa'.matches('^a{1,2}$'), '{'.matches('{')] => [true, true, true, true, true]
+        ['a.b'.matches(r'^\Qa.b\E$'), 'axb'.matches(r'^\Qa.b'), 'A'.matches(r'^\101$'), 'é'.matches(r'^\x{e9}$'), '_'.matches(r'\_')] => [true, false, true, true, true]
+        [','.matches('[+--]'), '-'.matches('[a-c-e]'), 'd'.matches('[a-c-e]'), ']'.matches('[]a]'), 'a'.matches('[^[:digit:]]'), '['.matches('[[]')] => [true, true, false, true, true, true]
+        ['α'.matches(r'\p{Greek}'), 'α'.matches(r'\p{^Greek}'), 'ab'.matches('(?P<x>a)(?<x1>b)'), 'A\nb'.matches('(?is:a.)(?)b'), 'a/b'.matches('^[^/]{1,253}/b$')] => [true, false, true, true, true]
         ['-'.matches('[\\w-.]'), 'A'.matches('[\\s-z]')] => [true, false]
         [optional.of(1).orValue(1 / 0), optional.none().orValue(1 + 1), optional.of(3).or(optional.of(1 / 0))] => [1, 2, 3]
         [timestamp('0001-01-01T00:00:00Z'), timestamp(0), ''].map(t, optional.ofNonZeroValue(t).hasValue()) => [false, true, false]

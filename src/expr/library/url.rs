@@ -5,22 +5,8 @@ use std::collections::BTreeMap;
 use cel::ExecutionError;
 use serde_json::json;
 
-use super::{Call, Returned, boolean, string};
-use crate::expr::{
-    native::{advice, opaque},
-    value,
-};
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Url(String);
-
-opaque!(Url, "url");
-
-impl Url {
-    pub fn bytes(&self) -> usize {
-        self.0.len()
-    }
-}
+use super::call::{Call, Returned, boolean, string};
+use crate::expr::{native::advice, opaque::Url, value};
 
 #[derive(Default)]
 pub struct Parts<'a> {
@@ -39,7 +25,7 @@ impl<'a> Parts<'a> {
         let (text, query) = text.split_once('?').unwrap_or((text, ""));
         let (scheme, rest) = text.split_once(':').filter(|(scheme, _)| is_scheme(scheme)).unwrap_or(("", text));
         if !rest.starts_with('/') {
-            return (!scheme.is_empty()).then_some(Self { scheme, query, ..Self::default() });
+            return if scheme.is_empty() { None } else { Some(Self { scheme, query, ..Self::default() }) };
         }
         let (authority, path) = match rest.strip_prefix("//") {
             Some(rest) if !scheme.is_empty() || !rest.starts_with('/') => {
@@ -55,11 +41,14 @@ impl<'a> Parts<'a> {
             && parts.port().bytes().all(|byte| byte.is_ascii_digit())
             && unescape(user).is_some()
             && unescape(path).is_some();
-        is_valid.then_some(parts)
+        if is_valid { Some(parts) } else { None }
     }
 
     fn split_host(&self) -> (&'a str, &'a str) {
-        self.host.rsplit_once(':').filter(|_| !self.host.ends_with(']')).unwrap_or((self.host, ""))
+        match self.host.rsplit_once(':') {
+            Some(parts) if !self.host.ends_with(']') => parts,
+            _ => (self.host, ""),
+        }
     }
 
     pub fn hostname(&self) -> &'a str {

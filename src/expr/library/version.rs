@@ -1,40 +1,9 @@
 //! Semantic versions.
 
-use std::cmp::Ordering;
+use cel::{ExecutionError, common::types::CelBool};
 
-use cel::{
-    ExecutionError,
-    common::{traits::Comparer, types::CelBool, value::Val},
-};
-
-use super::{Call, Returned, boolean, integer};
-use crate::expr::native::{self, advice, opaque};
-
-/// Without its build metadata, which no comparison looks at.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Version(semver::Version);
-
-opaque!(
-    Version,
-    "semver",
-    fn as_comparer(&self) -> Option<&dyn Comparer> {
-        Some(self)
-    }
-);
-
-impl Comparer for Version {
-    fn compare(&self, other: &dyn Val) -> Result<Ordering, ExecutionError> {
-        let version = other.downcast_ref::<Self>().ok_or_else(|| native::no_overload("<", [self, other]))?;
-        Ok(self.0.cmp(&version.0))
-    }
-}
-
-impl Version {
-    /// What it weighs in a comparison, which reads a pre-release far more slowly than a copy does.
-    pub fn bytes(&self) -> usize {
-        self.0.pre.len() * 8
-    }
-}
+use super::call::{Call, Returned, boolean, integer};
+use crate::expr::{native::advice, opaque::Version};
 
 pub fn semver<'v>(call: &Call<'_, 'v>) -> Returned<'v> {
     let invalid = || advice("the text is not a semantic version; for v1.2.3 or 1.2, write semver(text, true)");

@@ -200,3 +200,71 @@ fn the_keys_of_a_related_object_cannot_depend_on_the_time() {
         assert!(error.to_string().contains("cannot depend on the time"), "{call}: {error}");
     }
 }
+
+fn small_maps(count: usize) -> Value {
+    Value::from(vec![json!({"a": 1}); count])
+}
+
+#[test]
+fn what_would_take_too_much_memory_is_refused_before_it_is_decoded() {
+    let policy = "
+related: [{name: parts, resource: pods, owned: true}]
+fields:
+  - {name: own, type: integer, expression: 'self.spec.items[0].a'}
+  - {name: joined, type: integer, expression: 'parts[0].items[0].a'}";
+    let failures = |own: usize, parts: &[usize]| {
+        let scene = Scene::new(policy);
+        for (index, count) in parts.iter().enumerate() {
+            let part = json!({"metadata": {"ownerReferences": [{"uid": "u"}]}, "items": small_maps(*count)});
+            scene.put(&Key::new("ns", &index.to_string()), Some(&part));
+        }
+        let row = json!({"metadata": {"uid": "u"}, "spec": {"items": small_maps(own)}});
+        scene.compute(&Key::new("ns", "a"), &row, &Fields::new()).unwrap().failures
+    };
+    assert_eq!(failures(10_000, &[10_000]), [""; 0]);
+    assert_eq!(failures(50_000, &[1])[0], "own: what is read would take 21 MiB of memory, and the limit is 16 MiB");
+    assert_eq!(failures(1, &[1, 50_000]), ["joined: related parts: what is read of ns/1 passes the limit of 16 MiB"]);
+    assert_eq!(
+        failures(20_000, &[15_000, 15_000]),
+        ["joined: related parts: with 2 objects, what is read would take 21 MiB of memory, and the limit is 16 MiB"]
+    );
+}
+
+#[test]
+fn a_kind_whose_objects_together_pass_the_limit_is_dropped() {
+    let policy = "related: [{name: maps, resource: configmaps, owned: true}]
+fields: [{name: a, type: string, expression: 'maps[?0].data'}, {name: b, type: integer, expression: '1'}]";
+    let scene = Scene::new(policy);
+    let json = format!(r#"{{"metadata":{{}},"data":"{}"}}"#, "x".repeat(1 << 20));
+    let put = |name: usize| {
+        let (kind, key) = (Kind::default(), Key::new("ns", &name.to_string()));
+        scene.related.apply(0, Event::Put { kind: &kind, key: &key, json: &json });
+    };
+    // An object that changes counts once.
+    [0, 0, 0].into_iter().chain(0..39).for_each(put);
+    assert_eq!(scene.related.presence(0), Presence::Listed);
+    put(39);
+    assert!(matches!(scene.related.presence(0), Presence::TooLarge(limit) if limit.contains("40 MiB")));
+    assert_eq!(scene.cells(&Key::new("ns", "a"), &json!({})), json!({"b": 1}));
+}
+
+#[test]
+fn a_rule_is_unknown_only_where_it_needs_a_kind_that_cannot_be_read() {
+    let policy = "
+related: [{name: pods, resource: pods, owned: true}]
+variables: [{name: count, expression: size(pods)}]
+rules:
+  - {when: self.wanted && variables.count == 0, word: Failed, reason: NoPods}
+  - {word: Ready, reason: Ready}";
+    let scene = Scene::new(policy);
+    let previous = Fields::from_iter([("shortStatusReason".to_owned(), json!("Before"))]);
+    let reason = |wanted: bool| {
+        let computed = scene.compute(&Key::new("ns", "a"), &json!({"wanted": wanted}), &previous).unwrap();
+        computed.fields["shortStatusReason"].clone()
+    };
+    assert_eq!([reason(true), reason(false)], ["NoPods", "Ready"]);
+    scene.related.apply(0, Event::Lost(Presence::Forbidden));
+    assert_eq!([reason(true), reason(false)], ["RelatedUnavailable", "Ready"]);
+    scene.related.apply(0, Event::Lost(Presence::Unreachable("down".into())));
+    assert_eq!([reason(true), reason(false)], ["Before", "Ready"]);
+}

@@ -15,15 +15,31 @@ use crate::{
         meta::{Key, Labels},
         policy::RelatedKind,
     },
-    expr::{Bindings, Budget, Program, Reads},
+    expr::{Bindings, Budget, Program, ProjectionError, Reads, size},
     related::{Index, Kind, Loaded, Need, Presence, Query, RelatedSet, Store, Tags, Touch, Touched},
-    source::{Pass, Purpose},
+    source::Purpose,
 };
 
 pub type Joins = RelatedSet<Links>;
 
-/// One for each need. JSON text is several times smaller than a parsed value.
-type Indexes = Vec<Index<Arc<str>>>;
+/// The most that is cached of one related kind, in bytes.
+const CACHE_LIMIT: usize = 40 << 20;
+
+/// What is read of one object, as JSON text, which is several times smaller than a parsed value. `None` if that is
+/// too much to decode.
+type Excerpt = Option<Arc<str>>;
+
+/// The objects of one related kind.
+pub struct Cache {
+    index: Index<Excerpt>,
+    bytes: usize,
+}
+
+impl Cache {
+    fn bytes_of(&self, key: &Key) -> usize {
+        self.index.bytes_of(key, |excerpt| excerpt.as_ref().map_or(0, |json| json.len()))
+    }
+}
 
 pub struct Links {
     target: String,
@@ -58,7 +74,7 @@ impl Joins {
     pub fn compile(target: &str, kinds: &[RelatedKind], programs: &[&Program]) -> Result<Self, Invalid> {
         let mut links = Links { target: target.to_owned(), all: Vec::new() };
         let mut needs = Vec::new();
-        let mut indexes = Vec::new();
+        let mut caches = Vec::new();
         for kind in kinds {
             let link = Link::compile(kind)?;
             let Some(reads) = reads_of(&kind.name, programs) else { continue };
@@ -70,17 +86,16 @@ impl Joins {
                 for_expressions: true,
                 ..Need::default()
             });
-            indexes.push(Index::new(all_namespaces));
+            caches.push(Cache { index: Index::new(all_namespaces), bytes: 0 });
         }
-        Ok(Self::new(links, needs, indexes))
+        Ok(Self::new(links, needs, caches))
     }
 
     pub fn reads_of_self(&self) -> Reads {
-        let part = |name: &str, reads: Reads| Reads::Parts([(name.to_owned(), reads)].into());
         let mut all = Reads::default();
         for join in &self.store.all {
             match &join.link {
-                Link::Owned => all.merge(&part("metadata", part("uid", Reads::Whole))),
+                Link::Owned => all.merge(&Reads::of_paths(&["metadata.uid"])),
                 Link::Selector(own) | Link::Match { own, .. } => {
                     all.merge(own.reads("self").unwrap_or(&Reads::default()))
                 }
@@ -90,20 +105,24 @@ impl Joins {
     }
 
     pub fn forget(&self, row: &Key) {
-        for index in self.write().iter_mut() {
-            index.forget(row);
+        for cache in self.write().iter_mut() {
+            cache.index.forget(row);
         }
     }
 
     /// One row's objects of each related kind. `bindings` has `self`, whose UID is `uid`.
-    pub fn find(&self, row: &Key, uid: &str, bindings: &Bindings, pass: &mut Pass) -> Vec<Found> {
-        (0..self.store.all.len()).map(|need| self.find_one(need, row, uid, bindings, pass)).collect()
+    pub fn find(&self, row: &Key, uid: &str, bindings: &Bindings, budget: &mut Budget, purpose: Purpose) -> Vec<Found> {
+        let mut found = Vec::new();
+        for (need, join) in self.store.all.iter().enumerate() {
+            // No expression runs while the lock is held.
+            let query = join.link.query(uid, bindings, budget);
+            found.push(self.find_one(need, row, query, purpose));
+        }
+        found
     }
 
-    fn find_one(&self, need: usize, row: &Key, uid: &str, bindings: &Bindings, pass: &mut Pass) -> Found {
+    fn find_one(&self, need: usize, row: &Key, query: Result<Query, String>, purpose: Purpose) -> Found {
         let join = &self.store.all[need];
-        // No expression runs while the lock is held.
-        let query = join.link.query(uid, bindings, &mut pass.budget);
         let mut loaded = self.write();
         if *loaded.presence(need) != Presence::Listed {
             return Found::NotListed(loaded.presence(need).clone());
@@ -112,11 +131,18 @@ impl Joins {
             Ok(query) => query,
             Err(error) => return Found::Failed(format!("related {}: {error}", join.name)),
         };
-        if pass.purpose == Purpose::Write {
-            loaded[need].follow(row, &query);
+        if purpose == Purpose::Write {
+            loaded[need].index.follow(row, &query);
         }
-        let objects = loaded[need].objects_for(row, &query);
-        Found::Objects(objects.into_iter().map(|(key, json)| (key.clone(), json.clone())).collect())
+        let mut objects = Vec::new();
+        for (key, excerpt) in loaded[need].index.objects_for(row, &query) {
+            let Some(json) = excerpt else {
+                let (name, limit) = (&join.name, size::LIMIT >> 20);
+                return Found::Failed(format!("related {name}: what is read of {key} passes the limit of {limit} MiB"));
+            };
+            objects.push((key.clone(), json.clone()));
+        }
+        Found::Objects(objects)
     }
 }
 
@@ -127,41 +153,64 @@ impl Links {
 }
 
 impl Store for Links {
-    type Objects = Indexes;
-    type Trimmed = (Tags, Arc<str>);
+    type Objects = Vec<Cache>;
+    type Trimmed = (Tags, Excerpt);
 
     fn trim(&self, need: usize, kind: &Kind, _: &Key, json: &str) -> Result<Self::Trimmed, String> {
         let join = &self.all[need];
         let tags = join.link.tags(kind, json)?;
-        Ok((tags, trim(&join.reads, kind, json)?.to_string().into()))
+        match trim(&join.reads, kind, json) {
+            Ok(object) => Ok((tags, Some(object.to_string().into()))),
+            // To leave it out would make the counts of the rows that link to it wrong in silence.
+            Err(ProjectionError::TooLarge(_)) => Ok((tags, None)),
+            Err(error) => Err(error.to_string()),
+        }
     }
 
-    fn put(&self, loaded: &mut Loaded<Indexes>, need: usize, key: &Key, object: Option<Self::Trimmed>) -> Vec<Touch> {
-        let rows = loaded[need].put(key, object);
+    fn put(
+        &self,
+        loaded: &mut Loaded<Vec<Cache>>,
+        need: usize,
+        key: &Key,
+        object: Option<Self::Trimmed>,
+    ) -> Vec<Touch> {
+        let cache = &mut loaded[need];
+        cache.bytes -= cache.bytes_of(key);
+        let rows = cache.index.put(key, object);
+        cache.bytes += cache.bytes_of(key);
         rows.into_iter().map(|row| self.touch(Touched::One(row))).collect()
     }
 
-    fn clear(&self, indexes: &mut Indexes, need: usize) {
-        indexes[need].clear_objects();
+    fn clear(&self, caches: &mut Vec<Cache>, need: usize) {
+        caches[need].index.clear_objects();
+        caches[need].bytes = 0;
     }
 
-    fn touched_by_presence(&self, _: &Loaded<Indexes>, _: usize) -> Vec<Touch> {
+    fn limit_passed(&self, caches: &Vec<Cache>, need: usize) -> Option<String> {
+        if caches[need].bytes <= CACHE_LIMIT {
+            return None;
+        }
+        let (name, limit) = (&self.all[need].name, CACHE_LIMIT >> 20);
+        Some(format!("what is read of {name} passes the limit of {limit} MiB for one related kind; read less of each"))
+    }
+
+    fn touched_by_presence(&self, _: &Loaded<Vec<Cache>>, _: usize) -> Vec<Touch> {
         vec![self.touch(Touched::All)]
     }
 }
 
-fn trim(reads: &Reads, kind: &Kind, json: &str) -> Result<Value, String> {
-    let mut object = reads.project(json).map_err(|error| error.to_string())?;
+fn trim(reads: &Reads, kind: &Kind, json: &str) -> Result<Value, ProjectionError> {
+    let is_read = |name: &str| match reads {
+        Reads::Whole => true,
+        Reads::Parts(parts) => parts.contains_key(name),
+    };
+    let mut object = reads.project(json)?;
     kind.present(&mut object);
-    // A list of a built-in kind leaves these out of its items, and a watch does not.
-    for (name, value) in [("apiVersion", &kind.api_version), ("kind", &kind.name)] {
-        let is_read = match reads {
-            Reads::Whole => true,
-            Reads::Parts(parts) => parts.contains_key(name),
-        };
-        if is_read && let Some(object) = object.as_object_mut() {
-            object.insert(name.to_owned(), json!(value));
-        }
+    if let Some(members) = object.as_object_mut() {
+        // A list of a built-in kind leaves these out of its items, and a watch does not.
+        members.insert("apiVersion".to_owned(), json!(kind.api_version));
+        members.insert("kind".to_owned(), json!(kind.name));
+        members.retain(|name, _| is_read(name));
     }
     Ok(object)
 }
@@ -222,7 +271,8 @@ impl Link {
             Self::Selector(_) => Ok(Tags::of_labels(&metadata()?.labels)),
             Self::Match { other, .. } => {
                 let mut bindings = Bindings::new(Timestamp::UNIX_EPOCH);
-                bindings.set("other", trim(other.reads("other").unwrap_or(&Reads::default()), kind, json)?);
+                let object = trim(other.reads("other").unwrap_or(&Reads::default()), kind, json);
+                bindings.set("other", object.map_err(|error| format!("match.other: {error}"))?);
                 let value = other.evaluate(&bindings, &mut Budget::new(Budget::EXPRESSION));
                 Ok(Tags::of_keys(&keys(value.map_err(|error| format!("match.other: {error}"))?)?))
             }

@@ -244,6 +244,7 @@ fn a_broken_rule_or_variable_is_refused_by_name() {
             "variables: [{name: a, expression: variables.b}, {name: b, expression: '1'}]".into(),
             "variable a: unknown name",
         ),
+        ("fields: [{name: statlineDigest, type: string, expression: '1'}]".into(), "values of its own"),
         ("variables: [{name: a, expression: variables.a}]".into(), "variable a: unknown name"),
         ("variables: [{name: a, expression: '1'}, {name: a, expression: '1'}]".into(), "another variable"),
     ] {

@@ -13,7 +13,6 @@ use super::{
 };
 use crate::{
     api::meta::Key,
-    expr::{Bindings, Budget},
     related::{Kind, Presence, Related},
     source::{
         Computed, Fields, Pass, Postponed, Subject,
@@ -22,87 +21,64 @@ use crate::{
     },
 };
 
-/// Parsing so much JSON costs about one unit of a [`Budget`].
-const BYTES_A_UNIT: usize = 16;
-
 pub struct Object {
     policy: Arc<Policy>,
     key: Key,
-    /// What the expressions read. JSON text is several times smaller than a parsed value.
-    json: Box<str>,
+    /// What the expressions read, or why that cannot be had. JSON text is several times smaller than a parsed value.
+    json: Result<Box<str>, Box<str>>,
 }
 
-struct Joined {
+/// An object with its related objects, ready for expressions.
+struct Joined<'a> {
     lifecycle: Lifecycle,
-    /// Has `self`.
-    bindings: Bindings,
+    evaluator: Evaluator<'a>,
     /// One for each related kind.
     found: Vec<Found>,
 }
 
 impl Object {
     pub fn read(policy: Arc<Policy>, key: &Key, json: &str, kind: &Kind) -> Self {
-        let mut object = policy.reads.project(json).unwrap_or_default();
-        kind.present(&mut object);
-        Self { policy, key: key.clone(), json: object.to_string().into() }
+        let json = match policy.reads.project(json) {
+            Ok(mut object) => {
+                kind.present(&mut object);
+                Ok(object.to_string().into())
+            }
+            Err(error) => Err(error.to_string().into()),
+        };
+        Self { policy, key: key.clone(), json }
     }
 
-    /// Sets `self`, and finds the objects of each related kind.
-    fn join(&self, pass: &mut Pass, computed: &Computed) -> Joined {
-        let mut object: Value = serde_json::from_str(&self.json).unwrap_or_default();
-        for (name, value) in &computed.fields {
-            if !self.policy.overridden.contains(name) {
+    /// `built_in` are the fields of the sources before the policy.
+    fn join<'a>(&'a self, pass: &'a mut Pass, built_in: &Fields) -> Result<Joined<'a>, Postponed> {
+        let (policy, now, purpose) = (&self.policy, pass.now, pass.purpose);
+        let mut evaluator = Evaluator::new(&policy.scope, now, &mut pass.budget);
+        let mut object = evaluator.decode_self(self.json.as_deref().map_err(|error| &**error))?;
+        for (name, value) in built_in {
+            if object.is_object() && !policy.overridden.contains(name) {
                 json_patch::merge(&mut object, &json!({ "status": { name: value } }));
             }
         }
         let uid = object["metadata"]["uid"].as_str().unwrap_or_default().to_owned();
         let lifecycle = Lifecycle::of(&object);
-        let mut bindings = Bindings::new(pass.now);
-        bindings.set("self", object);
-        let found = self.policy.joins.find(&self.key, &uid, &bindings, pass);
-        Joined { lifecycle, bindings, found }
-    }
-
-    /// Binds the related kinds. One whose objects no expression could afford counts as failed.
-    fn evaluator<'a>(
-        &'a self,
-        mut bindings: Bindings,
-        found: &[Found],
-        budget: &'a mut Budget,
-    ) -> Result<Evaluator<'a>, Postponed> {
-        let mut unbound = Vec::new();
-        for (join, found) in self.policy.joins.store.all.iter().zip(found) {
-            let name = join.name.as_str();
-            let obstacle = match found {
-                Found::NotListed(Presence::Loading) => return Err(Postponed::Loading),
-                Found::NotListed(Presence::Unreachable(_)) => Obstacle::Unreachable(name.to_owned()),
-                Found::NotListed(_) => Obstacle::Absent(name.to_owned()),
-                Found::Failed(error) => Obstacle::Failed(error.clone()),
-                Found::Objects(objects) => {
-                    let cost = objects.iter().map(|(_, json)| json.len()).sum::<usize>() / BYTES_A_UNIT;
-                    if cost > Budget::EXPRESSION {
-                        Obstacle::Failed(format!("related {name}: too much is read of {} objects", objects.len()))
-                    } else if budget.spend(cost) {
-                        let values =
-                            objects.iter().map(|(_, json)| serde_json::from_str::<Value>(json).unwrap_or_default());
-                        bindings.set(name, values.collect());
-                        continue;
-                    } else {
-                        return Err(Postponed::TooCostly);
-                    }
-                }
-            };
-            unbound.push((name, obstacle));
+        if object.is_object() {
+            evaluator.bindings.set("self", object);
         }
-        Ok(Evaluator { scope: &self.policy.scope, bindings, budget, unbound })
+
+        let found = policy.joins.find(&self.key, &uid, &evaluator.bindings, evaluator.budget, purpose);
+        if found.iter().any(|found| matches!(found, Found::NotListed(Presence::Loading))) {
+            return Err(Postponed::Loading);
+        }
+        for (join, found) in policy.joins.store.all.iter().zip(&found) {
+            evaluator.bind_related(&join.name, found)?;
+        }
+        Ok(Joined { lifecycle, evaluator, found })
     }
 
     /// The value of a policy's one expression, whatever its type.
     pub fn only_value(&self, pass: &mut Pass) -> Result<Value, String> {
         let Some(field) = self.policy.fields.first() else { return Ok(Value::Null) };
-        let Joined { bindings, found, .. } = self.join(pass, &Computed::default());
         let mut evaluator =
-            self.evaluator(bindings, &found, &mut pass.budget).map_err(|_| "the related objects are too large")?;
+            self.join(pass, &Fields::new()).map_err(|_| "the related objects cannot be read")?.evaluator;
         match evaluator.evaluate_field(&field.program) {
             Ok(value) => Ok(value),
             Err(Obstacle::Failed(error)) => Err(error),
@@ -111,7 +87,7 @@ impl Object {
     }
 
     /// Moves the built-in values whose names the policy takes into one field, where their view finds them again.
-    fn set_aside_overridden(&self, previous: &Fields, computed: &mut Computed) {
+    fn save_overridden(&self, previous: &Fields, computed: &mut Computed) {
         if self.policy.overridden.is_empty() {
             return;
         }
@@ -130,15 +106,12 @@ impl Object {
 
 impl Subject for Object {
     fn compute(&self, pass: &mut Pass, computed: &mut Computed) -> Result<(), Postponed> {
-        if !pass.budget.spend(self.json.len() / BYTES_A_UNIT) {
-            return Err(Postponed::TooCostly);
-        }
-        let Joined { lifecycle, bindings, found } = self.join(pass, computed);
-        let mut evaluator = self.evaluator(bindings, &found, &mut pass.budget)?;
-        self.set_aside_overridden(pass.previous, computed);
+        let (now, previous) = (pass.now, pass.previous);
+        let Joined { lifecycle, mut evaluator, .. } = self.join(pass, &computed.fields)?;
+        self.save_overridden(previous, computed);
 
         if !self.policy.rules.is_empty() {
-            let decision = self.policy.rules.decide(&lifecycle, &mut evaluator, pass.now.into(), pass.previous);
+            let decision = self.policy.rules.decide(&lifecycle, &mut evaluator, now.into(), previous);
             computed.fields.extend(decision.fields());
             computed.expire(decision.expires());
             if decision.is_held {
@@ -165,11 +138,10 @@ impl Subject for Object {
     }
 
     fn explain(&self, pass: &mut Pass, computed: &Computed, explanation: &mut Explanation) {
-        let Joined { lifecycle, bindings, found } = self.join(pass, computed);
-        if !self.policy.rules.is_empty()
-            && let Ok(mut evaluator) = self.evaluator(bindings, &found, &mut pass.budget)
-        {
-            self.policy.rules.decide(&lifecycle, &mut evaluator, pass.now.into(), pass.previous).explain(explanation);
+        let (now, previous) = (pass.now, pass.previous);
+        let Ok(Joined { lifecycle, mut evaluator, found }) = self.join(pass, &computed.fields) else { return };
+        if !self.policy.rules.is_empty() {
+            self.policy.rules.decide(&lifecycle, &mut evaluator, now.into(), previous).explain(explanation);
         }
         explanation.causes.extend(computed.failures.iter().map(|failure| Cause::new(failure, None)));
 

@@ -176,5 +176,5 @@ fn description_problem(path: &str, text: &str) -> Option<&'static str> {
     if path.split('.').any(str::is_empty) || path.split('.').count() > DEEPEST_PATH {
         return Some("a path is up to 24 names with dots between them, such as spec.replicas");
     }
-    text.is_empty().then_some("the text is empty")
+    if text.is_empty() { Some("the text is empty") } else { None }
 }
