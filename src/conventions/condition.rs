@@ -21,7 +21,9 @@ impl<'a> Condition<'a> {
     pub fn new(source: &'a Value) -> Self {
         let status = source["status"].as_bool().or_else(|| source["status"].as_str()?.to_lowercase().parse().ok());
         let r#type = Name::of(&source["type"]);
-        Self { polarity: r#type.tone(), r#type, status, reason: Name::of(&source["reason"]), source }
+        // As a word in a longer name it is no sign, as in `TerminalReady`.
+        let polarity = if r#type.ends_with(&["terminal"]) { Some(Bad) } else { r#type.tone() };
+        Self { polarity, r#type, status, reason: Name::of(&source["reason"]), source }
     }
 
     pub fn observed_generation(&self) -> Option<i64> {
@@ -58,7 +60,8 @@ impl<'a> Condition<'a> {
             (polarity, Some(true)) => polarity,
             (Some(Bad | Missing | Doubtful | Unmet | Paused), _) => None,
             (Some(Busy), _) if matches!(reason, Some(Bad | Paused)) => reason,
-            (Some(Busy), status) => status.is_none().then_some(Busy),
+            (Some(Busy), None) => Some(Busy),
+            (Some(Busy), Some(false)) => None,
             // To be idle, or to have an option off, is no fault.
             (Some(Good), _) if summary_holds && self.r#type.ends_with(&["active", "enabled"]) => {
                 reason.filter(|tone| *tone == Bad)

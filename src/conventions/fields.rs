@@ -12,6 +12,23 @@ const STATES: [&str; 5] = ["health", "phase", "result", "state", "status"];
 pub const OTHER_TIMES: &[&str] =
     &["desired", "events", "history", "next", "old", "prev", "previous", "target", "transition", "transitions"];
 
+/// Such a field holds a name or a setting that somebody chose, so its text says nothing of health.
+const CHOICES: &[&str] = &[
+    "action",
+    "class",
+    "color",
+    "colour",
+    "id",
+    "level",
+    "mode",
+    "name",
+    "namespace",
+    "policy",
+    "priority",
+    "strategy",
+];
+const MOST_TEXTS: usize = 128;
+
 /// The state that a field such as `phase` or `health` names.
 pub fn state(key: &Name, value: &Value) -> Option<Name> {
     if !key.ends_with(&STATES) {
@@ -40,7 +57,8 @@ pub fn state_tone(key: &Name, state: &Name) -> Option<Tone> {
 pub fn tone(key: &Name, value: &Value) -> Option<Tone> {
     match value {
         Value::Bool(holds) => flag_tone(key, *holds),
-        Value::Number(count) => count_tone(key).filter(|_| count.as_i64() > Some(0)),
+        Value::Number(count) if count.as_i64() > Some(0) => count_tone(key),
+        Value::String(text) if text.eq_ignore_ascii_case("faulted") && !key.has(&["last"]) => Some(Bad),
         _ => error_tone(key, value).or_else(|| ratio_tone(key, value.as_str()?)),
     }
 }
@@ -63,8 +81,10 @@ fn count_tone(key: &Name) -> Option<Tone> {
         None
     } else if key.has(&["unavailable", "unready"]) {
         Some(Busy)
+    } else if key.has(&["degraded", "failed", "unhealthy"]) {
+        Some(Doubtful)
     } else {
-        key.has(&["degraded", "failed", "unhealthy"]).then_some(Doubtful)
+        None
     }
 }
 
@@ -89,9 +109,31 @@ fn ratio_tone(key: &Name, text: &str) -> Option<Tone> {
         None
     } else if part < whole {
         Some(Busy)
+    } else if whole > 0 && key.has(&["available", "healthy", "ready"]) {
+        Some(Good)
     } else {
-        (whole > 0 && key.has(&["available", "healthy", "ready"])).then_some(Good)
+        None
     }
+}
+
+/// Whether any text at the top of a status is plainly bad, whatever its field is called: `robustness: degraded`.
+pub fn has_bad_text(status: &Value) -> bool {
+    for (name, value) in status.as_object().into_iter().flatten().take(MOST_TEXTS) {
+        let Some(text) = value.as_str() else { continue };
+        let key = Name::new(name);
+        if !key.has(OTHER_TIMES) && !key.ends_with(CHOICES) && Name::new(leading_words(text)).tone() == Some(Bad) {
+            return true;
+        }
+    }
+    false
+}
+
+/// The words up to the first digit or sign. An identifier such as `error-pages-5d` or a URL has none.
+fn leading_words(text: &str) -> &str {
+    let end = text.find(|c: char| !c.is_ascii_alphabetic() && c != ' ' && c != '_').unwrap_or(text.len());
+    let (words, rest) = text.split_at(end);
+    let is_prose = rest.is_empty() || words.contains(' ') || rest.starts_with(": ") || rest.starts_with(", ");
+    if is_prose { words } else { "" }
 }
 
 /// Whether a count such as `readyInstances` is below its `instances`, `desiredInstances` or `totalInstances`.

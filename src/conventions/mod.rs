@@ -58,7 +58,7 @@ pub fn short_status(object: &Value) -> Word {
         return Word::Failed;
     }
     match verdict(&signs, lacks_replicas(object)) {
-        Some(Word::Ready) if is_in_doubt(&signs, &parts) => Word::Unknown,
+        Some(Word::Ready) if is_in_doubt(&signs, &parts) || fields::has_bad_text(status) => Word::Unknown,
         Some(word) => word,
         None if says_something(status) => Word::Unknown,
         None => Word::Pending,
@@ -79,7 +79,7 @@ fn verdict(signs: &Signs, lacks_replicas: Option<bool>) -> Option<Word> {
             _ => Word::Pending,
         });
     }
-    (signs.has(Tone::Good) || lacks_replicas == Some(false)).then_some(Word::Ready)
+    if signs.has(Tone::Good) || lacks_replicas == Some(false) { Some(Word::Ready) } else { None }
 }
 
 fn is_in_doubt(signs: &Signs, parts: &Signs) -> bool {
