@@ -12,7 +12,11 @@ use super::{
     reader::{self, Reader},
     yaml,
 };
-use crate::inspect::{catalog, draft};
+use crate::{
+    inspect::{catalog, draft},
+    overlay::Crd,
+    source::registry::{self, REGIONS},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,11 +48,36 @@ pub async fn run(Args { kinds, files, connection }: Args) -> Result<()> {
         }
     }
 
-    let undrafted = &reader.crd_names().await? - &drafted;
+    let installed = reader.crd_names().await?;
+    let undrafted = &installed - &drafted;
     let mut policies: Vec<Value> = catalog::entries_for(&undrafted).into_iter().map(Value::from).collect();
     policies.extend(drafts);
     if policies.is_empty() {
         note("No shipped policy is for any of these CRDs. Name a kind to get a first policy for it.");
     }
-    print(yaml(&json!({"policies": policies}))?)
+    print(yaml(&json!({"policies": policies}))?)?;
+
+    if installed.contains(REGIONS) {
+        match region_names(&reader).await {
+            Ok(names) if names.is_empty() => {}
+            Ok(names) => print_regions(&names)?,
+            Err(error) => note(format_args!("warning: the Regions cannot be listed: {error}")),
+        }
+    }
+    Ok(())
+}
+
+async fn region_names(reader: &Reader) -> Result<Vec<String>> {
+    let definition = reader.definition(REGIONS).await?;
+    let shape = Crd::parse(&definition.text)?.shape().context("the CRD does not serve its storage version")?;
+    Ok(reader.objects(REGIONS, &shape).await?.into_keys().map(|key| key.name.into()).collect())
+}
+
+/// As comments, because the values are of no use until their Secrets exist.
+fn print_regions(names: &[String]) -> Result<()> {
+    print("\n# To read these Regions, put a read-only kubeconfig for each in a Secret, and then use these values.\n")?;
+    for line in yaml(&registry::region_values(names))?.lines() {
+        print(format_args!("# {line}\n"))?;
+    }
+    Ok(())
 }

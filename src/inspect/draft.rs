@@ -2,6 +2,25 @@
 
 use serde_json::{Value, json};
 
+use crate::{
+    api::policy::{DisplayPolicySpec, Rule, Variable, Word},
+    source::policy::field_names,
+};
+
+/// The message of the Ready condition, of any other that is not well, or of the status itself.
+const MESSAGE: &str = "\
+condition(self, 'Ready').optFlatMap(c, c.?status.orValue('') == 'True' ? optional.none() : c.?message)
+  .or(variables.complaints[?0].?message)
+  .or(self.status.?failureMessage)
+  .or(self.status.?error)
+  .or(self.status.?message)
+  .optFlatMap(text, type(text) == string ? optional.of(text) : optional.none())";
+const COMPLAINTS: &str = "\
+[self.status.?conditions.orValue([])].filter(all, type(all) == list).flatten().filter(c,
+  type(c) == map && has(c.message) && c.message != ''
+    && string(c.?status.orValue('')).lowerAscii() ==
+      (string(c.?type.orValue('')).matches('Degraded|Error|Fail|NotReady|Stalled|Terminal') ? 'true' : 'false'))";
+
 /// Where kinds usually keep what is ready and what is wanted, the most telling first.
 const READY: [&str; 4] = ["readyReplicas", "availableReplicas", "readyInstances", "numberReady"];
 const WANTED: [(&str, &str); 5] = [
@@ -12,38 +31,67 @@ const WANTED: [(&str, &str); 5] = [
     ("status", "replicas"),
 ];
 
+/// Rules that start from `shortStatus(self)`, for the kind's own to go above.
+fn rules() -> DisplayPolicySpec {
+    let variable = |name: &str, expression: &str| Variable { name: name.to_owned(), expression: expression.to_owned() };
+    let rule = |word: Word, reason: &str| Rule {
+        when: Some(format!("variables.guess == '{word:?}'")),
+        word,
+        reason: reason.to_owned(),
+        description: None,
+        message: None,
+        since: None,
+        timeout: None,
+    };
+    let message = Some("variables.message".to_owned());
+    DisplayPolicySpec {
+        variables: vec![
+            variable("guess", "shortStatus(self)"),
+            variable("complaints", COMPLAINTS),
+            variable("message", MESSAGE),
+        ],
+        rules: vec![
+            rule(Word::Paused, "Paused"),
+            Rule { message: message.clone(), ..rule(Word::Failed, "Failed") },
+            Rule { message, timeout: Some("30m".to_owned()), ..rule(Word::Pending, "InProgress") },
+            rule(Word::Ready, "Ready"),
+            Rule { when: None, ..rule(Word::Unknown, "NoEvidence") },
+        ],
+        ..DisplayPolicySpec::default()
+    }
+}
+
 /// The policy's spec.
 pub fn spec(crd: &Value) -> Value {
     let mut versions = crd["spec"]["versions"].as_array().into_iter().flatten();
     let version = versions.find(|version| version["storage"] == true).unwrap_or(&Value::Null);
     let schema = &version["schema"]["openAPIV3Schema"]["properties"];
     let type_of = |part: &str, name: &str| schema[part]["properties"][name]["type"].as_str();
+    let is_free = |name: &str| type_of("status", name).is_none() || is_ours(crd, name);
 
-    let (mut fields, mut columns) = (Vec::new(), Vec::new());
-    let mut add = |column: &str, name: &str, expression: String, description: &str| {
-        if type_of("status", name).is_some() && !is_ours(crd, name) {
-            return;
-        }
-        fields.push(json!({"name": name, "type": "string", "expression": expression, "description": description}));
-        columns.push(json!({"name": column, "field": name}));
-        if column == "Errors"
-            && let Some(column) = columns.last_mut()
-        {
-            column["wide"] = json!(true);
-        }
-    };
-
+    let mut fields = Vec::new();
+    let mut columns = Vec::new();
     let ready = READY.into_iter().find(|name| type_of("status", name) == Some("integer"));
     let wanted = WANTED.into_iter().find(|(part, name)| type_of(part, name) == Some("integer"));
-    if let (Some(ready), Some((part, wanted))) = (ready, wanted) {
+    if let (Some(ready), Some((part, wanted))) = (ready, wanted)
+        && is_free("readyRatio")
+    {
         let expression = format!("self.?{part}.?{wanted}.optMap(n, ratio(self.status.?{ready}.orValue(0), n))");
-        add("Ready", "readyRatio", expression, "How many are ready, out of those wanted.");
+        fields.push(field("readyRatio", &expression, "How many are ready, out of those wanted."));
+        columns.push(json!({"name": "Ready", "field": "readyRatio"}));
     }
-    add("Status", "shortStatus", "shortStatus(self)".to_owned(), "The state in one word.");
-    if type_of("status", "conditions") == Some("array") {
-        let expression = "condition(self, 'Ready').?status.orValue('') == 'False' \
-            ? condition(self, 'Ready').?message : optional.none()";
-        add("Errors", "errorSummary", expression.to_owned(), "Why it is not ready.");
+
+    let mut spec = json!({});
+    let rules = rules();
+    if field_names(&rules).iter().all(|name| is_free(name)) {
+        spec = json!(rules);
+        columns.push(json!({"name": "Status", "field": "shortStatus"}));
+        columns.push(json!({"name": "Since", "field": "shortStatusSince", "wide": true}));
+        columns.push(json!({"name": "Errors", "field": "errorSummary", "wide": true}));
+    } else if is_free("shortStatus") {
+        // Rules would write a field that is the owner's.
+        fields.push(field("shortStatus", "shortStatus(self)", "The state in one word."));
+        columns.push(json!({"name": "Status", "field": "shortStatus"}));
     }
 
     // A column that a policy leaves out moves to `-o wide`.
@@ -54,11 +102,18 @@ pub fn spec(crd: &Value) -> Value {
             columns.push(json!({"name": name}));
         }
     }
-    let mut spec = json!({"fields": fields, "columns": columns});
+    spec["columns"] = json!(columns);
+    if !fields.is_empty() {
+        spec["fields"] = json!(fields);
+    }
     if !version["subresources"]["status"].is_object() {
         spec["writeTo"] = json!("Object");
     }
     spec
+}
+
+fn field(name: &str, expression: &str, description: &str) -> Value {
+    json!({"name": name, "type": "string", "expression": expression, "description": description})
 }
 
 fn is_ours(crd: &Value, name: &str) -> bool {
@@ -88,12 +143,35 @@ mod tests {
         let mut crd = widgets("properties: {replicas: {type: integer}}");
         let broken =
             "status: {replicas: 3, conditions: [{type: Ready, status: 'False', reason: Failed, message: no disk}]}";
-        assert_eq!(cells(&crd, broken), yaml("{readyRatio: 0/3, shortStatus: Failed, errorSummary: no disk}"));
-        assert_eq!(cells(&crd, "{}").as_object().unwrap().len(), 1);
+        let failed = cells(&crd, broken);
+        assert_eq!(
+            [&failed["readyRatio"], &failed["shortStatus"], &failed["errorSummary"]],
+            ["0/3", "Failed", "no disk"]
+        );
+        assert_eq!(cells(&crd, "{}")["shortStatusReason"], "InProgress");
         assert_eq!(spec(&crd).get("writeTo"), None);
 
         crd["spec"]["versions"][0]["subresources"].take();
         assert_eq!(spec(&crd)["writeTo"], "Object");
+    }
+
+    #[test]
+    fn a_failure_has_the_message_of_what_is_wrong_whatever_the_shape_of_the_status() {
+        for (status, expected) in [
+            (
+                "conditions: [{type: Ready, status: 'True', message: fine}, {type: Degraded, status: 'True', message: a}]",
+                "a",
+            ),
+            (
+                "{phase: Failed, conditions: [7, {type: Stalled, status: 'False', message: b}, {status: false, message: a}]}",
+                "a",
+            ),
+            ("{phase: Failed, conditions: {Ready: 1}, message: a}", "a"),
+            ("{phase: Failed, error: {code: 7}}", "Failed"),
+        ] {
+            let cells = cells(&widgets("{}"), &json!({"status": yaml(status)}).to_string());
+            assert_eq!(cells["errorSummary"], expected, "{status}");
+        }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jiff::SignedDuration;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub use super::k0rdent::installed_timeout;
 use super::{Source, k0rdent};
@@ -11,6 +11,9 @@ use crate::overlay;
 
 /// The target that the commands show when none is named.
 pub const DEFAULT_TARGET: &str = k0rdent::CLUSTER_DEPLOYMENTS;
+
+/// The kind whose objects stand for the clusters that `--region` names.
+pub const REGIONS: &str = "regions.k0rdent.mirantis.com";
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -78,4 +81,14 @@ impl Registry {
 /// Small CRDs for the kinds that the built-in sources read, with the overlays on.
 pub fn stand_ins() -> Result<Vec<Value>, overlay::Error> {
     k0rdent::stand_ins::all()
+}
+
+/// The chart's values that name these regions, each with a Secret that the user has yet to make.
+pub fn region_values(names: &[String]) -> Value {
+    let mut regions = Vec::new();
+    for name in names {
+        let secret = json!({"name": format!("statline-{name}"), "key": "kubeconfig"});
+        regions.push(json!({"name": name, "kubeconfigSecret": secret}));
+    }
+    json!({"k0rdent": {"regions": regions}})
 }

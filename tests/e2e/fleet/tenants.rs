@@ -77,7 +77,8 @@ fn suggested_values_install_and_give_tables() {
     let _running = running(&plane, values);
     until_eq(["a 1/2 Failed L"], || plane.get("widget").select("NAME READY STATUS SIZE"));
     let why = plane.statline("why Widget/a").unwrap();
-    assert!(why.starts_with("Widget default/a is Failed\n  - no disk\n") && why.contains("readyRatio"), "{why}");
+    assert!(why.starts_with("Widget default/a is Failed, for "), "{why}");
+    assert!(why.contains("\n  - no disk\n") && why.contains("readyRatio"), "{why}");
     assert!(plane.statline("wait wg/a").unwrap_err().contains("a is Failed: no disk"));
     assert_eq!(plane.statline("preview --policy flux").unwrap(), "");
 }
