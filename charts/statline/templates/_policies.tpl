@@ -37,3 +37,29 @@ A project gives its policies only for the CRDs that no other entry names, whatev
 {{- end -}}
 {{- toJson $policies -}}
 {{- end -}}
+
+{{/*
+Stops a release whose policies the installed CRD cannot hold. Helm never upgrades a chart's CRD, and the server would
+drop the keys that an older one lacks with only a warning.
+*/}}
+{{- define "statline.requireCurrentCrd" -}}
+{{- $policies := include "statline.policies" . | fromJson -}}
+{{- $crd := dict -}}
+{{- if $policies }}{{ $crd = lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" "displaypolicies.statline.dev" }}{{ end -}}
+{{- range $version := dig "spec" "versions" list $crd -}}
+  {{- $installed := dig "schema" "openAPIV3Schema" "properties" "spec" "properties" dict $version -}}
+  {{- $shipped := first ($.Files.Get "crds/displaypolicies.yaml" | fromYaml).spec.versions -}}
+  {{- $current := $shipped.schema.openAPIV3Schema.properties.spec.properties -}}
+  {{- range $name, $policy := $policies -}}
+    {{- range $key, $value := $policy.spec -}}
+      {{- $isNewKey := and (hasKey $current $key) (not (hasKey $installed $key)) -}}
+      {{- $isNewValue := and (has $value (dig $key "enum" list $current)) (not (has $value (dig $key "enum" list $installed))) -}}
+      {{- if or $isNewKey $isNewValue -}}
+        {{- $problem := printf "The installed DisplayPolicy CRD is too old for spec.%s in the policy for %s, and Helm does not upgrade a CRD." $key $name -}}
+        {{- $command := "helm show crds CHART | kubectl apply --server-side --force-conflicts -f -" -}}
+        {{- fail (printf "%s Run this with the chart and version that you are installing, and then try again:\n\n  %s" $problem $command) -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+{{- end -}}

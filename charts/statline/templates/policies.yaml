@@ -1,3 +1,4 @@
+{{- if .Values.keepOverlays }}{{ include "statline.requireCurrentCrd" . }}{{ end }}
 {{- range $name, $policy := include "statline.policies" . | fromJson }}
 {{- if and $.Values.keepOverlays (hasKey $policy "spec") }}
 ---
