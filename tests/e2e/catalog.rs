@@ -37,8 +37,13 @@ struct Timeline {
 
 impl Timeline {
     fn new(policy: &Value, samples: &[Sample]) -> Self {
+        // The controller remembers the cells that it does not store. Between two previews, only the objects can.
+        let mut policy = policy.clone();
+        if policy["spec"]["writeTo"] == "None" {
+            policy["spec"]["writeTo"] = json!("Status");
+        }
         Self {
-            policy: policy.clone(),
+            policy,
             samples: samples.iter().map(|sample| sample.object.clone()).collect(),
             related: samples.iter().flat_map(|sample| sample.related_to(&sample.object)).collect(),
         }

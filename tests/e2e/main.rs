@@ -23,6 +23,7 @@ mod reading;
 mod recovery;
 mod regions;
 mod related;
+mod rules;
 mod scopes;
 mod shipped;
 mod table;

@@ -28,7 +28,10 @@ fn each_case_reads_right() {
         let mut args: Vec<&str> = comments(&case, "run")[0].split(' ').collect();
         // The policy comes from its file and not from the binary, so that an edit needs no build.
         let at = args.iter().position(|arg| *arg == "--policy").unwrap() + 1;
-        let Some(kind) = kinds.iter().find(|kind| kind.stem == args[at]) else { continue };
+        let kind = Kind::named(args[at]);
+        if kinds.iter().all(|wanted| wanted.stem != kind.stem) {
+            continue;
+        }
         let policy = policy_file(&kind.stem);
         args[at] = &policy;
         args.extend(["--now", NOW, "-f", &file]);

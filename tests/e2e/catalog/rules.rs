@@ -21,14 +21,11 @@ fn comes_from(status: &Value, reason: &str) -> bool {
     status["shortStatusReason"] == reason || errors.starts_with(&format!("Still {reason} "))
 }
 
-fn kinds_with_rules() -> Vec<Kind> {
-    catalog().into_iter().filter(|kind| !kind.rules().is_empty()).collect()
-}
-
 #[test]
 fn some_sample_reaches_each_rule_and_each_failed_rule_gives_a_message() {
     let mut faults = Vec::new();
-    for kind in kinds_with_rules() {
+    for kind in catalog() {
+        assert!(!kind.rules().is_empty(), "{} has no rules", kind.stem);
         let statuses = Timeline::new(&numbered(&kind), &kind.samples(now())).at(now());
         for (index, rule) in kind.rules().iter().enumerate() {
             let reason = numbered_reason(index, rule);
@@ -54,7 +51,7 @@ fn some_sample_reaches_each_rule_and_each_failed_rule_gives_a_message() {
 fn after_years_only_a_rule_that_says_never_is_pending() {
     let year = SignedDuration::from_hours(365 * 24);
     let mut faults = Vec::new();
-    for kind in kinds_with_rules() {
+    for kind in catalog() {
         let mut timeline = Timeline::new(&numbered(&kind), &kind.samples(now()));
         timeline.at(now());
         // An object may turn Pending by the clock, and its timeout runs from the look that finds it so.
