@@ -24,6 +24,20 @@ fn every_recipe_gives_its_stated_result() {
 }
 
 #[test]
+fn the_recipe_for_rules_times_out_the_sample_that_never_finishes_scaling() {
+    let page = page("recipes");
+    let blocks = blocks(&page, "yaml");
+    let head = "apiVersion: statline.dev/v1alpha1\nkind: DisplayPolicy\nmetadata: {name: widgets.example.com}";
+    let input = format!("{head}\n{}\n---\n{}", blocks[2], blocks[1]);
+    for (now, row) in
+        [("2026-01-02T00:29:00Z", "Pending"), ("2026-01-02T00:30:00Z", "Failed Still InProgress after 30m")]
+    {
+        let table = offline(&["preview", "-o", "wide", "-f", "-", "--now", now], &input).unwrap();
+        assert_eq!(Table::parse(&table).select("STATUS MESSAGE")[0].trim(), row);
+    }
+}
+
+#[test]
 fn the_transcripts_that_need_no_cluster_are_what_the_commands_print() {
     let (commands, policies) = (page("commands"), page("displaypolicy"));
     for page in [&commands, &policies, &page("getting-started")] {
