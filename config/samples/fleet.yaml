@@ -64,7 +64,7 @@ status:
 ---
 apiVersion: k0rdent.mirantis.com/v1beta1
 kind: ServiceSet
-metadata: {name: cluster2-observability}
+metadata: {name: cluster2-58ee0007}
 spec: {cluster: cluster2, multiClusterService: observability}
 status:
   services:

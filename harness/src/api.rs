@@ -23,6 +23,10 @@ pub struct Api {
     token: String,
 }
 
+pub(crate) fn plural(kind: &str) -> String {
+    (kind.to_lowercase() + "s").replace("cys", "cies").replace("rys", "ries")
+}
+
 /// The URL path of an object's kind, within its namespace.
 pub fn collection(object: &Value) -> String {
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
@@ -30,7 +34,7 @@ pub fn collection(object: &Value) -> String {
     let root = if api_version.contains('/') { "apis" } else { "api" };
     let namespace =
         object["metadata"]["namespace"].as_str().map(|name| format!("/namespaces/{name}")).unwrap_or_default();
-    let plural = (text(&object["kind"]).to_lowercase() + "s").replace("cys", "cies");
+    let plural = plural(&text(&object["kind"]));
     format!("/{root}/{api_version}{namespace}/{plural}")
 }
 
@@ -58,11 +62,11 @@ impl Api {
         content_type: &str,
         body: String,
     ) -> Result<(u16, ureq::Body), ureq::Error> {
-        let request = Request::builder()
-            .method(method)
-            .uri(format!("{}{path}", self.url))
-            .header("Authorization", format!("Bearer {}", self.token))
-            .header("Content-Type", content_type);
+        let mut request =
+            Request::builder().method(method).uri(format!("{}{path}", self.url)).header("Content-Type", content_type);
+        if !self.token.is_empty() {
+            request = request.header("Authorization", format!("Bearer {}", self.token));
+        }
         let response = match method {
             "GET" => self.agent.run(request.body(())?),
             _ => self.agent.run(request.body(body)?),

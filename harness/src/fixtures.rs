@@ -5,8 +5,10 @@
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 const K0RDENT: &str = "k0rdent.mirantis.com/v1beta1";
+const SVELTOS: &str = "config.projectsveltos.io/v1beta1";
 pub const DEPLOYMENTS: &str = "/apis/k0rdent.mirantis.com/v1beta1/namespaces/default/clusterdeployments";
 pub const SERVICE_SETS: &str = "/apis/k0rdent.mirantis.com/v1beta1/namespaces/default/servicesets";
 /// Fixed, so that the same status written twice is the same.
@@ -54,6 +56,15 @@ pub fn multi_cluster_service(name: &str, selector: &Value, wanted: &str) -> Valu
     })
 }
 
+/// As kcm names it. `source` is a MultiClusterService, or empty for the ClusterDeployment's own services.
+pub fn service_set_name(cluster: &str, source: &str) -> String {
+    if source.is_empty() {
+        return cluster.to_owned();
+    }
+    let hash = format!("{:x}", Sha256::digest(source));
+    format!("{cluster}-{}", &hash[..8])
+}
+
 /// `source` is a MultiClusterService or empty. Each of `states` is `name=State`, or a name alone if it is Deployed.
 pub fn service_set(cluster: &str, source: &str, states: &str) -> Value {
     let states: Vec<(&str, &str)> =
@@ -68,7 +79,7 @@ pub fn service_set(cluster: &str, source: &str, states: &str) -> Value {
     json!({
         "apiVersion": K0RDENT,
         "kind": "ServiceSet",
-        "metadata": { "name": format!("{cluster}-{}", if source.is_empty() { "own" } else { source }), "namespace": "default" },
+        "metadata": { "name": service_set_name(cluster, source), "namespace": "default" },
         "spec": {
             "cluster": cluster,
             "multiClusterService": source,
@@ -77,6 +88,80 @@ pub fn service_set(cluster: &str, source: &str, states: &str) -> Value {
         },
         "status": { "deployed": states.iter().all(|(_, state)| *state == "Deployed"), "services": Vec::from_iter(reports) },
     })
+}
+
+/// The services of a ServiceSet. The template `web-1-2-0` is version 1.2.0 of the chart `web`.
+fn charts(set: &Value) -> Vec<Value> {
+    let mut charts = Vec::new();
+    for service in set["spec"]["services"].as_array().expect("the set has services") {
+        let [name, template] = ["name", "template"].map(|field| service[field].as_str().expect("it is a string"));
+        charts.push(json!({
+            "releaseName": name, "releaseNamespace": name, "repositoryURL": "https://charts.example.com",
+            "chartName": name, "chartVersion": template[name.len() + 1..].replace('-', "."),
+            "values": service["values"].as_str().unwrap_or_default(), "helmChartAction": "Install",
+        }));
+    }
+    charts
+}
+
+fn of_sveltos(kind: &str, name: &str, set: &Value) -> Value {
+    let labels =
+        json!({ "projectsveltos.io/cluster-name": set["spec"]["cluster"], "projectsveltos.io/cluster-type": "Capi" });
+    json!({ "apiVersion": SVELTOS, "kind": kind, "metadata": { "name": name, "namespace": "default", "labels": labels } })
+}
+
+/// The Profile that kcm writes for a ServiceSet.
+pub fn profile(set: &Value) -> Value {
+    let mut profile = of_sveltos("Profile", set["metadata"]["name"].as_str().expect("a name"), set);
+    profile["spec"] = json!({ "helmCharts": charts(set), "syncMode": "Continuous" });
+    profile
+}
+
+/// Sveltos's copy of that Profile. `state` is Provisioning, Provisioned, or Failed for a failure of its last chart.
+pub fn cluster_summary(set: &Value, state: &str) -> Value {
+    let [name, cluster] =
+        [&set["metadata"]["name"], &set["spec"]["cluster"]].map(|name| name.as_str().expect("a name"));
+    let mut feature = json!({ "featureID": "Helm", "status": state, "lastAppliedTime": *LATELY });
+    let mut releases = Vec::new();
+    for chart in charts(set) {
+        releases.push(json!({ "releaseName": chart["releaseName"], "releaseNamespace": chart["releaseNamespace"], "status": "Managing" }));
+    }
+    if let ("Failed", Some(last)) = (state, releases.last_mut()) {
+        let name = last["releaseName"].as_str().expect("a name");
+        feature["failureMessage"] =
+            json!(format!("chart={name}, releaseNamespace={name}, releaseName={name}: install timed out"));
+        last["failureMessage"] = json!("install timed out");
+    }
+
+    let mut summary = of_sveltos("ClusterSummary", &format!("p--{name}-capi-{cluster}"), set);
+    summary["metadata"]["labels"]["projectsveltos.io/profile-name"] = json!(name);
+    summary["spec"] = json!({ "clusterName": cluster, "clusterProfileSpec": profile(set)["spec"] });
+    summary["status"] = json!({ "featureSummaries": [feature], "helmReleaseSummaries": releases });
+    summary
+}
+
+/// Lists the services of one cluster's ServiceSets as deployed.
+pub fn cluster_configuration(sets: &[Value]) -> Value {
+    let mut profiles = Vec::new();
+    for set in sets {
+        let mut deployed = Vec::new();
+        for chart in charts(set) {
+            deployed.push(json!({
+                "releaseName": chart["releaseName"], "namespace": chart["releaseNamespace"],
+                "chartVersion": chart["chartVersion"], "lastAppliedTime": *LATELY,
+            }));
+        }
+        profiles.push(json!({ "profileName": set["metadata"]["name"], "Features": [{ "featureID": "Helm", "charts": deployed }] }));
+    }
+    let cluster = sets[0]["spec"]["cluster"].as_str().expect("a name");
+    let mut configuration = of_sveltos("ClusterConfiguration", &format!("capi--{cluster}"), &sets[0]);
+    configuration["status"] = json!({ "profileResources": profiles });
+    configuration
+}
+
+/// Stand-ins for the CRDs of the three kinds above.
+pub fn sveltos_crds() -> [Value; 3] {
+    ["Profile", "ClusterSummary", "ClusterConfiguration"].map(|kind| open_crd(kind, SVELTOS))
 }
 
 /// A Cluster with one control plane node, and workers for the rest.
@@ -165,7 +250,7 @@ pub fn sample_fleet() -> Vec<Value> {
 
 /// A small CRD whose status has conditions and `readyReplicas`, and whose spec takes anything.
 pub fn crd(kind: &str, group: &str) -> Value {
-    let plural = kind.to_lowercase() + "s";
+    let plural = crate::api::plural(kind);
     let open = json!({ "type": "object", "x-kubernetes-preserve-unknown-fields": true });
     let status = json!({ "readyReplicas": { "type": "integer" }, "conditions": { "type": "array", "items": open } });
     let schema = json!({ "type": "object", "properties": { "spec": open, "status": { "type": "object", "properties": status } } });

@@ -94,7 +94,7 @@ fn a_restart_of_the_api_server_and_a_right_taken_away_write_nothing_wrong() {
     until("the missing right is named", || mentions(&pod, r#"cannot list resource "servicesets""#) > 0);
     assert!(pod.answers("/readyz") && pod.metric("statline_synced", "") == 0.0);
     plane.api.set_status(&service_set("c00", "", "dns ingress"));
-    plane.kubectl("delete -n default serviceset c19-own");
+    plane.kubectl("delete -n default serviceset c19");
     plane.api.create(&service_set("c19", "", "dns ingress"));
     let rules = plane.api.get(ROLE)["rules"].to_string().replace("nothing", "servicesets");
     plane.api.patch(ROLE, &json!({"rules": yaml(&rules)}));
@@ -127,7 +127,7 @@ fn an_expired_watch_is_listed_anew_and_what_was_deleted_meanwhile_is_forgotten()
         pod.signal("STOP");
         plane.stop_server();
         plane.start_server();
-        plane.api.delete(&format!("{SERVICE_SETS}/c{round:02}-own"));
+        plane.api.delete(&format!("{SERVICE_SETS}/c{round:02}"));
         plane.stop_server();
         plane.start_server();
         until("ServiceSets can be watched", || {
