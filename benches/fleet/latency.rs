@@ -6,7 +6,7 @@ use harness::{fixtures, until};
 use serde_json::{Value, json};
 
 use crate::{
-    model,
+    model::{self, State},
     probes::{await_count, bar, paced, percentile, seconds},
     report,
     rig::{Rig, stop},
@@ -33,10 +33,11 @@ pub fn change_to_cell(rig: &mut Rig) {
     for turn in bar("changes and bare writes", 2 * CHANGES).wrap_iter(paced(40, 2 * CHANGES)) {
         if turn % 2 == 0 {
             let member = &mut rig.members[turn / 2 % clusters];
-            member.states[0][0] = if member.states[0][0] == "Deployed" { "Provisioning" } else { "Deployed" };
-            let set = member.service_set(0);
+            member.states[0] =
+                if member.states[0] == State::Provisioned { State::Provisioning } else { State::Provisioned };
+            let summary = member.summary(0);
             changes.push(((member.name.clone(), member.row(rig.extra)), Instant::now()));
-            rig.plane.api.set_status(&set);
+            rig.plane.api.set_status(&summary);
         } else {
             let path = format!("{}/status", rig.path((turn / 2 + clusters / 2) % clusters));
             bare.push(seconds(|| drop(rig.bare.patch(&path, &json!({ "status": { "observedGeneration": turn } })))));

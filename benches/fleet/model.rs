@@ -6,27 +6,71 @@ use serde_json::{Value, json};
 /// Each source of three services: the cluster's own list, and two MultiClusterServices that match every cluster.
 pub const SOURCES: [&str; 3] = ["", "security", "observability"];
 pub const GROUPS: usize = 200;
+/// A cluster is as the one so many before it, but for its name and its group.
+pub const VARIANTS: usize = 10;
+/// Says which region an object would be in. Each variant has one.
+pub const REGION_LABEL: &str = "region";
 const NODES: u32 = 5;
+
+/// How the services of one source stand on one cluster.
+#[derive(Clone, Copy, PartialEq)]
+pub enum State {
+    Provisioned,
+    /// Sveltos is at work on all three.
+    Provisioning,
+    /// The last of the three has failed.
+    Failed,
+}
 
 #[derive(Clone)]
 pub struct Member {
     pub name: String,
-    group: usize,
-    pub states: [[&'static str; 3]; 3],
+    pub group: String,
+    pub region: String,
+    pub is_regional: bool,
+    pub states: [State; 3],
     pub ready_nodes: u32,
     pub paused: bool,
 }
 
 impl Member {
     pub fn new(index: usize) -> Self {
-        let mut states = [["Deployed"; 3]; 3];
-        states[2][2] = if index % 10 == 9 { "Provisioning" } else { "Deployed" };
-        Self { name: format!("cluster-{index:05}"), group: index % GROUPS, states, ready_nodes: NODES, paused: false }
+        let variant = index % VARIANTS;
+        let last = if variant == VARIANTS - 1 { State::Provisioning } else { State::Provisioned };
+        Self {
+            name: format!("cluster-{index:05}"),
+            group: group(index % GROUPS),
+            region: format!("region-{variant}"),
+            is_regional: false,
+            states: [State::Provisioned, State::Provisioned, last],
+            ready_nodes: NODES,
+            paused: false,
+        }
     }
 
-    pub fn deployment(&self) -> Value {
+    /// Those that are always in the management cluster.
+    pub fn managed_objects(&self) -> Vec<Value> {
+        let mut objects = vec![self.deployment(), self.helm_release()];
+        objects.extend((0..3).map(|source| self.service_set(source)));
+        objects
+    }
+
+    /// Those of Cluster API and Sveltos, which a regional cluster has in its region.
+    pub fn hosted_objects(&self) -> Vec<Value> {
+        let sets = [0, 1, 2].map(|source| self.service_set(source));
+        let mut objects = vec![self.cluster(), fixtures::cluster_configuration(&sets)];
+        for (source, set) in sets.iter().enumerate() {
+            objects.extend([fixtures::profile(set), self.summary(source)]);
+        }
+        for object in &mut objects {
+            object["metadata"]["labels"][REGION_LABEL] = json!(self.region);
+        }
+        objects
+    }
+
+    fn deployment(&self) -> Value {
         let mut object = with_values(fixtures::deployment(&self.name, &names(0).join(" ")), "/spec/serviceSpec");
-        object["metadata"]["labels"]["group"] = json!(format!("g{}", self.group));
+        object["metadata"]["labels"]["group"] = json!(self.group);
         object["spec"]["config"] = (0..20).map(|n| (format!("setting{n:02}"), format!("{:.<36}", self.name))).collect();
         object["status"] = self.status("");
         object
@@ -36,12 +80,32 @@ impl Member {
     pub fn status(&self, note: &str) -> Value {
         let mut changes = vec![condition("Ready", "True", "Succeeded", note)];
         changes.extend(self.paused.then(|| condition("Paused", "True", "Paused", "")));
-        fixtures::status(&changes)
+        let mut status = fixtures::status(&changes);
+        if self.is_regional {
+            status["region"] = json!(self.region);
+        }
+        status
     }
 
     pub fn service_set(&self, source: usize) -> Value {
-        let states = names(source).into_iter().zip(self.states[source]).map(|(name, state)| format!("{name}={state}"));
-        with_values(fixtures::service_set(&self.name, SOURCES[source], &Vec::from_iter(states).join(" ")), "/spec")
+        let [first, second, last] = names(source);
+        let states = match self.states[source] {
+            State::Provisioned => format!("{first} {second} {last}"),
+            State::Provisioning => format!("{first}=Provisioning {second}=Provisioning {last}=Provisioning"),
+            State::Failed => format!("{first} {second} {last}=Failed"),
+        };
+        let mut set = with_values(fixtures::service_set(&self.name, SOURCES[source], &states), "/spec");
+        set["spec"]["provider"]["name"] = json!("ksm-projectsveltos");
+        set
+    }
+
+    pub fn summary(&self, source: usize) -> Value {
+        let state = match self.states[source] {
+            State::Provisioned => "Provisioned",
+            State::Provisioning => "Provisioning",
+            State::Failed => "Failed",
+        };
+        fixtures::cluster_summary(&self.service_set(source), state)
     }
 
     pub fn cluster(&self) -> Value {
@@ -49,7 +113,7 @@ impl Member {
     }
 
     /// kcm copies the config into it.
-    pub fn helm_release(&self) -> Value {
+    fn helm_release(&self) -> Value {
         let mut release = fixtures::helm_release(&self.name);
         release["spec"]["values"] = self.deployment()["spec"]["config"].take();
         release
@@ -57,14 +121,17 @@ impl Member {
 
     /// STATUS, SERVICES and NODES, if `extra` more services are wanted that no ServiceSet has.
     pub fn row(&self, extra: usize) -> String {
-        let count = |wanted: &str| self.states.as_flattened().iter().filter(|state| **state == wanted).count();
-        let (ready, total) = (count("Deployed"), 9 + extra);
-        let word = match () {
-            () if self.paused => "Paused",
-            () if self.ready_nodes < NODES || count("Failed") > 0 => "Degraded",
-            // The benchmark gives statline a timeout that no run reaches.
-            () if ready < total => "Deploying",
-            () => "Ready",
+        let count = |wanted: State| self.states.iter().filter(|state| **state == wanted).count();
+        let (ready, total) = (3 * count(State::Provisioned) + 2 * count(State::Failed), 9 + extra);
+        // The benchmark gives statline a timeout that no run reaches.
+        let word = if self.ready_nodes < NODES || count(State::Failed) > 0 {
+            "Degraded"
+        } else if self.paused {
+            "Paused"
+        } else if ready < total {
+            "Deploying"
+        } else {
+            "Ready"
         };
         format!("{word} {ready}/{total} {}/{NODES}", self.ready_nodes)
     }
@@ -75,7 +142,11 @@ pub fn shown(object: &Value) -> String {
     ["shortStatus", "servicesRatio", "nodesRatio"].map(|name| object["status"][name].as_str().unwrap_or("-")).join(" ")
 }
 
-pub fn names(source: usize) -> [String; 3] {
+pub fn group(number: usize) -> String {
+    format!("group-{number:03}")
+}
+
+fn names(source: usize) -> [String; 3] {
     [0, 1, 2].map(|n| format!("service-{source}-{n}"))
 }
 

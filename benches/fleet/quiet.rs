@@ -1,6 +1,5 @@
 //! The writes and the work that statline must not cause.
 
-use harness::fixtures;
 use serde_json::json;
 
 use crate::{
@@ -34,21 +33,20 @@ pub fn multi_cluster_services(rig: &mut Rig) {
     });
     report("a service more for all", format!("{writes} writes"));
 
-    // New values are trimmed away at once. A new selector makes statline look at every cluster again.
-    spec["serviceSpec"]["services"][0]["values"] = json!("replicaCount: 4");
+    // A new selector makes statline look at every cluster again.
     spec["clusterSelector"]["matchExpressions"] = json!([{ "key": "group", "operator": "Exists" }]);
     report("an edit to no cell", format!("{} writes", rig.patches_after(|| rig.edit_multi_cluster_service(&spec))));
 
     // Each wants services that are wanted anyway. One in ten matches every cluster, and the others one group.
-    let many = Vec::from_iter((0..GROUPS).map(|n| {
-        let labels =
-            if n % 10 == 0 { json!({ "env": "prod" }) } else { json!({ "env": "prod", "group": format!("g{n}") }) };
-        fixtures::multi_cluster_service(
-            &format!("many-{n}"),
-            &json!({ "matchLabels": labels }),
-            &model::names(1).join(" "),
-        )
-    }));
+    let mut many = Vec::new();
+    for n in 0..GROUPS {
+        let mut object = model::multi_cluster_service(1, 0);
+        object["metadata"]["name"] = json!(format!("many-{n}"));
+        if n % 10 != 0 {
+            object["spec"]["clusterSelector"]["matchLabels"]["group"] = json!(model::group(n));
+        }
+        many.push(object);
+    }
     for (half, name) in many.chunks(GROUPS / 2).zip(["first", "second"]) {
         let cpu = cpu_seconds(&pod);
         let writes = rig.patches_after(|| half.iter().for_each(|object| rig.plane.api.create(object)));

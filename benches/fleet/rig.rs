@@ -4,12 +4,14 @@ use harness::{Api, Plane, Pod, Release, fixtures, owner, repository, sum_series,
 use serde_json::{Value, json};
 
 use crate::{
+    load,
     model::{self, Member},
-    probes::{await_count, for_each},
+    probes::await_count,
 };
 
+pub const BINARY: &str = env!("CARGO_BIN_EXE_statline");
 /// kubectl's page size.
-const PAGE: usize = 500;
+pub const PAGE: usize = 500;
 
 pub struct Rig {
     pub plane: Plane,
@@ -22,28 +24,20 @@ pub struct Rig {
 }
 
 impl Rig {
-    pub fn build(clusters: usize) -> Self {
-        let plane = Plane::start_with(env!("CARGO_BIN_EXE_statline"), &[]);
-        if std::env::var_os("STATLINE_UPSTREAM").is_some() {
-            ["k0rdent-v1.11.4", "cluster-api"].iter().for_each(|folder| plane.apply_crds(&upstream(folder)));
-            plane.apply_crds(&upstream("others/helmreleases.yaml"));
-        } else {
-            plane.apply_crds(&repository("crds/standalone"));
-            plane.statline("restore").expect("the overlay comes off");
-            plane.api.create(&fixtures::open_crd("HelmRelease", "helm.toolkit.fluxcd.io/v2"));
-            plane.await_crds();
-        }
+    /// With every object in the one cluster.
+    pub fn local(clusters: usize) -> Self {
+        let members: Vec<Member> = (0..clusters).map(Member::new).collect();
+        let plane = plane_with_crds();
+        load::fleet(&plane, &members, |member| [member.managed_objects(), member.hosted_objects()].concat());
+        Self::install(plane, members, &[])
+    }
+
+    /// `regions` are the chart's value.
+    pub fn install(plane: Plane, members: Vec<Member>, regions: &[Value]) -> Self {
         plane.api.create(&model::large_crd());
         (1..3).for_each(|source| plane.api.create(&model::multi_cluster_service(source, 0)));
-        let members: Vec<Member> = (0..clusters).map(Member::new).collect();
-        for_each("creating the fleet", clusters, |index| {
-            let member = &members[index];
-            let sets = (0..3).map(|source| member.service_set(source));
-            sets.chain([member.cluster(), member.helm_release(), member.deployment()])
-                .for_each(|object| plane.api.create(&object));
-        });
-        let values = json!({ "k0rdent": { "provisioningTimeout": "24h" }, "admission": { "gracePeriod": "0s" } });
-        let release = plane.install(&values);
+        let k0rdent = json!({ "provisioningTimeout": "24h", "regions": regions });
+        let release = plane.install(&json!({ "k0rdent": k0rdent, "admission": { "gracePeriod": "0s" } }));
         let bare = Api::new(&plane.url(), &plane.token(&release.name, &release.name));
         Self { plane, release, bare, members, extra: 0 }
     }
@@ -129,6 +123,28 @@ impl Rig {
         });
         shown.iter().zip(&self.members).filter(|(shown, member)| **shown == member.row(self.extra)).count()
     }
+}
+
+/// It has every kind that statline reads.
+pub fn plane_with_crds() -> Plane {
+    let plane = Plane::start_with(BINARY, &[]);
+    if std::env::var_os("STATLINE_UPSTREAM").is_some() {
+        ["k0rdent-v1.11.4", "cluster-api"].iter().for_each(|folder| plane.apply_crds(&upstream(folder)));
+        plane.apply_crds(&upstream("others/helmreleases.yaml"));
+    } else {
+        plane.apply_crds(&repository("crds/standalone"));
+        plane.statline("restore").expect("the overlay comes off");
+        plane.api.create(&fixtures::open_crd("HelmRelease", "helm.toolkit.fluxcd.io/v2"));
+    }
+    fixtures::sveltos_crds().iter().for_each(|crd| plane.api.create(crd));
+    plane.api.create(&fixtures::open_crd("SveltosCluster", "lib.projectsveltos.io/v1beta1"));
+    for (kind, group) in [("Region", "k0rdent.mirantis.com"), ("ClusterProfile", "config.projectsveltos.io")] {
+        let mut crd = fixtures::open_crd(kind, &format!("{group}/v1beta1"));
+        crd["spec"]["scope"] = json!("Cluster");
+        plane.api.create(&crd);
+    }
+    plane.await_crds();
+    plane
 }
 
 /// Stops a replica cleanly, so that the next need not wait for its Lease.

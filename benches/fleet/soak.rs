@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::{
-    model,
+    model::{self, State},
     probes::{await_count, bar, mebibytes, paced},
     report,
     rig::{Rig, stop},
@@ -47,14 +47,18 @@ fn change_something(rig: &mut Rig, random: &mut Rng, turn: usize) {
         }
         1..1000 => {
             let source = random.usize(..3);
-            let state = *["Failed", "Provisioning", "Pending"].get(random.usize(..20)).unwrap_or(&"Deployed");
-            member.states[source][random.usize(..3)] = state;
-            let set = member.service_set(source);
-            if random.usize(..10) == 0 {
-                rig.plane.api.delete(&harness::path(&set));
-                rig.plane.api.create(&set);
-            } else {
-                rig.plane.api.set_status(&set);
+            member.states[source] = match random.usize(..20) {
+                0 => State::Failed,
+                1 | 2 => State::Provisioning,
+                _ => State::Provisioned,
+            };
+            for object in [member.summary(source), member.service_set(source)] {
+                if random.usize(..10) == 0 {
+                    rig.plane.api.delete(&harness::path(&object));
+                    rig.plane.api.create(&object);
+                } else {
+                    rig.plane.api.set_status(&object);
+                }
             }
         }
         1000..1300 => {

@@ -1,5 +1,6 @@
 //! A cold start against the floor, and what it takes in memory and CPU time.
 
+use harness::Pod;
 use serde_json::json;
 
 use crate::{
@@ -9,7 +10,13 @@ use crate::{
 };
 
 const WRITES: &str = r#"target="clusterdeployments.k0rdent.mirantis.com",of="status""#;
-const LISTS: [&str; 7] = [
+const LISTS: [&str; 13] = [
+    "config.projectsveltos.io/v1beta1/clustersummaries",
+    "config.projectsveltos.io/v1beta1/clusterconfigurations",
+    "config.projectsveltos.io/v1beta1/profiles",
+    "config.projectsveltos.io/v1beta1/clusterprofiles",
+    "lib.projectsveltos.io/v1beta1/sveltosclusters",
+    "k0rdent.mirantis.com/v1beta1/regions",
     "helm.toolkit.fluxcd.io/v2/helmreleases",
     "k0rdent.mirantis.com/v1beta1/clusterdeployments",
     "k0rdent.mirantis.com/v1beta1/servicesets",
@@ -19,47 +26,60 @@ const LISTS: [&str; 7] = [
     "cluster.x-k8s.io/v1beta2/machinedeployments",
 ];
 
-pub fn cold_start(rig: &mut Rig, rounds: u32) {
-    let (first_install, _, first_peak) = fill_the_table(rig);
-    let (mut floors, mut starts, mut cpu, mut peaks) = (Vec::new(), Vec::new(), Vec::new(), vec![first_peak]);
+/// A start in which every row is wrong.
+pub struct Start {
+    /// From starting the process until every row is right.
+    pub seconds: f64,
+    cpu_seconds: f64,
+    pub peak_mebibytes: f64,
+}
+
+/// Gives the process too, which is still running.
+pub fn fill_the_table(rig: &Rig) -> (Start, Pod) {
+    let (clusters, started) = (rig.members.len(), std::time::Instant::now());
+    let pod = rig.release.pod(&rig.plane);
+    await_count("cold start", clusters, || pod.metric("statline_writes_total", WRITES) as usize);
+    let start = Start {
+        seconds: started.elapsed().as_secs_f64(),
+        cpu_seconds: cpu_seconds(&pod),
+        peak_mebibytes: mebibytes(&pod, "VmHWM"),
+    };
+    assert_eq!(rig.right_rows(), clusters, "rows are wrong after one write each");
+    (start, pod)
+}
+
+/// `pod` has made the `first` start, and now has to list everything again.
+pub fn memory(rig: &mut Rig, first: &Start, pod: &Pod) {
+    report("peak memory", format!("{:.1} MiB in the first install", first.peak_mebibytes));
+    rig.plane.kill_server();
+    await_count("losing the watches", 1, || usize::from(pod.metric("statline_synced", "") == 0.0));
+    rig.plane.start_server();
+    rig.await_synced(pod);
+    report("peak memory", format!("{:.1} MiB with a relist", mebibytes(pod, "VmHWM")));
+}
+
+pub fn cold_start(rig: &Rig, first: &Start, rounds: u32) {
+    let (mut floors, mut starts, mut cpu, mut peaks) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for _ in 0..rounds {
         floors.push(seconds(|| floor(rig)));
-        let (took, cpu_time, peak) = fill_the_table(rig);
-        starts.push(took);
-        cpu.push(cpu_time * 1000.0 / rig.members.len() as f64);
-        peaks.push(peak);
+        let (start, pod) = fill_the_table(rig);
+        stop(pod);
+        starts.push(start.seconds);
+        cpu.push(start.cpu_seconds * 1000.0 / rig.members.len() as f64);
+        peaks.push(start.peak_mebibytes);
     }
     let [floor, start] = [&floors, &starts].map(|samples| percentile(samples, 50));
     report("floor", format!("{floor:.1} s, the median of {floors:.1?}"));
     report("cold start", format!("{start:.1} s, the median of {starts:.1?}: {:.2} of the floor", start / floor));
     report(
         "first install",
-        format!("{first_install:.1} s with the overlay: {:.2} of the floor", first_install / floor),
+        format!("{:.1} s with the overlay: {:.2} of the floor", first.seconds, first.seconds / floor),
     );
     report("CPU time", format!("{:.2} ms a cluster", percentile(&cpu, 50)));
-
-    let pod = rig.start();
-    rig.plane.kill_server();
-    await_count("losing the watches", 1, || usize::from(pod.metric("statline_synced", "") == 0.0));
-    rig.plane.start_server();
-    rig.await_synced(&pod);
-    let (cold, relisted) = (percentile(&peaks, 100), mebibytes(&pod, "VmHWM"));
-    report("peak memory", format!("{cold:.1} MiB in a cold start, {relisted:.1} MiB with a relist"));
-    stop(pod);
+    report("peak memory", format!("{:.1} MiB in a cold start", percentile(&peaks, 100)));
 }
 
-/// The seconds from starting the process until every row is right, its CPU seconds, and its peak memory.
-fn fill_the_table(rig: &Rig) -> (f64, f64, f64) {
-    let (clusters, started) = (rig.members.len(), std::time::Instant::now());
-    let pod = rig.release.pod(&rig.plane);
-    await_count("cold start", clusters, || pod.metric("statline_writes_total", WRITES) as usize);
-    let figures = (started.elapsed().as_secs_f64(), cpu_seconds(&pod), mebibytes(&pod, "VmHWM"));
-    stop(pod);
-    assert_eq!(rig.right_rows(), clusters, "rows are wrong after one write each");
-    figures
-}
-
-/// The same lists, side by side, and one status write for each cluster. It leaves every row wrong for the next round.
+/// The same lists, and one status write for each cluster. It leaves every row wrong for the next round.
 fn floor(rig: &Rig) {
     list_all(rig);
     let patch = json!({ "status": {
@@ -73,28 +93,11 @@ fn floor(rig: &Rig) {
     });
 }
 
-fn list_all(rig: &Rig) {
+/// The kinds that statline reads, side by side.
+pub fn list_all(rig: &Rig) {
     std::thread::scope(|scope| {
         for list in LISTS {
             scope.spawn(move || rig.list(&format!("/apis/{list}"), |_| {}));
         }
     });
-}
-
-/// `statline why -A` against the bare lists of what it reads.
-pub fn triage(rig: &Rig, rounds: u32) {
-    let ready = rig.members.iter().filter(|member| member.row(rig.extra).starts_with("Ready")).count();
-    let (mut lists, mut triages) = (Vec::new(), Vec::new());
-    for _ in 0..rounds {
-        lists.push(seconds(|| list_all(rig)));
-        triages.push(seconds(|| {
-            let printed = rig.plane.statline("why -A").expect("the triage succeeds");
-            assert!(
-                printed.starts_with(&format!("ClusterDeployment: {ready}/{} Ready", rig.members.len())),
-                "{printed}"
-            );
-        }));
-    }
-    let [list, triage] = [&lists, &triages].map(|samples| percentile(samples, 50));
-    report("why -A", format!("{triage:.2} s: {:.2} of the {list:.2} s that the lists take", triage / list));
 }

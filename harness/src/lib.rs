@@ -7,6 +7,7 @@ mod api;
 pub mod chaos;
 pub mod crowd;
 pub mod fixtures;
+mod label_relay;
 mod link;
 pub mod owner;
 mod plane;
@@ -25,6 +26,7 @@ use std::{
 
 pub use self::{
     api::{Api, Reply, Watch, collection, path},
+    label_relay::LabelRelay,
     link::Link,
     plane::Plane,
     pod::{Pod, sum_series},

@@ -147,6 +147,11 @@ impl Plane {
         format!("https://{}.254:6443", self.subnet)
     }
 
+    /// The JSON gateway of its etcd.
+    pub fn etcd(&self) -> Api {
+        Api::new(&format!("http://{}.254:2379", self.subnet), "")
+    }
+
     pub fn kubeconfig_for(&self, name: &str, token: &str) -> PathBuf {
         let cluster = json!({ "server": self.url(), "certificate-authority": self.file("certs/apiserver.crt"), "tls-server-name": "kubernetes" });
         let config = json!({

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{self, BufRead, BufReader, Write},
     net::{TcpListener, TcpStream},
     sync::{Arc, Mutex},
     time::{Duration, Instant},
@@ -91,7 +91,7 @@ impl Throttle {
 
 /// One request a connection, so that the end of the connection can be the end of a watch.
 fn answer(mut client: TcpStream, server: &Api, pages: &Mutex<Pages>, refusal: Refusal) -> io::Result<()> {
-    let request = read_request(&client)?;
+    let request = read_request(&mut BufReader::new(&client))?;
     if refuses(&request, pages, refusal) {
         if refusal == Refusal::Expired {
             return write!(client, "HTTP/1.1 410 Gone\r\nConnection: close\r\n\r\nThe continue token is too old.");
@@ -119,10 +119,9 @@ fn refuses(request: &Request<Vec<u8>>, pages: &Mutex<Pages>, refusal: Refusal) -
     is_refused
 }
 
-fn read_request(client: &TcpStream) -> io::Result<Request<Vec<u8>>> {
-    let mut reader = BufReader::new(client);
-    let mut lines = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-    let first = lines.next().unwrap_or_default();
+pub(crate) fn read_request(reader: &mut impl BufRead) -> io::Result<Request<Vec<u8>>> {
+    let mut lines = (&mut *reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+    let first = lines.next().ok_or(io::ErrorKind::UnexpectedEof)?;
     let mut words = first.split(' ');
     let mut request = Request::builder().method(words.next().unwrap_or_default()).uri(words.next().unwrap_or_default());
     let mut length = 0;
