@@ -11,6 +11,7 @@ use super::{
     reasons::{Clock, Reason},
     region,
     services::{self, Services, Site, Whose},
+    times::{MOMENT, ONE_EVENT, SUMMARY_LAG, latest},
 };
 use crate::{
     api::meta::Key,
@@ -38,13 +39,6 @@ const WAITS: [&str; 3] = ["Progressing", "SourceNotReady", "DependencyNotReady"]
 /// kcm stopped updating these when ServiceSets came, and never removes them.
 const RETIRED: [&str; 4] =
     ["SveltosProfileReady", "SveltosClusterReady", "FetchServicesStatusSuccess", "ServicesReferencesValidation"];
-
-/// How long one controller takes to answer another.
-pub const MOMENT: SignedDuration = SignedDuration::from_secs(10);
-/// How long the summary may lag the Cluster.
-pub const SUMMARY_LAG: SignedDuration = SignedDuration::from_mins(1);
-/// Times that are closer than this belong to one event.
-pub const ONE_EVENT: SignedDuration = SignedDuration::from_mins(2);
 
 pub struct Facts<'a> {
     pub cd: &'a ClusterDeployment,
@@ -130,10 +124,12 @@ impl<'a> Facts<'a> {
         self.release.and_then(|release| release.ready.as_ref()).into_iter().chain(&self.cd.release)
     }
 
-    fn helm_turned(&self) -> Option<Time> {
+    /// When Helm last began or ended some work.
+    fn helm_transition(&self) -> Option<Time> {
         self.helm().filter_map(|condition| condition.since).max()
     }
 
+    /// When the last Helm upgrade ended.
     pub fn upgraded(&self) -> Option<Time> {
         let upgrades = self.helm().filter(|ready| ready.is_true() && ready.reason() != "InstallSucceeded");
         upgrades.filter_map(|ready| ready.since).max()
@@ -146,7 +142,7 @@ impl<'a> Facts<'a> {
         if has_other_evidence || self.can_read(Kind::SveltosCluster) || !helm_is_ready {
             return None;
         }
-        match self.helm_turned() {
+        match self.helm_transition() {
             Some(installed) if !self.cd.looks_adopted => Some(installed + SUMMARY_LAG),
             _ => Some(self.clock.now),
         }
@@ -251,10 +247,12 @@ impl<'a> Facts<'a> {
     }
 
     pub fn start_progress(&self) -> Option<Time> {
-        let of_cluster =
-            self.cluster.and_then(|cluster| cluster.created.max(cluster.advanced).max(self.turned(cluster)));
-        let of_sveltos = self.sveltos.and_then(|sveltos| sveltos.created);
-        self.cd.created.max(self.cd.set_up).max(self.helm_turned()).max(of_cluster).max(of_sveltos)
+        let mut times = vec![self.cd.created, self.cd.set_up, self.helm_transition(), self.change_transition()];
+        if let Some(cluster) = self.cluster {
+            times.extend([cluster.created, cluster.advanced]);
+        }
+        times.extend(self.sveltos.map(|sveltos| sveltos.created));
+        latest(times)
     }
 
     /// What k0rdent or Flux says that it waits for.
@@ -275,63 +273,83 @@ impl<'a> Facts<'a> {
     }
 
     /// When a rollout or scaling last began or ended. To replace an unhealthy machine, again and again, is neither.
-    pub fn turned(&self, cluster: &Cluster) -> Option<Time> {
-        let remediated =
-            cluster.remediated.filter(|at| cluster.created.is_none_or(|created| *at > created + ONE_EVENT));
-        cluster.turned.filter(|turned| remediated.is_none_or(|remediated| *turned > remediated + ONE_EVENT))
+    pub fn change_transition(&self) -> Option<Time> {
+        let cluster = self.cluster?;
+        let transition = cluster.change_transition?;
+        let Some(remediated) = cluster.remediated else { return Some(transition) };
+        // The condition first appears when the Cluster does, and that is no remediation.
+        let is_remediation = cluster.created.is_none_or(|created| remediated > created + ONE_EVENT);
+        if is_remediation && transition <= remediated + ONE_EVENT { None } else { Some(transition) }
     }
 
     pub fn machine_change(&self) -> Option<&'a Condition> {
         self.cluster?.change.as_ref()
     }
 
+    /// The last sign of a change that explains why machines are missing.
     pub fn machine_progress(&self) -> Option<Time> {
-        let memory = self.clock.memory;
-        let was_changing = memory.is_some_and(|memory| memory.reason == Reason::NodesChanging);
-        let mut turned = match self.cluster {
-            Some(cluster) => self.turned(cluster),
-            // Of a rollout in a region that is out of sight, only the summary's going back and forth shows here.
-            None if was_changing => self.summary.and_then(|summary| summary.since),
-            None => None,
-        };
-        // A change that was over when the cells last settled does not explain a later fault.
-        let is_over = memory.is_some_and(|memory| {
-            !matches!(memory.word, Word::Updating | Word::Paused) && turned <= Some(memory.since)
-        });
-        if is_over && self.machine_change().is_none() && !self.is_within(ONE_EVENT, turned) {
-            turned = None;
-        }
+        latest([self.upgraded(), self.current_transition(), self.unannounced_change(), self.resumed()])
+    }
 
-        // Pools and hosted control planes have no conditions for a change, and others have them a moment late.
+    fn were_nodes_changing(&self) -> bool {
+        self.clock.memory.is_some_and(|memory| memory.reason == Reason::NodesChanging)
+    }
+
+    /// The last transition of a change, unless that was over when the cells last settled.
+    fn current_transition(&self) -> Option<Time> {
+        let transition = match self.cluster {
+            Some(_) => self.change_transition()?,
+            // Of a rollout in a region that is out of sight, only the summary's going back and forth shows here.
+            None if self.were_nodes_changing() => self.summary?.since?,
+            None => return None,
+        };
+        let has_settled_since = self
+            .clock
+            .memory
+            .is_some_and(|memory| !matches!(memory.word, Word::Updating | Word::Paused) && transition <= memory.since);
+        let is_under_way = self.machine_change().is_some() || self.is_within(ONE_EVENT, Some(transition));
+        if has_settled_since && !is_under_way { None } else { Some(transition) }
+    }
+
+    /// When a change began that only the counters show. Pools and hosted control planes have no conditions for one, and
+    /// others have them a moment late.
+    fn unannounced_change(&self) -> Option<Time> {
         let desired = self.nodes.total().map(|(_, desired)| desired);
         let is_resized = self.desired_before.zip(desired).is_some_and(|(was, is)| was != is);
-        let mut began = None;
-        if self.machine_change().is_none() && (was_changing || is_resized || self.nodes.lacks_machines) {
-            let faults =
-                [Reason::NodesNotReady, Reason::ClusterUnavailable, Reason::RolloutStuck, Reason::ClusterUnreachable];
-            began = self.clock.start_of(Word::Updating, &faults, None);
+        let is_changing = is_resized || self.nodes.lacks_machines || self.were_nodes_changing();
+        if !is_changing || self.machine_change().is_some() {
+            return None;
         }
-        // A change that a pause held up goes on when that ends.
-        let resumed = self.cluster.filter(|cluster| cluster.change.is_some() && !cluster.paused);
-        self.upgraded().max(turned).max(began).max(resumed.and_then(|cluster| cluster.pause_turned))
+        let faults =
+            [Reason::NodesNotReady, Reason::ClusterUnavailable, Reason::RolloutStuck, Reason::ClusterUnreachable];
+        self.clock.start_of(Word::Updating, &faults, None)
+    }
+
+    /// When a change went on that a pause had held up.
+    fn resumed(&self) -> Option<Time> {
+        let cluster = self.cluster?;
+        if cluster.change.is_some() && !cluster.paused { cluster.pause_transition } else { None }
     }
 
     /// Until when the last Helm upgrade may still be on its way through Cluster API, although all is up.
     pub fn settles_at(&self) -> Option<Time> {
         let upgraded = self.upgraded()?;
-        let turned =
-            self.cluster.and_then(|cluster| cluster.turned).max(self.summary.and_then(|summary| summary.since));
-        let updating_since =
-            self.clock.memory.filter(|memory| memory.word == Word::Updating).map(|memory| memory.since);
+        let reaction = latest([
+            self.cluster.and_then(|cluster| cluster.change_transition),
+            self.summary.and_then(|summary| summary.since),
+        ]);
         // Helm 3 does not wait until Cluster API has seen what it changed.
-        let is_unseen = updating_since.is_some_and(|since| turned < Some(since));
+        let is_unseen = self.clock.memory.is_some_and(|memory| {
+            memory.word == Word::Updating && reaction.is_none_or(|reaction| reaction < memory.since)
+        });
         let wait = match self.cluster {
             _ if self.nodes.is_unsettled => self.clock.timeout,
             Some(_) if is_unseen => MOMENT,
             None if is_unseen && self.summary.is_some() => SUMMARY_LAG,
             _ => return None,
         };
-        Some(upgraded + wait).filter(|end| self.clock.now < *end)
+        let end = upgraded + wait;
+        if self.clock.now < end { Some(end) } else { None }
     }
 
     /// From when the services' reports count as old. They are not collected for some seconds of a healthy start too.
@@ -347,15 +365,18 @@ impl<'a> Facts<'a> {
 
     /// When the cluster itself last came right, before which no service could.
     pub fn up_since(&self) -> Option<Time> {
-        let of_machines =
-            self.summary.into_iter().chain(self.available()).filter_map(|condition| condition.since).max();
-        of_machines.max(self.sveltos.and_then(|sveltos| sveltos.created)).max(self.cd.created)
+        latest([
+            self.cd.created,
+            self.summary.and_then(|summary| summary.since),
+            self.available().and_then(|available| available.since),
+            self.sveltos.and_then(|sveltos| sveltos.created),
+        ])
     }
 
     /// The last time at which something came right.
-    pub fn last_good_news(&self) -> Option<Time> {
-        let of_services = self.services.as_ref().and_then(|services| services.last_good_news(Whose::Cluster));
-        self.up_since().max(self.cd.set_up).max(self.helm_turned()).max(of_services)
+    pub fn ready_since(&self) -> Option<Time> {
+        let of_services = self.services.as_ref().and_then(|services| services.ready_since(Whose::Cluster));
+        latest([self.up_since(), self.cd.set_up, self.helm_transition(), of_services])
     }
 }
 

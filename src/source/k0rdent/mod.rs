@@ -39,6 +39,7 @@ pub mod stand_ins;
 mod store;
 #[cfg(test)]
 mod tests;
+mod times;
 mod view;
 
 use std::sync::Arc;

@@ -45,7 +45,7 @@ pub fn count<'a>(key: &Key, cluster: &Cluster, host: &'a Host) -> Nodes<'a> {
     for (_, group) in pools.iter().chain(deployments) {
         // The Cluster's own counters follow these a moment later.
         let Counters { ready_replicas, desired_replicas, up_to_date_replicas, .. } = group.counters;
-        let is_short = |count: Option<i32>| count.is_some() && count < desired_replicas;
+        let is_short = |count: Option<i32>| count.zip(desired_replicas).is_some_and(|(count, desired)| count < desired);
         nodes.is_unsettled |= group.behind || is_short(ready_replicas) || is_short(up_to_date_replicas);
     }
     for (role, counters) in counted {

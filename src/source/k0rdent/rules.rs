@@ -15,6 +15,7 @@ use super::{
     region,
     services::{Services, Whose},
     stage::{self, Stage},
+    times::latest,
 };
 use crate::source::{
     explanation::Cause,
@@ -113,7 +114,7 @@ fn pause(facts: &Facts) -> Option<Verdict> {
         return Some(Verdict::new(Word::Paused, Reason::Paused).since(paused.since));
     }
     if facts.fleet.is_paused(facts.cd) {
-        let since = facts.cluster.and_then(|cluster| cluster.pause_turned);
+        let since = facts.cluster.and_then(|cluster| cluster.pause_transition);
         return Some(Verdict::new(Word::Paused, Reason::ClusterPaused).since(since));
     }
     if facts.release.is_some_and(|release| release.suspended) {
@@ -175,7 +176,7 @@ fn start(facts: &Facts, word: Word, reason: Reason) -> Verdict {
         } else {
             (Word::Failed, Reason::StartTimedOut)
         },
-        last_progress: progress.max(began),
+        last_progress: latest([progress, began]),
         causes: facts.start_waits(),
     };
     let verdict = Verdict::of(work, clock);
@@ -216,7 +217,7 @@ fn spec_change(facts: &Facts) -> Option<Verdict> {
         under_way: (Word::Updating, Reason::SpecChanging),
         given_up: (Word::Degraded, Reason::UpdateStuck),
         // Helm may be waiting for the machines.
-        last_progress: began.max(facts.cluster.and_then(|cluster| facts.turned(cluster))),
+        last_progress: latest([began, facts.change_transition()]),
         causes: facts.obstacle().into_iter().chain(causes).collect(),
     };
     Some(Verdict::of(work, clock))
@@ -284,13 +285,13 @@ fn deployment_of_services(facts: &Facts, services: &Services) -> Verdict {
     let (cd, clock) = (facts.cd, &facts.clock);
     let own_spec_since = if cd.generation == Some(1) { cd.created } else { None };
     let guess = services.waiting_since(Whose::Cluster, own_spec_since).unwrap_or(clock.now);
-    let began = clock.start_of(Word::Deploying, &[Reason::ServiceStuck], Some(guess).max(facts.up_since()));
+    let began = clock.start_of(Word::Deploying, &[Reason::ServiceStuck], latest([Some(guess), facts.up_since()]));
     let mut causes = services.waits(Whose::Cluster);
     causes.extend(services.uncollected().map(Condition::cause));
     let work = Work {
         under_way: (Word::Deploying, Reason::ServicesDeploying),
         given_up: (Word::Degraded, Reason::ServiceStuck),
-        last_progress: services.last_progress(Whose::Cluster).max(began),
+        last_progress: latest([services.last_progress(Whose::Cluster), began]),
         causes,
     };
     Verdict::of(work, clock)
@@ -312,6 +313,6 @@ fn at_rest(facts: &Facts) -> Verdict {
     if facts.cd.dry_run {
         Verdict::new(Word::DryRun, Reason::DryRunOnLiveCluster)
     } else {
-        Verdict::new(Word::Ready, Reason::Ready).since(facts.last_good_news())
+        Verdict::new(Word::Ready, Reason::Ready).since(facts.ready_since())
     }
 }

@@ -1,10 +1,11 @@
 //! Whether a cluster has ever been up. That decides between Failed and Degraded, and between Provisioning and Updating.
 
 use super::{
-    facts::{Facts, MOMENT, ONE_EVENT, SUMMARY_LAG},
+    facts::Facts,
     kinds::Kind,
     objects::Condition,
     reasons::Proves,
+    times::{MOMENT, ONE_EVENT, SUMMARY_LAG},
 };
 use crate::source::status::{Time, Word};
 

@@ -32,7 +32,7 @@ pub struct Cluster {
     /// A rollout or scaling that is under way.
     pub change: Option<Condition>,
     /// When one last began or ended.
-    pub turned: Option<Time>,
+    pub change_transition: Option<Time>,
     /// When the replacement of an unhealthy machine last began or ended.
     pub remediated: Option<Time>,
     /// When a step of its start last succeeded.
@@ -41,7 +41,7 @@ pub struct Cluster {
     pub workers: Counters,
     pub paused: bool,
     /// When a pause last began or ended.
-    pub pause_turned: Option<Time>,
+    pub pause_transition: Option<Time>,
     /// What keeps it from getting on, where a condition names a fault.
     pub obstacle: Option<Box<str>>,
 }
@@ -62,7 +62,8 @@ impl Cluster {
         // Before Cluster API had Available, Ready said the same.
         let available = find("Available").or_else(|| find("Ready"));
         let initialization = find("ControlPlaneInitialized");
-        let any_ready = [current.control_plane, current.workers].iter().any(|part| part.ready_replicas > Some(0));
+        let any_ready =
+            [current.control_plane, current.workers].iter().any(|part| part.ready_replicas.unwrap_or(0) > 0);
         let initialized = (status.initialization.control_plane_initialized)
             .or(initialization.map(meta::Condition::is_true))
             .unwrap_or(any_ready || available.is_some_and(meta::Condition::is_true));
@@ -79,7 +80,7 @@ impl Cluster {
             initialized,
             initialized_at: initialization.filter(|condition| condition.is_true()).and_then(since),
             change: changes().find(|condition| condition.is_true()).map(keep),
-            turned: changes().filter_map(since).max(),
+            change_transition: changes().filter_map(since).max(),
             remediated: find("Remediating").and_then(since),
             advanced: all().filter(is_step).filter_map(since).max(),
             control_plane: if has_nodes { current.control_plane } else { Counters::default() },
@@ -87,7 +88,7 @@ impl Cluster {
             paused: spec.paused
                 || metadata.annotations.contains_key("cluster.x-k8s.io/paused")
                 || find("Paused").is_some_and(meta::Condition::is_true),
-            pause_turned: find("Paused").and_then(since),
+            pause_transition: find("Paused").and_then(since),
             obstacle: PROVIDED.into_iter().chain(CHANGES).filter_map(find).find_map(|c| obstacle(c, detail)),
         };
         Some((deployment, cluster))
@@ -206,7 +207,7 @@ impl HelmRelease {
             ready: ready.map(|ready| Condition::new(ready, detail)),
             behind: metadata.is_ahead_of(Some(observed)),
             is_new: observed < 1 && metadata.generation.is_some(),
-            ready_behind: metadata.generation > Some(1)
+            ready_behind: metadata.generation.unwrap_or(1) > 1
                 && metadata.is_ahead_of(ready.and_then(|ready| ready.observed_generation).or(Some(observed))),
             suspended: spec.suspend,
         };

@@ -9,7 +9,10 @@ use super::{
 use crate::{
     api::{k0rdent as api, meta::Key},
     related::Tags,
-    source::{k0rdent::cells::Cells, status::Time},
+    source::{
+        k0rdent::{cells::Cells, times::latest},
+        status::Time,
+    },
 };
 
 /// kcm's own verdicts. Ready is True for a dry run and between waves of services, and up to v1.8 it says Failed while
@@ -64,7 +67,7 @@ impl ClusterDeployment {
             match condition.r#type.as_str() {
                 SUMMARY => probe_fails = !condition.is_true() && condition.message.contains("RemoteConnectionProbe"),
                 RELEASE | "Paused" | "Deleting" => {}
-                _ if condition.is_true() => set_up = set_up.max(Time::of(condition.last_transition_time)),
+                _ if condition.is_true() => set_up = latest([set_up, Time::of(condition.last_transition_time)]),
                 _ => unmet.push(Condition::new(condition, detail)),
             }
         }

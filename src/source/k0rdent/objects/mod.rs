@@ -14,7 +14,7 @@ pub use self::{
     deployment::ClusterDeployment,
     selector::ClusterSelector,
     service::{Action, MultiClusterService, Service},
-    set::{Report, ServiceSet, ServiceType},
+    set::{ServiceReport, ServiceSet, ServiceType},
     sveltos::{
         CLUSTER_NAME_LABEL, Chart, ClusterConfiguration, ClusterSummary, Deployed, Feature, MANAGEMENT, Profile,
         ReleaseTrouble, is_conflict,

@@ -23,7 +23,7 @@ pub struct ServiceSet {
     pub terminating: bool,
     /// What kcm has released for deployment so far.
     pub services: Box<[Service]>,
-    pub reports: Box<[Report]>,
+    pub reports: Box<[ServiceReport]>,
     /// Its provider is the one that k0rdent ships. One of another name may be Sveltos too.
     pub has_default_provider: bool,
     /// Its spec is not its first.
@@ -46,15 +46,15 @@ pub struct ServiceSet {
 
 /// What one ServiceSet says about one service.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Report {
-    claim: ArcIntern<Claim>,
+pub struct ServiceReport {
+    reported: ArcIntern<ReportedState>,
     pub since: Option<Time>,
     pub trouble: Option<Box<Trouble>>,
 }
 
 /// The part of a report that is the same on most clusters.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Claim {
+pub struct ReportedState {
     pub id: Key,
     pub r#type: ServiceType,
     pub state: CompactString,
@@ -97,7 +97,8 @@ impl ServiceSet {
             None => profile_behind || profile_failure.is_some(),
         };
 
-        let mut reports: Vec<Report> = status.services.iter().map(|state| Report::new(state, detail)).collect();
+        let mut reports: Vec<ServiceReport> =
+            status.services.iter().map(|state| ServiceReport::new(state, detail)).collect();
         reports.sort();
         let paused = metadata.annotations.contains_key(PAUSED) || status.provider.is_some_and(|state| state.suspended);
         let set = Self {
@@ -107,7 +108,7 @@ impl ServiceSet {
             services: service::list(&spec.services),
             reports: reports.into(),
             has_default_provider: spec.provider.name == SVELTOS,
-            has_changed: generation_of("ServiceSetProfile") > Some(1),
+            has_changed: generation_of("ServiceSetProfile").unwrap_or(1) > 1,
             behind,
             profile_behind,
             paused,
@@ -126,7 +127,7 @@ impl ServiceSet {
         self.services.iter().find(|service| service.id == *id && service.action == Action::Install)
     }
 
-    pub fn report(&self, id: &Key) -> Option<&Report> {
+    pub fn report(&self, id: &Key) -> Option<&ServiceReport> {
         self.reports.iter().find(|report| report.id == *id)
     }
 
@@ -136,7 +137,7 @@ impl ServiceSet {
     }
 }
 
-impl Report {
+impl ServiceReport {
     fn new(state: &api::ServiceState, detail: Detail) -> Self {
         let failure = || Trouble { message: detail.keep(&state.failure_message), is_unhealthy: false, since: None };
         let unhealthy = state.conditions.iter().find(|c| c.r#type.starts_with("ServiceHealth") && c.status == "False");
@@ -146,7 +147,7 @@ impl Report {
             None if state.failure_message.is_empty() => None,
             None => Some(failure()),
         };
-        let claim = Claim {
+        let reported = ReportedState {
             id: service::id(&state.namespace, &state.name),
             r#type: match state.r#type.as_str() {
                 "Kustomize" => ServiceType::Kustomize,
@@ -158,17 +159,17 @@ impl Report {
             version: state.version.as_str().into(),
         };
         Self {
-            claim: ArcIntern::new(claim),
+            reported: ArcIntern::new(reported),
             since: Time::of(state.last_state_transition_time),
             trouble: trouble.map(Box::new),
         }
     }
 }
 
-impl std::ops::Deref for Report {
-    type Target = Claim;
+impl std::ops::Deref for ServiceReport {
+    type Target = ReportedState;
 
-    fn deref(&self) -> &Claim {
-        &self.claim
+    fn deref(&self) -> &ReportedState {
+        &self.reported
     }
 }

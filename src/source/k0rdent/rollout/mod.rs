@@ -34,7 +34,7 @@ const PACE: Duration = Duration::from_secs(1);
 /// A count takes a few microseconds a cluster, so this keeps it near 1% of a core on a fleet of any size.
 const PACE_A_CLUSTER: Duration = Duration::from_micros(500);
 /// The fleet is locked for so many clusters at a time, so that its watches never wait long.
-const CLUSTERS_A_TURN: usize = 100;
+const CLUSTERS_A_BATCH: usize = 100;
 /// In units of the budget. Admission then counts a fleet of up to 3,000, and leaves a larger one to the writer.
 const COST_OF_A_CLUSTER: usize = 20;
 
@@ -53,7 +53,7 @@ impl RolloutView {
         Self { overlay: fields::overlay(related.store.timeout), related }
     }
 
-    /// A change between two turns touches the row, so a mixed count is soon counted again.
+    /// A change between two batches touches the row, so a mixed count is soon counted again.
     fn tally(&self, mcs: &MultiClusterService, clock: &Clock) -> Result<Tally, Postponed> {
         let mut tally = Tally::new(self.related.store.detail == Detail::Full);
         let mut last: Option<Key> = None;
@@ -62,11 +62,11 @@ impl RolloutView {
             if fleet.is_loading(&Kind::ALL) {
                 return Err(Postponed::Loading);
             }
-            let turn: Vec<_> = fleet.deployments.after(last.as_ref()).take(CLUSTERS_A_TURN).collect();
-            for cd in &turn {
+            let batch: Vec<_> = fleet.deployments.after(last.as_ref()).take(CLUSTERS_A_BATCH).collect();
+            for cd in &batch {
                 tally.add_cluster(mcs, cd, &fleet, clock);
             }
-            last = turn.last().map(|cd| cd.key.clone());
+            last = batch.last().map(|cd| cd.key.clone());
             if last.is_none() {
                 tally.finish(mcs, &fleet);
                 return if tally.awaits_a_region { Err(Postponed::Loading) } else { Ok(tally) };

@@ -7,6 +7,7 @@ use crate::source::{
         dating::Dating,
         objects::{Condition, MultiClusterService},
         reasons::{Clock, Reason, Verdict, Work},
+        times::latest,
     },
     status::{Time, Word},
 };
@@ -44,7 +45,7 @@ pub fn decide(mcs: &MultiClusterService, tally: &Tally, was_ready: bool, clock: 
     if !was_ready && let Some(cause) = unconfirmed_under_a_pause(tally, clock) {
         return Verdict::new(Word::Paused, Reason::ClusterPaused).with(vec![cause]);
     }
-    Verdict::new(Word::Ready, Reason::Ready).since(tally.last_good_news.max(mcs.created))
+    Verdict::new(Word::Ready, Reason::Ready).since(latest([tally.ready_since, mcs.created]))
 }
 
 /// Which spec a verdict's fault is about.
@@ -102,16 +103,19 @@ fn rollout(tally: &Tally, clock: &Clock, under_way: (Word, Reason), first: Optio
     if tally.deadline.is_some() {
         return Verdict::new(under_way.0, under_way.1).with(causes).since(began).until(tally.deadline);
     }
-    let last_progress = tally.last_progress.max(tally.last_good_news).max(began);
+    let last_progress = latest([tally.last_progress, tally.ready_since, began]);
     Verdict::of(Work { under_way, given_up: (Word::Degraded, Reason::ServiceStuck), last_progress, causes }, clock)
 }
 
 /// A paused cluster's ClusterSummary takes new values and keeps its old status. So it confirms only what it has
 /// applied since the work began, or what the cells knew to be Ready.
 fn unconfirmed_under_a_pause(tally: &Tally, clock: &Clock) -> Option<Cause> {
-    let memory = clock.memory?;
-    let began = if memory.word == Word::Ready { clock.now } else { memory.since };
-    let unconfirmed = tally.ready_but_paused.iter().filter(|(_, applied)| *applied < Some(began));
+    let began = match clock.memory {
+        Some(memory) if memory.word != Word::Ready => memory.since,
+        _ => clock.now,
+    };
+    let unconfirmed =
+        tally.ready_but_paused.iter().filter(|(_, applied)| applied.is_none_or(|applied| applied < began));
     let objects: Vec<String> = unconfirmed.map(|(cluster, _)| cluster.clone()).collect();
     if objects.is_empty() {
         return None;

@@ -16,6 +16,7 @@ use crate::{
             region::{self, Link},
             rules,
             services::{self, Services, Site, State, Whose},
+            times::{earliest, latest},
         },
         status::{Time, Word},
     },
@@ -53,7 +54,7 @@ pub struct Tally {
     pub last_progress: Option<Time>,
     /// Where its cells remember nothing, the best guess at when the wait began. `None` for a cluster with no guess.
     pub waiting_since: Vec<Option<Time>>,
-    pub last_good_news: Option<Time>,
+    pub ready_since: Option<Time>,
     /// When the first of the clusters that are at work times out.
     pub deadline: Option<Time>,
     /// When a cluster's own verdict may change.
@@ -105,8 +106,8 @@ impl Tally {
             let facts = Facts::gather(cd, fleet, cd.cells, *clock);
             self.look_at(facts.next_look());
             self.add_unready(mcs, &name(), &services, Some(rules::decide(&facts)), is_paused, fleet);
-        } else if is_paused && services.are_done(Whose::Multi(&mcs.name)) {
-            self.ready_but_paused.push((name(), services.last_good_news(Whose::Multi(&mcs.name))));
+        } else if is_paused && services.are_done(Whose::Multi(&mcs.name)) && services.has_changed(&mcs.name) {
+            self.ready_but_paused.push((name(), services.ready_since(Whose::Multi(&mcs.name))));
         }
     }
 
@@ -124,7 +125,7 @@ impl Tally {
     }
 
     fn look_at(&mut self, time: Option<Time>) {
-        self.next_look = self.next_look.into_iter().chain(time).min();
+        self.next_look = earliest([self.next_look, time]);
     }
 
     fn note_remains(&mut self, mcs: &MultiClusterService, name: impl Fn() -> String, services: &Services) {
@@ -176,7 +177,7 @@ impl Tally {
     fn add(&mut self, mcs: &MultiClusterService, name: impl Fn() -> String + Copy, services: &Services) -> bool {
         let whose = Whose::Multi(&mcs.name);
         self.total += 1;
-        self.last_good_news = self.last_good_news.max(services.last_good_news(whose));
+        self.ready_since = latest([self.ready_since, services.ready_since(whose)]);
         for wish in services.judged(whose) {
             let is_ready = wish.finding.state == State::Ready;
             if !is_ready {
@@ -228,11 +229,11 @@ impl Tally {
 
         self.waits.add(name, Reason::ServicesDeploying, &wait);
         self.held_back += usize::from(is_held_back(mcs, services, fleet));
-        self.last_progress = self.last_progress.max(services.last_progress(whose));
+        self.last_progress = latest([self.last_progress, services.last_progress(whose)]);
         self.waiting_since.push(services.waiting_since(whose, None));
         // A cluster that is at work times out by itself, and until then so much is progress.
         if let Some(verdict) = verdict.filter(|verdict| verdict.word.is_work()) {
-            self.deadline = self.deadline.into_iter().chain(verdict.expires).min();
+            self.deadline = earliest([self.deadline, verdict.expires]);
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     api::meta::Key,
     source::{
         k0rdent::objects::{
-            Chart, ClusterSummary, Deployed, Feature, Profile, ReleaseTrouble, Report, Service, ServiceSet,
+            Chart, ClusterSummary, Deployed, Feature, Profile, ReleaseTrouble, Service, ServiceReport, ServiceSet,
             ServiceType, is_conflict,
         },
         status::Time,
@@ -66,7 +66,7 @@ pub struct Finding<'a> {
     /// The failure is of a template or values that are no longer wanted.
     pub is_of_an_earlier_spec: bool,
     pub set: Option<&'a ServiceSet>,
-    pub report: Option<&'a Report>,
+    pub report: Option<&'a ServiceReport>,
     /// The version of the chart that Sveltos lists as deployed.
     pub deployed: Option<&'a str>,
     /// It goes by Sveltos's own objects.
@@ -139,7 +139,7 @@ impl<'a> Delivery<'a> {
         Some(&self.deployed?.iter().find(|deployed| deployed.id == *release)?.version)
     }
 
-    fn follow_released(&self, released: &Service, wished: &Service, report: Option<&'a Report>) -> Finding<'a> {
+    fn follow_released(&self, released: &Service, wished: &Service, report: Option<&'a ServiceReport>) -> Finding<'a> {
         if let Some(failure) = &self.set.profile_failure
             && self.set.behind
             && !self.set.profile_behind
@@ -157,7 +157,7 @@ impl<'a> Delivery<'a> {
         }
     }
 
-    fn by_report(&self, service: &Service, report: &'a Report) -> Finding<'a> {
+    fn by_report(&self, service: &Service, report: &'a ServiceReport) -> Finding<'a> {
         let trouble = report.trouble.as_deref();
         let remark = || trouble.map_or(format!("it is {}", report.state).into(), |t| Cow::from(t.message.as_str()));
         // With no health rules, a report from v1.12 names no version.
@@ -186,7 +186,7 @@ impl<'a> Delivery<'a> {
         finding.since(trouble.and_then(|trouble| trouble.since).or(report.since))
     }
 
-    fn by_sveltos(&self, released: &Service, wished: &Service, report: Option<&'a Report>) -> Finding<'a> {
+    fn by_sveltos(&self, released: &Service, wished: &Service, report: Option<&'a ServiceReport>) -> Finding<'a> {
         // kcm reorders a set's services, which moves its generation. A report that names the template shows as well
         // that the Profile has it.
         if self.set.profile_behind && report.is_none_or(|report| !released.has_template(&report.template)) {
@@ -230,6 +230,7 @@ impl<'a> Delivery<'a> {
         let is_listed = deployed.is_some_and(|deployed| versions::satisfies(deployed, &chart.version));
         let is_deployed = is_listed || self.deployed.is_none();
         let feature = summary.status.feature(ServiceType::Helm);
+        let is_uninstall_failing = self.removal_failure(false).is_some();
         let finding = match (summary.status.trouble(&chart.id), feature) {
             (Some(ReleaseTrouble::Conflict(message)), _) => Finding::new(State::Conflict, message.as_str()),
             (_, Feature::Provisioned) if is_deployed => Finding::new(State::Ready, ""),
@@ -253,10 +254,10 @@ impl<'a> Delivery<'a> {
                 Finding::new(State::Provisioning, "Sveltos has yet to clear an earlier failure")
             }
             // Sveltos uninstalls last, and lists nothing anew until that is done.
-            (None, Feature::Failed(_)) if self.removal_failure(false).is_some() => match is_deployed {
-                true => Finding::new(State::Ready, ""),
-                false => Finding::new(State::Provisioning, "Sveltos cannot confirm it until an uninstall succeeds"),
-            },
+            (None, Feature::Failed(_)) if is_uninstall_failing && is_deployed => Finding::new(State::Ready, ""),
+            (None, Feature::Failed(_)) if is_uninstall_failing => {
+                Finding::new(State::Provisioning, "Sveltos cannot confirm it until an uninstall succeeds")
+            }
             (None, Feature::ReleaseFailed(message) | Feature::Failed(message)) => {
                 Finding::new(State::Failed, message.as_str())
             }

@@ -21,7 +21,7 @@ pub enum Site<'a> {
 }
 
 /// A ClusterDeployment or a MultiClusterService, with the services that it lists for one cluster.
-struct Source<'a> {
+struct ServiceSource<'a> {
     /// Empty for the ClusterDeployment.
     name: &'a str,
     services: &'a [Service],
@@ -31,7 +31,7 @@ struct Source<'a> {
     has_dependencies: bool,
 }
 
-impl<'a> Source<'a> {
+impl<'a> ServiceSource<'a> {
     fn of_multi(mcs: &'a MultiClusterService) -> Self {
         let has_dependencies = !mcs.depends_on.is_empty();
         Self { name: &mcs.name, services: &mcs.services, behind: mcs.behind, has_dependencies }
@@ -52,7 +52,7 @@ pub fn judge<'a>(site: Site<'a>, fleet: &'a Fleet, fresh: Option<&'a MultiCluste
         Site::Management => {
             let all = fleet.multi.values().filter(|mcs| is_in_force(mcs, fresh)).chain(fresh);
             services.counted_by.extend(all.filter(|mcs| mcs.manages_self));
-            services.counted_by.iter().map(|mcs| Source::of_multi(mcs)).collect()
+            services.counted_by.iter().map(|mcs| ServiceSource::of_multi(mcs)).collect()
         }
     };
     for source in &sources {
@@ -111,11 +111,12 @@ fn sources_of_a_cluster<'a>(
     fleet: &'a Fleet,
     fresh: Option<&'a MultiClusterService>,
     services: &mut Services<'a>,
-) -> Vec<Source<'a>> {
-    let mut sources = vec![Source { name: "", services: &cd.services, behind: cd.behind, has_dependencies: false }];
+) -> Vec<ServiceSource<'a>> {
+    let mut sources =
+        vec![ServiceSource { name: "", services: &cd.services, behind: cd.behind, has_dependencies: false }];
     let selecting = fleet.selecting(&cd.key, &cd.labels).into_iter().filter(|mcs| is_in_force(mcs, fresh));
     for mcs in selecting.chain(fresh.filter(|mcs| mcs.selector.matches(&cd.labels) == Some(true))) {
-        sources.push(Source::of_multi(mcs));
+        sources.push(ServiceSource::of_multi(mcs));
         services.counted_by.push(mcs);
     }
 
@@ -126,16 +127,16 @@ fn sources_of_a_cluster<'a>(
         let known = fleet.multi.get(&set.source).filter(|mcs| is_in_force(mcs, fresh));
         let Some(mcs) = known.or(fresh.filter(|mcs| mcs.name == set.source)) else {
             if !fleet.has(Kind::MultiClusterService) {
-                sources.push(Source::of_set(set));
+                sources.push(ServiceSource::of_set(set));
             }
             continue;
         };
         match mcs.selector.matches(&cd.labels) {
             None => {
-                sources.push(Source::of_set(set));
+                sources.push(ServiceSource::of_set(set));
                 services.counted_by.push(mcs);
             }
-            Some(false) if mcs.keeps_on_mismatch => sources.push(Source::of_set(set)),
+            Some(false) if mcs.keeps_on_mismatch => sources.push(ServiceSource::of_set(set)),
             Some(_) => {}
         }
     }
@@ -143,7 +144,12 @@ fn sources_of_a_cluster<'a>(
 }
 
 /// A wish is met by its own source's set, or by another's that deploys the very same.
-fn follow<'a>(wished: &Service, source: &Source, sources: &[Source], deliveries: &[Delivery<'a>]) -> Finding<'a> {
+fn follow<'a>(
+    wished: &Service,
+    source: &ServiceSource,
+    sources: &[ServiceSource],
+    deliveries: &[Delivery<'a>],
+) -> Finding<'a> {
     let live = || deliveries.iter().filter(|delivery| !delivery.set.terminating);
     let own = live().filter(|delivery| delivery.set.source == source.name);
     let own = own.filter_map(|delivery| delivery.follow(wished, source.behind)).max_by_key(|finding| finding.state);
@@ -190,7 +196,7 @@ fn is_named_as_holder(set: &str, message: &str) -> bool {
     rest.is_some_and(|rest| rest.starts_with("-capi-") || rest.starts_with("-sveltos-"))
 }
 
-fn removals<'a>(services: &Services<'a>, sources: &[Source<'a>]) -> Vec<Removal<'a>> {
+fn removals<'a>(services: &Services<'a>, sources: &[ServiceSource<'a>]) -> Vec<Removal<'a>> {
     // A service that gives no namespace may be released in one of its own name.
     let is_for = |service: &Key, release: &Key| {
         service == release || (service.namespace == "default" && *release == Key::new(&service.name, &service.name))

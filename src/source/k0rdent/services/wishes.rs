@@ -11,6 +11,7 @@ use crate::{
             dating::Dating,
             objects::{Condition, MultiClusterService, Service, ServiceSet},
             reasons::Reason,
+            times::latest,
         },
         status::Time,
     },
@@ -112,6 +113,11 @@ impl<'a> Services<'a> {
         self.deliveries.iter().map(|delivery| delivery.set).filter(|set| !set.terminating)
     }
 
+    /// Whether a source's ServiceSet has had more than one spec.
+    pub fn has_changed(&self, source: &str) -> bool {
+        self.live_sets().any(|set| set.source == source && (set.has_changed || set.profile_behind))
+    }
+
     fn wants_something(&self, source: &str) -> bool {
         self.wishes.iter().any(|wish| wish.source == source)
     }
@@ -211,26 +217,26 @@ impl<'a> Services<'a> {
         // One that has no report may be waiting for any other.
         let waits_for_any = self.unready(whose).any(|wish| wish.finding.report.is_none());
         let matters = |source: &str| waits_for_any || self.is_awaited(source, whose);
-        let mut last = None;
+        let mut times = Vec::new();
         for mcs in self.counted_by.iter().filter(|mcs| matters(&mcs.name)) {
-            last = last.max(mcs.created);
+            times.push(mcs.created);
         }
         for delivery in self.deliveries.iter().filter(|delivery| !delivery.set.terminating) {
             if matters(&delivery.set.source) {
-                last = last.max(delivery.set.created).max(delivery.summary.and_then(|summary| summary.applied));
+                times.extend([delivery.set.created, delivery.summary.and_then(|summary| summary.applied)]);
             }
         }
         for Finding { state, set, since, .. } in self.wishes.iter().map(|wish| &wish.finding) {
             let Some(set) = set.filter(|set| matters(&set.source)) else { continue };
             if *state == State::Ready || (*state == State::Provisioning && !set.checks_health) {
-                last = last.max(*since);
+                times.push(*since);
             }
         }
-        last
+        latest(times)
     }
 
     /// When the last of the ready services became so.
-    pub fn last_good_news(&self, whose: Whose) -> Option<Time> {
+    pub fn ready_since(&self, whose: Whose) -> Option<Time> {
         let ready = self.judged(whose).filter(|wish| wish.finding.state == State::Ready);
         ready.filter_map(|wish| wish.finding.since).max()
     }

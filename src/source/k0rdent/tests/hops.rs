@@ -289,6 +289,7 @@ fn with_sveltos_in_sight_a_change_is_ready_once_it_is_applied() {
     }
     let in_a_region = || Scene::in_region("west");
     assert_eq!(ready_after(in_a_region, Source::Multi, NEW_TEMPLATE), [Provisioned, ReportDeployed]);
+    assert_eq!(ready_after(in_a_region, Source::Own, NEW_VALUES), [SummarySpec, Provisioned, ReportDeployed]);
 }
 
 #[test]
@@ -324,7 +325,8 @@ proptest! {
             let has = |hop| seen.contains(&hop);
             let is_applied = has(Provisioned) && (has(Configuration) || spec == NEW_VALUES);
             // The two gaps that the docs name.
-            let has_an_old_status = spec == NEW_VALUES && has(SummarySpec) && !has(Provisioning);
+            let version_agrees = spec == NEW_VALUES || has(Configuration);
+            let has_an_old_status = version_agrees && has(SummarySpec) && !has(Provisioning);
             let has_an_old_profile = spec == NEW_TEMPLATE && has(SetObserved) && !has(Profile) && !has(SummarySpec);
             prop_assert!(!story.is_ready() || is_applied || has_an_old_status || has_an_old_profile, "{seen:?}");
             prop_assert!(!story.verdict().starts_with("Degraded"), "{seen:?}");
@@ -511,6 +513,10 @@ fn a_paused_cluster_confirms_no_change_and_makes_none_time_out() {
         story.scene.patch(Kind::Cluster, "cd", &json!({"spec": {"paused": true}}));
         assert!(story.is_ready());
         story.ship(spec, ..=SummarySpec);
+        // A wait where no statline is installed has no cells to go by.
+        let mut forgetful = story.scene.copy();
+        forgetful.remembered.clear();
+        assert_eq!(verdict_in(&forgetful.settle_all(story.now)[&story.row_key().1]), "Paused/ClusterPaused");
         for minutes in [0, 31, 600] {
             story.wait(minutes);
             assert_eq!(story.verdict(), "Paused/ClusterPaused");
@@ -519,4 +525,13 @@ fn a_paused_cluster_confirms_no_change_and_makes_none_time_out() {
         story.ship(spec, Provisioning..);
         assert!(story.is_ready());
     }
+}
+
+#[test]
+fn a_paused_cluster_whose_service_set_has_never_changed_is_ready_with_no_cells_to_go_by() {
+    let mut story = Story { scene: scene(), source: Source::Multi, name: "m", generation: 0, now: now() };
+    story.ship(OLD, ..);
+    story.scene.patch(Kind::Cluster, "cd", &json!({"spec": {"paused": true}}));
+    story.scene.remembered.clear();
+    assert!(story.is_ready());
 }

@@ -21,7 +21,9 @@ use super::{kinds::Kind, rollout::RolloutView, store::Store, view::DeploymentVie
 use crate::{
     api::meta::Key,
     related::{self, Event, Presence, Related, RelatedSet, Touch, Touched},
-    source::{Computed, Fields, Pass, Postponed, Purpose, Source, explanation::Explanation, registry::Options},
+    source::{
+        Computed, Fields, Pass, Postponed, Purpose, Source, Subject, explanation::Explanation, registry::Options,
+    },
     testing::yaml,
 };
 
@@ -82,6 +84,8 @@ struct Scene {
     clusters: Arc<DeploymentView>,
     rollouts: Arc<RolloutView>,
     objects: BTreeMap<(usize, Key), Value>,
+    /// The ClusterDeployments and MultiClusterServices, as their views have read them.
+    subjects: BTreeMap<(usize, Key), Box<dyn Subject>>,
     remembered: BTreeMap<(usize, Key), Fields>,
     /// The region that it puts ClusterDeployments in, and their Cluster API and Sveltos objects.
     region: Option<&'static str>,
@@ -122,6 +126,7 @@ impl Scene {
             rollouts: Arc::new(RolloutView::new(store.clone())),
             store,
             objects: BTreeMap::new(),
+            subjects: BTreeMap::new(),
             remembered: BTreeMap::new(),
             region: None,
         }
@@ -161,8 +166,16 @@ impl Scene {
         if kind == Kind::ClusterDeployment && self.region.is_some() {
             object["status"]["region"] = json!(self.region);
         }
-        let key = key_of(&object);
-        let event = Event::Put { kind: &related::Kind::default(), key: &key, json: &object.to_string() };
+        let (key, json, its_kind) = (key_of(&object), object.to_string(), related::Kind::default());
+        let view: Option<Arc<dyn Source>> = match kind {
+            Kind::ClusterDeployment => Some(self.clusters.clone()),
+            Kind::MultiClusterService => Some(self.rollouts.clone()),
+            _ => None,
+        };
+        if let Some(view) = view {
+            self.subjects.insert((kind as usize, key.clone()), view.read(&key, &json, &its_kind));
+        }
+        let event = Event::Put { kind: &its_kind, key: &key, json: &json };
         let related::Applied { touches, unreadable } = self.store.apply(self.need(kind), event);
         assert_eq!(unreadable, None);
         self.objects.insert((kind as usize, key), object);
@@ -195,14 +208,9 @@ impl Scene {
         self.put(kind, name, object)
     }
 
-    fn subject(&self, kind: Kind, key: &Key) -> (Box<dyn crate::source::Subject>, Fields) {
-        let source: Arc<dyn Source> = match kind {
-            Kind::ClusterDeployment => self.clusters.clone(),
-            _ => self.rollouts.clone(),
-        };
+    fn subject(&self, kind: Kind, key: &Key) -> (&dyn Subject, Fields) {
         let place = (kind as usize, key.clone());
-        let subject = source.read(key, &self.objects[&place].to_string(), &related::Kind::default());
-        (subject, self.remembered.get(&place).cloned().unwrap_or_default())
+        (&*self.subjects[&place], self.remembered.get(&place).cloned().unwrap_or_default())
     }
 
     fn try_to(&self, purpose: Purpose, kind: Kind, key: &Key, now: Timestamp) -> Result<Computed, Postponed> {
@@ -232,9 +240,12 @@ impl Scene {
         let mut rows = BTreeMap::new();
         for key in self.keys(Kind::ClusterDeployment) {
             let cells = self.settle(Kind::ClusterDeployment, &key, now);
-            let mut cd = self.objects[&(Kind::ClusterDeployment as usize, key.clone())].clone();
-            json_patch::merge(&mut cd, &json!({"status": cells}));
-            self.apply(Kind::ClusterDeployment, cd);
+            let stored = &self.objects[&(Kind::ClusterDeployment as usize, key.clone())];
+            if cells.iter().any(|(name, value)| stored["status"][name] != *value) {
+                let mut cd = stored.clone();
+                json_patch::merge(&mut cd, &json!({"status": cells}));
+                self.apply(Kind::ClusterDeployment, cd);
+            }
             rows.insert(key, cells);
         }
         for key in self.keys(Kind::MultiClusterService) {
@@ -255,8 +266,10 @@ impl Scene {
     /// Computes a row and stores the result. To compute it again must change nothing, or writes would never end.
     fn settle(&mut self, kind: Kind, key: &Key, now: Timestamp) -> Fields {
         let fields = self.compute(kind, key, now).fields;
-        self.remembered.insert((kind as usize, key.clone()), fields.clone());
-        assert_eq!(self.compute(kind, key, now).fields, fields, "the row does not settle at {now}");
+        let before = self.remembered.insert((kind as usize, key.clone()), fields.clone());
+        if before.as_ref() != Some(&fields) {
+            assert_eq!(self.compute(kind, key, now).fields, fields, "the row does not settle at {now}");
+        }
         fields
     }
 

@@ -11,6 +11,8 @@ enum Shape {
     Pool,
     /// Only the ClusterDeployment, its HelmRelease and its ServiceSets are here.
     Regional,
+    /// A standalone cluster in a region that has a kubeconfig.
+    InReadRegion,
 }
 
 struct Life {
@@ -92,7 +94,7 @@ impl Life {
     fn is(&mut self, word: &str, seconds: i64) {
         let fields = self.word();
         assert_eq!(text(&fields, "shortStatus"), word, "{:?}, {}: {fields:?}", self.shape, self.story);
-        assert_eq!(fields.get("readyGeneration"), Some(&json!(self.generation)).filter(|_| word == "Ready"));
+        assert_eq!(fields.get("readyGeneration"), (word == "Ready").then_some(&json!(self.generation)));
         self.now += SignedDuration::from_secs(seconds);
     }
 
@@ -115,7 +117,8 @@ impl Life {
     }
 
     fn start(shape: Shape) -> Self {
-        let mut life = Self { shape, scene: Scene::empty(), now: now(), generation: 1, story: "start" };
+        let scene = if shape == Shape::InReadRegion { Scene::in_region("west") } else { Scene::empty() };
+        let mut life = Self { shape, scene, now: now(), generation: 1, story: "start" };
         let spec = "serviceSpec: {services: [{name: web, template: web-1}]}";
         life.write(Kind::ClusterDeployment, "", &format!("metadata: {{generation: 1}}, spec: {{{spec}}}"));
         life.works("Pending", "Failed", 1);
@@ -272,7 +275,7 @@ impl Life {
 #[test]
 fn ordinary_work_is_no_fault_and_none_lasts_for_ever() {
     let stories = [Life::outage, Life::scale_up, Life::outage, Life::rollout, Life::service_upgrade, Life::deletion];
-    for shape in [Shape::Standalone, Shape::Hosted, Shape::Pool, Shape::Regional] {
+    for shape in [Shape::Standalone, Shape::Hosted, Shape::Pool, Shape::Regional, Shape::InReadRegion] {
         // Each story follows hard on the last, and then each comes after a quiet day.
         for quiet in [0, 86_400] {
             let mut life = Life::start(shape);
