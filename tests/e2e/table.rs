@@ -2,8 +2,7 @@
 
 use super::*;
 
-fn shows_the_designed_table(version: &str) {
-    let plane = k0rdent(version);
+fn shows_the_designed_table(plane: Plane) {
     create(&plane, &sample_fleet());
     create(&plane, &[deployment("pooled", ""), cluster("pooled", 1, 1)]);
     create(&plane, &[machine_group("MachinePool", "pooled", 2, 2), machine_group("MachineDeployment", "pooled", 1, 1)]);
@@ -64,21 +63,26 @@ pub fn assert_preview_agrees(plane: &Plane, kinds: &str) {
 }
 
 #[test]
+fn the_standalone_crds_show_the_designed_table() {
+    shows_the_designed_table(standalone());
+}
+
+#[test]
 #[ignore = "needs STATLINE_UPSTREAM"]
 fn k0rdent_v1_5_shows_the_designed_table() {
-    shows_the_designed_table("v1.5.0");
+    shows_the_designed_table(k0rdent("v1.5.0"));
 }
 
 #[test]
 #[ignore = "needs STATLINE_UPSTREAM"]
 fn k0rdent_v1_9_shows_the_designed_table() {
-    shows_the_designed_table("v1.9.0");
+    shows_the_designed_table(k0rdent("v1.9.0"));
 }
 
 #[test]
 #[ignore = "needs STATLINE_UPSTREAM"]
 fn k0rdent_v1_11_shows_the_designed_table() {
-    shows_the_designed_table("v1.11.4");
+    shows_the_designed_table(k0rdent("v1.11.4"));
 }
 
 #[test]
@@ -90,6 +94,18 @@ fn k0rdent_v1_2_with_an_old_cluster_api_shows_status_and_nodes_and_says_why_once
     clusters["spec"]["versions"].as_array_mut().unwrap().retain(|version| version["name"] == "v1beta1");
     clusters["spec"]["versions"][0]["storage"] = json!(true);
     plane.apply(&clusters.to_string());
+    shows_status_and_nodes_with_no_service_sets(plane);
+}
+
+#[test]
+fn with_no_service_sets_and_an_old_cluster_api_it_shows_status_and_nodes_and_says_why_once() {
+    let plane = standalone();
+    plane.kubectl("delete crd servicesets.k0rdent.mirantis.com clusters.cluster.x-k8s.io");
+    plane.api.create(&open_crd("Cluster", "cluster.x-k8s.io/v1beta1"));
+    shows_status_and_nodes_with_no_service_sets(plane);
+}
+
+fn shows_status_and_nodes_with_no_service_sets(plane: Plane) {
     plane.await_crds();
     let mut old = cluster("old", 3, 3);
     json_patch::merge(&mut old, &json!({"apiVersion": "cluster.x-k8s.io/v1beta1", "spec": null}));

@@ -60,14 +60,18 @@ fn widget_upgrade(helm: &str, admission: bool) {
     let mut next = version.clone();
     json_patch::merge(&mut next, &json!({"name": "v2alpha1", "storage": false}));
     new["spec"]["versions"].as_array_mut().unwrap().push(next);
-    let files = [("old.yaml", old), ("new.yaml", new)].map(|(name, definition)| {
+    let policy = json!({"name": WIDGETS, "spec": word_policy()});
+    let values = json!({"k0rdent": {"enabled": false}, "policies": [policy], "admission": {"enabled": admission}});
+    assert_upgrade_and_uninstall(helm, values, WIDGETS, as_releases(&folder, old, new));
+}
+
+/// The files of two releases, each with one CRD.
+fn as_releases(folder: &tempfile::TempDir, old: Value, new: Value) -> [Vec<String>; 2] {
+    [("old.yaml", old), ("new.yaml", new)].map(|(name, definition)| {
         let file = folder.path().join(name);
         std::fs::write(&file, definition.to_string()).unwrap();
         vec![file.display().to_string()]
-    });
-    let policy = json!({"name": WIDGETS, "spec": word_policy()});
-    let values = json!({"k0rdent": {"enabled": false}, "policies": [policy], "admission": {"enabled": admission}});
-    assert_upgrade_and_uninstall(helm, values, WIDGETS, files);
+    })
 }
 
 fn word_policy() -> Value {
@@ -89,6 +93,23 @@ fn with_admission_an_owner_upgrades_with_helm_4_and_the_columns_never_go() {
 #[test]
 fn without_admission_an_owner_upgrades_with_helm_4_and_the_columns_come_back() {
     widget_upgrade("helm", false);
+}
+
+#[test]
+fn without_admission_an_owner_upgrades_with_helm_3_and_the_columns_come_back() {
+    widget_upgrade("helm3", false);
+}
+
+#[test]
+fn the_owner_of_a_built_in_view_s_target_upgrades_and_the_columns_never_go() {
+    let mut old = standalone().crd(TARGET);
+    old = json!({"apiVersion": old["apiVersion"], "kind": old["kind"], "metadata": {"name": TARGET}, "spec": old["spec"]});
+    let mut new = old.clone();
+    let version = &mut new["spec"]["versions"][0];
+    version["additionalPrinterColumns"].as_array_mut().unwrap().reverse();
+    version["schema"]["openAPIV3Schema"]["properties"]["status"]["properties"]["phase"] = json!({"type": "string"});
+    let folder = tempfile::tempdir().unwrap();
+    assert_upgrade_and_uninstall("helm", json!({}), TARGET, as_releases(&folder, old, new));
 }
 
 #[test]

@@ -9,9 +9,17 @@ fn failing(name: &str, message: &str) -> Value {
 }
 
 #[test]
-#[ignore = "needs STATLINE_UPSTREAM"]
 fn a_rollout_is_counted_explained_announced_and_waited_for() {
-    let plane = k0rdent("v1.11.4");
+    roll_out(standalone());
+}
+
+#[test]
+#[ignore = "needs STATLINE_UPSTREAM"]
+fn a_rollout_goes_the_same_way_on_k0rdent_s_own_crds() {
+    roll_out(k0rdent("v1.11.4"));
+}
+
+fn roll_out(plane: Plane) {
     let names: Vec<String> = (0..30).map(|n| format!("c{n:02}")).collect();
     for name in &names {
         create(&plane, &[deployment(name, ""), cluster(name, 1, 1)]);
@@ -68,7 +76,9 @@ fn a_rollout_is_counted_explained_announced_and_waited_for() {
     plane.api.patch(&format!("{path}/status"), &json!({"status": {"observedGeneration": 2}}));
     let report = |name: &str, state: &str| {
         let set = service_set(name, "web", &format!("app={state}")).to_string().replace("app-1-0-0", "app-2");
-        plane.api.set_status(&set.parse().unwrap());
+        let set: Value = set.parse().unwrap();
+        plane.api.patch(&harness::path(&set), &json!({"spec": set["spec"]}));
+        plane.api.set_status(&set);
     };
     for name in &names {
         report(name, "Deployed");
@@ -78,4 +88,49 @@ fn a_rollout_is_counted_explained_announced_and_waited_for() {
     hold(9, &[&wait]);
     report("c07", "Deployed");
     assert!(wait.wait().success() && wait.log().contains("clusters 29/30"), "{}", wait.log());
+}
+
+#[test]
+fn an_upgrade_is_ready_only_once_sveltos_lists_it_as_deployed() {
+    let plane = standalone_with_overlay();
+    create(&plane, &sveltos_crds());
+    plane.await_crds();
+    let (mcs, old) = (multi_cluster_service("web", &prod(), "app"), service_set("a", "web", "app"));
+    let upgraded = |object: &Value| -> Value {
+        object.to_string().replace("1-0-0", "2-0-0").replace("1.0.0", "2.0.0").parse().unwrap()
+    };
+    let new = upgraded(&old);
+    let configuration = |set: &Value| cluster_configuration(std::slice::from_ref(set));
+    create(&plane, &[deployment("a", ""), cluster("a", 1, 1), mcs.clone(), old.clone()]);
+    create(&plane, &[profile(&old), cluster_summary(&old, "Provisioned"), configuration(&old)]);
+    let _running = running(&plane, json!({}));
+    let assert_reads = |word: &str, cause: &str| {
+        for name in ["cld/a", "mcs/web"] {
+            let why = json_of(&plane, &format!("why {name}"));
+            assert!(why["status"] == word && why["causes"].to_string().contains(cause), "{why}");
+            until_eq([word], || plane.get(name).select("STATUS"));
+        }
+    };
+    let set_spec = |object: &Value| plane.api.patch(&path(object), &json!({"spec": object["spec"]}));
+    assert_reads("Ready", "");
+
+    set_spec(&upgraded(&mcs));
+    let mut wait = start_waiting(&plane, "mcs/web --stable 0s");
+    assert_reads("Deploying", "its ServiceSet still has app-1-0-0");
+
+    // From here on kcm's report calls the new template Deployed.
+    set_spec(&profile(&new));
+    set_spec(&new);
+    plane.api.set_status(&new);
+    assert_reads("Deploying", "Sveltos has not taken up");
+    set_spec(&cluster_summary(&new, "Provisioned"));
+    assert_reads("Deploying", "Sveltos lists version 1.0.0");
+    plane.api.set_status(&cluster_summary(&new, "Failed"));
+    assert_reads("Degraded", "install timed out");
+    plane.api.set_status(&cluster_summary(&new, "Provisioned"));
+    hold(1, &[&wait]);
+
+    plane.api.set_status(&configuration(&new));
+    assert_reads("Ready", "");
+    assert!(wait.wait().success(), "{}", wait.log());
 }
