@@ -95,7 +95,55 @@ samples:
       conditions:
         - Reconciling=True/Progressing
         - {type: Ready, status: "False", reason: SourceNotReady, lastTransitionTime: now-0s,
-           message: "HelmChart 'default/web' is not ready: invalid chart reference: no 'web' chart with version '9.9.9'"}
+           message: "HelmChart 'default/web' is not ready: no 'web' chart with version '9.9.9'"}
+  edited-to-a-bad-version:
+    row: "False | Failed | <none>"
+    reason: ChartFailed
+    offline: true
+    metadata: {generation: 2}
+    spec:
+      chartRef: null
+      chart: {spec: {chart: web, version: 9.9.9, sourceRef: {kind: HelmRepository, name: charts}}}
+    status:
+      conditions:
+        - {type: Ready, status: "False", reason: SourceNotReady, lastTransitionTime: now-72h, observedGeneration: 2,
+           message: "HelmChart 'default/web' is not ready: no 'web' chart with version matching '9.9.9' found"}
+  version-just-mended:
+    row: "False | Pending | <none>"
+    reason: SpecChanged
+    offline: true
+    metadata: {generation: 2}
+    spec:
+      chartRef: null
+      chart: {spec: {chart: web, version: 1.1.0, sourceRef: {kind: HelmRepository, name: charts}}}
+    status:
+      conditions:
+        - {type: Ready, status: "False", reason: SourceNotReady, lastTransitionTime: now-72h, observedGeneration: 2,
+           message: "HelmChart 'default/web' is not ready: no 'web' chart with version matching '9.9.9' found"}
+  edited-to-a-bad-repository:
+    row: "False | Failed | <none>"
+    reason: ChartFailed
+    offline: true
+    metadata: {generation: 2}
+    spec:
+      chartRef: null
+      chart: {spec: {chart: web, version: 1.1.0, sourceRef: {kind: HelmRepository, name: typo}}}
+    status:
+      conditions:
+        - {type: Ready, status: "False", reason: SourceNotReady, lastTransitionTime: now-72h, observedGeneration: 2,
+           message: "HelmChart 'default/web' is not ready: failed to get source: HelmRepository \"typo\" not found"}
+  repository-just-mended:
+    row: "False | Pending | <none>"
+    reason: SpecChanged
+    offline: true
+    metadata: {generation: 2}
+    spec:
+      chartRef: null
+      chart: {spec: {chart: web, version: 1.1.0, sourceRef: {kind: HelmRepository, name: charts}}}
+    status:
+      conditions:
+        - {type: Ready, status: "False", reason: SourceNotReady, lastTransitionTime: now-72h, observedGeneration: 2,
+           message: "HelmChart 'default/web' is not ready: failed to get source: HelmRepository \"typo\" not found"}
   no-such-source:
     row: "False | Failed | <none>"
     reason: ChartFailed

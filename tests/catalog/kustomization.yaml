@@ -82,7 +82,7 @@ samples:
     status: {conditions: [Ready=False/HealthCheckCanceled]}
   routine-pass:
     row: "Unknown | Ready | Progressing | v1"
-    reason: Rechecking
+    reason: Ready
     after: {3m: Pending/Applying, 31m: Failed/Stuck}
     offline: true
     status:

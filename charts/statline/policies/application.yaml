@@ -52,7 +52,7 @@ spec:
         self.metadata.?annotations[?'argocd.argoproj.io/skip-reconcile'].orValue('').lowerAscii() in ['true', 't', '1']
       word: Paused
       reason: ReconcileSkipped
-      description: The skip-reconcile annotation is set. If Argo CD had reported an error before, the message has it.
+      description: The skip-reconcile annotation is set. `statline why` shows an error that Argo CD had reported before.
       message: variables.errors[?0].?message
     - when: size(variables.errors) > 0
       word: Failed

@@ -15,7 +15,7 @@ spec:
     - when: self.?spec.?suspend.orValue(false)
       word: Paused
       reason: Suspended
-      description: spec.suspend is set. If Flux had reported a failure before, the message has it.
+      description: spec.suspend is set. `statline why` shows a failure that Flux had reported before.
       message: "variables.readyStatus == 'False' ? variables.readyMessage : ''"
     # Flux moves status.observedGeneration only when it is done, so a failure is dated by its own condition.
     - when: variables.ready.?observedGeneration.orValue(variables.generation) < variables.generation

@@ -33,6 +33,16 @@ spec:
           : variables.readyReason == 'ArtifactFailed'
             && (variables.readyMessage.contains('artifact not found')
               || self.?spec.?chart.hasValue() && variables.readyMessage.matches('HelmChart.* not found$'))
+    # After an edit, Flux quotes the HelmChart's old failure under the new generation, until it looks again.
+    - name: quotesAnEarlierChart
+      expression: |-
+        variables.readyReason == 'SourceNotReady' && self.?spec.?chart.?spec.optMap(wanted,
+          variables.readyMessage.contains("' chart with version matching '")
+            ? wanted.?version.orValue('') != ''
+              && !variables.readyMessage.contains("matching '" + wanted.version + "'")
+            : variables.readyMessage.matches('failed to get source: .*" not found$')
+              && wanted.?sourceRef.?name.optMap(name, !variables.readyMessage.contains('"' + name + '"')).orValue(false)
+        ).orValue(false)
     - name: actionTimeout
       expression: |-
         [self.?spec.?timeout, self.?spec.?install.?timeout, self.?spec.?upgrade.?timeout, self.?spec.?test.?timeout]
@@ -41,10 +51,12 @@ spec:
     - when: self.?spec.?suspend.orValue(false)
       word: Paused
       reason: Suspended
-      description: spec.suspend is set. If Flux had reported a failure before, the message has it.
+      description: spec.suspend is set. `statline why` shows a failure that Flux had reported before.
       message: "variables.readyStatus == 'False' ? variables.cause : ''"
     # Flux moves status.observedGeneration only when it is done, so a failure is dated by its own condition.
-    - when: variables.ready.?observedGeneration.orValue(variables.generation) < variables.generation
+    - when: |-
+        variables.ready.?observedGeneration.orValue(variables.generation) < variables.generation
+        || variables.generation > 1 && variables.quotesAnEarlierChart
       word: Pending
       reason: SpecChanged
       message: "'Flux has not reported on this spec'"

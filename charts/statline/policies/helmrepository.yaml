@@ -15,7 +15,7 @@ spec:
     - when: self.?spec.?suspend.orValue(false)
       word: Paused
       reason: Suspended
-      description: spec.suspend is set. If Flux had reported a failure before, the message has it.
+      description: spec.suspend is set. `statline why` shows a failure that Flux had reported before.
       message: "variables.readyStatus == 'False' ? variables.readyMessage : ''"
     - when: self.?spec.?type.orValue('') == 'oci' && !variables.ready.hasValue()
       word: Ready

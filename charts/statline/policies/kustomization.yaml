@@ -41,7 +41,7 @@ spec:
     - when: self.?spec.?suspend.orValue(false)
       word: Paused
       reason: Suspended
-      description: spec.suspend is set. If Flux had reported a failure before, the message has it.
+      description: spec.suspend is set. `statline why` shows a failure that Flux had reported before.
       message: "variables.readyStatus == 'False' ? variables.readyMessage : ''"
     # Flux moves status.observedGeneration only when it is done, so a failure is dated by its own condition.
     - when: variables.ready.?observedGeneration.orValue(variables.generation) < variables.generation
@@ -79,6 +79,7 @@ spec:
       message: "'The last attempt ended in ' + variables.lastResult + ', and Flux is trying again'"
       since: variables.lastPass.?firstReconciled
     # A failed build leaves no history, so a success counts only for the pass that follows it in time.
+    # The reason is the same as between passes, so that the object keeps its series in the metrics.
     - when: |-
         variables.readyStatus == 'Unknown' && variables.lastResult == 'ReconciliationSucceeded'
         && variables.observed >= variables.generation && variables.sameRevision
@@ -87,7 +88,7 @@ spec:
         && variables.ready.?lastTransitionTime
           .optMap(start, !isPast(timestamp(start) + duration('2m'))).orValue(false)
       word: Ready
-      reason: Rechecking
+      reason: Ready
       description: Flux is in the first two minutes of a routine pass over a revision that it has applied.
     - when: |-
         variables.readyStatus == 'Unknown' && variables.passTimeout > duration('25m')
