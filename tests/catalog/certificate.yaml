@@ -134,6 +134,17 @@ samples:
       notAfter: now+708h
       conditions:
         - Ready=False/IncorrectCertificate
+  secret-of-another-issuer:
+    row: "False | Failed | tls | a.example +1 | 90d | 29d"
+    reason: SecretTaken
+    message: "IncorrectIssuer"
+    offline: true
+    metadata: {generation: 1}
+    status: {notBefore: now-1452h, notAfter: now+708h, conditions: [Ready=False/IncorrectIssuer/now-1m]}
+  has-just-replaced-a-secret:
+    row: "False | Pending | tls | a.example +1 | 90d | 29d"
+    reason: NeedsIssuing
+    status: {revision: 1, notBefore: now-1452h, notAfter: now+708h, conditions: [Ready=False/IncorrectIssuer/now-3m]}
   new:
     row: " | Pending | tls | a.example +1 | <none> | <none>"
     reason: NotReported

@@ -44,7 +44,7 @@ spec:
     - when: variables.issuingStatus == 'True'
       word: Pending
       reason: Issuing
-      description: It is being issued or renewed.
+      description: It is being issued or renewed. Its CertificateRequest says what it waits for, such as an issuer.
       message: variables.issuing.?message
       since: variables.issuing.?lastTransitionTime
     - when: variables.ready.?observedGeneration.orValue(variables.generation) < variables.generation
@@ -67,6 +67,15 @@ spec:
       description: The renewal was due over an hour ago and has not begun, so cert-manager may be down.
       message: "'The renewal that was due at ' + self.status.renewalTime + ' has not begun'"
     - {when: "variables.readyStatus == 'True'", word: Ready, reason: Ready}
+    - when: |-
+        variables.ready.?reason.orValue('') == 'IncorrectIssuer'
+        && variables.generation == 1 && !has(self.status.revision)
+        && variables.ready.?lastTransitionTime.optMap(start, isPast(timestamp(start) + duration('30s'))).orValue(false)
+      word: Failed
+      reason: SecretTaken
+      description: Its Secret is from another issuer and is not being replaced, as when another Certificate has it.
+      message: variables.ready.?message
+      since: variables.ready.?lastTransitionTime
     # One controller writes Ready and another Issuing, so these show for a moment before and after the work.
     - when: |-
         variables.readyStatus == 'Unknown'
