@@ -14,7 +14,7 @@ use super::{
 use crate::{
     inspect::{
         report::Standing,
-        triage::{Skipped, Triage},
+        triage::{Origin, Skipped, Triage},
     },
     related::Need,
     render,
@@ -86,7 +86,7 @@ async fn triage(reader: &Reader, targets: &[String]) -> Result<Triage> {
     let mut triage = Triage::default();
     for name in targets {
         match reader.target(name, None).await {
-            Ok(target) if target.has_word() => add(reader, &mut triage, &target, false)?,
+            Ok(target) if target.has_word() => add(reader, &mut triage, &target, &Origin::default())?,
             Ok(_) => reader.say(format!("{name} are left out, as no policy gives them a {WORD}.")),
             Err(error) if triage.kinds.is_empty() => return Err(error),
             Err(error) => skip(reader, &mut triage, name, &error),
@@ -114,7 +114,9 @@ async fn survey(reader: &Reader) -> Result<Triage> {
                 triage.without_status.push(name.clone());
                 Ok(())
             }
-            Surveyed::Judged { target, is_guess } => add(reader, &mut triage, &target, is_guess),
+            Surveyed::Judged { target, is_guess } => {
+                add(reader, &mut triage, &target, &Origin { resource: name.clone(), guess: is_guess })
+            }
         });
         if let Err(error) = added {
             skip(reader, &mut triage, &name, &error);
@@ -143,7 +145,7 @@ fn skip(reader: &Reader, triage: &mut Triage, name: &str, error: &anyhow::Error)
     triage.skipped.push(Skipped { resource: name.to_owned(), error: format!("{error:#}") });
 }
 
-fn add(reader: &Reader, triage: &mut Triage, target: &Target, is_guess: bool) -> Result<()> {
+fn add(reader: &Reader, triage: &mut Triage, target: &Target, origin: &Origin) -> Result<()> {
     let mut total = 0;
     let mut differing = 0;
     let mut unready = Vec::new();
@@ -169,7 +171,7 @@ fn add(reader: &Reader, triage: &mut Triage, target: &Target, is_guess: bool) ->
     if differing > 0 {
         reader.say(format!("warning: kubectl shows another word for {differing} of the {}.", target.name));
     }
-    triage.add(target.kind(), &target.name, is_guess, total, unready);
+    triage.add(target.kind(), origin, total, unready);
     Ok(())
 }
 

@@ -160,7 +160,8 @@ impl Writer {
             return;
         }
         let (input, stored) = self.view().read(&key, object.json());
-        let seen = Seen { version, input, stored: stored.clone() };
+        let spec_generation = if self.view().shape.status_subresource { object.generation() } else { 0 };
+        let seen = Seen { version, spec_generation, input, stored: stored.clone() };
         let before = self.change(|rows| {
             if !is_from_the_watch && !rows.has(&key) {
                 return None;

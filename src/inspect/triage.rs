@@ -32,22 +32,29 @@ pub struct Skipped {
 #[derive(Debug, Serialize)]
 pub struct Count {
     pub kind: String,
-    /// The name of its CRD.
+    #[serde(flatten)]
+    pub origin: Origin,
+    pub ready: usize,
+    pub total: usize,
+}
+
+/// What a triage of every kind says of each. It is empty in any other.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Origin {
+    /// The name of its CRD, since two kinds may have one name.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub resource: String,
     /// No view or policy knows the kind, so its words come from the usual conventions.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub guess: bool,
-    pub ready: usize,
-    pub total: usize,
 }
 
 /// Objects of one kind with the same word, reason and first cause.
 #[derive(Debug, Serialize)]
 pub struct Group {
     pub kind: String,
-    pub resource: String,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub guess: bool,
+    #[serde(flatten)]
+    pub origin: Origin,
     pub status: String,
     pub reason: String,
     pub because: Option<String>,
@@ -60,14 +67,8 @@ pub struct Group {
 
 impl Triage {
     /// `unready` are those of a kind's `total` objects that are not Ready.
-    pub fn add(&mut self, kind: &str, resource: &str, guess: bool, total: usize, mut unready: Vec<Report>) {
-        self.kinds.push(Count {
-            kind: kind.to_owned(),
-            resource: resource.to_owned(),
-            guess,
-            ready: total - unready.len(),
-            total,
-        });
+    pub fn add(&mut self, kind: &str, origin: &Origin, total: usize, mut unready: Vec<Report>) {
+        self.kinds.push(Count { kind: kind.to_owned(), origin: origin.clone(), ready: total - unready.len(), total });
         unready.sort_by_key(|report| report.standing.since);
 
         let mut alike: BTreeMap<_, Vec<Report>> = BTreeMap::new();
@@ -81,8 +82,7 @@ impl Triage {
             let own_cause = oldest.explanation.causes.first().map(|cause| cause.message.clone());
             self.groups.push(Group {
                 kind: kind.to_owned(),
-                resource: resource.to_owned(),
-                guess,
+                origin: origin.clone(),
                 status,
                 reason,
                 because: oldest.explanation.because.clone(),
@@ -96,10 +96,10 @@ impl Triage {
 
     /// For kinds that were added in no particular order.
     pub fn sort(&mut self) {
-        self.kinds.sort_by(|a, b| (&a.kind, &a.resource).cmp(&(&b.kind, &b.resource)));
+        self.kinds.sort_by(|a, b| (&a.kind, &a.origin.resource).cmp(&(&b.kind, &b.origin.resource)));
         self.without_status.sort();
         self.skipped.sort_by(|a, b| a.resource.cmp(&b.resource));
-        self.groups.sort_by(|a, b| a.resource.cmp(&b.resource));
+        self.groups.sort_by(|a, b| a.origin.resource.cmp(&b.origin.resource));
         self.sort_groups();
     }
 
@@ -142,7 +142,7 @@ mod tests {
             report("c", "Degraded", 3, "c is unreachable"),
             report("d", "Failed", 9, "no credential"),
         ];
-        triage.add("Widget", "widgets.example.com", false, 8, reports);
+        triage.add("Widget", &Origin::default(), 8, reports);
         let groups =
             triage.groups.iter().map(|group| (group.objects.join(" "), group.cause.clone().unwrap_or_default()));
         assert_eq!(

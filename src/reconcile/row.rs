@@ -29,12 +29,15 @@ pub fn fields(text: &str) -> Fields {
 /// A target object at one version.
 pub struct Seen {
     pub version: u64,
+    /// Its generation, or 0 if a write to its status would raise that too.
+    pub spec_generation: i64,
     pub input: Input,
     pub stored: Fields,
 }
 
 pub struct Row {
     pub version: u64,
+    pub spec_generation: i64,
     pub input: Arc<Input>,
     /// Our fields as the server has them.
     stored: Text,
@@ -99,6 +102,7 @@ impl Row {
     pub fn new(seen: Seen, listed: bool) -> Self {
         Self {
             version: seen.version,
+            spec_generation: seen.spec_generation,
             input: Arc::new(seen.input),
             stored: text(&seen.stored),
             erased: None,
@@ -142,6 +146,7 @@ impl Row {
             setback.until = None;
         }
         self.version = seen.version;
+        self.spec_generation = seen.spec_generation;
         self.input = Arc::new(seen.input);
     }
 

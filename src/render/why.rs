@@ -53,13 +53,14 @@ pub fn report(report: &Report, now: Timestamp) -> String {
 pub fn triage(triage: &Triage, now: Timestamp) -> String {
     let mut lines = Vec::new();
     for count in &triage.kinds {
-        let (kind, ratio) = (kind_name(triage, &count.kind, &count.resource), text::ratio(count.ready, count.total));
-        lines.push(format!("{BOLD}{kind}{BOLD:#}: {ratio} Ready{}", guess_mark(count.guess)));
+        let (kind, ratio) =
+            (kind_name(triage, &count.kind, &count.origin.resource), text::ratio(count.ready, count.total));
+        lines.push(format!("{BOLD}{kind}{BOLD:#}: {ratio} Ready{}", guess_mark(count.origin.guess)));
     }
     for group in &triage.groups {
         let standing = Standing { status: group.status.clone(), reason: group.reason.clone(), ..Standing::default() };
-        let (count, kind) = (group.objects.len(), kind_name(triage, &group.kind, &group.resource));
-        let (since, guess) = (since(group.since, now), guess_mark(group.guess));
+        let (count, kind) = (group.objects.len(), kind_name(triage, &group.kind, &group.origin.resource));
+        let (since, guess) = (since(group.since, now), guess_mark(group.origin.guess));
         lines.push(format!("\n{}: {count} x {kind}{since}{guess}", headline(&standing)));
         lines.extend(group.because.iter().map(|because| format!("  {because}")));
         lines.extend(bullet(group.cause.as_deref().unwrap_or_default()));
@@ -70,7 +71,7 @@ pub fn triage(triage: &Triage, now: Timestamp) -> String {
 
 /// With its API group, where another kind has the same name.
 fn kind_name(triage: &Triage, kind: &str, resource: &str) -> String {
-    let has_namesake = triage.kinds.iter().any(|other| other.kind == kind && other.resource != resource);
+    let has_namesake = triage.kinds.iter().any(|other| other.kind == kind && other.origin.resource != resource);
     match resource.split_once('.') {
         Some((_, group)) if has_namesake => line(&format!("{kind}.{group}")),
         _ => line(kind),

@@ -137,7 +137,9 @@ impl Rows {
             Some(row) if row.knows(&seen) => return None,
             Some(row) => {
                 let previous = row::fields(row.previous());
-                let shows_work = !self.settings.cells_may_echo && !self.unrest.is_probing() && previous != seen.stored;
+                let is_edited = seen.spec_generation != row.spec_generation;
+                let has_progressed = !self.settings.cells_may_echo && previous != seen.stored;
+                let shows_work = (is_edited || has_progressed) && !self.unrest.is_probing();
                 row.update(seen);
                 if shows_work {
                     self.unrest.progressed(key);

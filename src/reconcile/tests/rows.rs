@@ -50,7 +50,7 @@ impl Scene {
 
     fn store(&mut self, stored: &str) {
         self.version += 1;
-        let seen = Seen { version: self.version, input: Input::default(), stored: cell(stored) };
+        let seen = Seen { spec_generation: 0, version: self.version, input: Input::default(), stored: cell(stored) };
         self.rows.put(&key(), seen, self.now());
     }
 
@@ -237,7 +237,7 @@ fn a_policy_that_waits_for_a_status_writes_none_and_has_no_problem() {
     let mut scene = Scene::listed("", Settings { storage, ..Settings::default() });
     assert_eq!((scene.compute("a"), scene.rows.summary("widgets").failures.unwrap().count), (String::new(), 0));
     let (input, _) = view(&widgets("{}"), RATIO).read(&key(), r#"{"status": {"ready": 1}}"#);
-    scene.rows.put(&key(), Seen { version: 2, input, stored: cell("") }, scene.now());
+    scene.rows.put(&key(), Seen { spec_generation: 0, version: 2, input, stored: cell("") }, scene.now());
     assert_eq!(scene.compute("a"), r#"write "a""#);
 }
 
@@ -257,5 +257,19 @@ fn to_stand_back_removes_the_values_at_once_and_only_a_probe_is_not_reported() {
 
         scene.rows.stand_back(None, scene.now());
         assert_eq!(scene.compute("a"), r#"write "a""#);
+    }
+}
+
+#[test]
+fn an_object_that_keeps_changing_is_probed_unless_somebody_is_editing_its_spec() {
+    for is_edited in [false, true] {
+        let mut scene = Scene::listed("a", Settings { cells_may_echo: true, ..Settings::default() });
+        for version in 2..30 {
+            scene.seconds += 1.0;
+            let spec_generation = if is_edited { version / 5 } else { 0 };
+            let seen = Seen { version: version as u64, spec_generation, input: Input::default(), stored: cell("a") };
+            scene.rows.put(&key(), seen, scene.now());
+        }
+        assert_eq!(scene.rows.unrest.is_probing(), !is_edited);
     }
 }
