@@ -243,7 +243,7 @@ impl Writer {
     fn compute(&self, job: Computation) -> Vec<Effect> {
         let now = Now { instant: Instant::now(), wall: Timestamp::now() };
         let mut pass = Pass { purpose: Purpose::Write, ..Pass::new(now.wall, &job.previous) };
-        let computed = self.view().compute(&job.key, &job.input, &mut pass);
+        let computed = self.view().compute(&job.input, &mut pass);
         if !self.has(&job.key) {
             self.view().forget(&job.key);
         }

@@ -133,7 +133,7 @@ mod tests {
     fn cells(crd: &Value, object: &str) -> Value {
         let (view, key) = (view(crd, &spec(crd).to_string()), Key::new("ns", "a"));
         let (input, _) = view.read(&key, &yaml(object).to_string());
-        let computed = view.compute(&key, &input, &mut Pass::new(jiff::Timestamp::UNIX_EPOCH, &Fields::new())).unwrap();
+        let computed = view.compute(&input, &mut Pass::new(jiff::Timestamp::UNIX_EPOCH, &Fields::new())).unwrap();
         assert_eq!(computed.failures, [""; 0]);
         computed.fields.into()
     }

@@ -82,7 +82,7 @@ pub fn object(view: &View, write: &Write, mode: Mode, now: Timestamp) -> Option<
             previous = &given;
         }
         let mut pass = Pass { purpose: Purpose::Admit, budget: Budget::new(BUDGET), ..Pass::new(now, previous) };
-        computed = view.compute(&write.key, &input, &mut pass).ok();
+        computed = view.compute(&input, &mut pass).ok();
     }
     let carried = mode != Mode::Withhold && computed.as_ref().is_none_or(|computed| !computed.held.is_empty());
     let desired = match computed {

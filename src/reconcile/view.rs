@@ -131,7 +131,7 @@ impl View {
     }
 
     /// What the display fields should be. One that is held or is the owner's has the value that it has now.
-    pub fn compute(&self, _: &Key, input: &Input, pass: &mut Pass) -> Result<Computed, Postponed> {
+    pub fn compute(&self, input: &Input, pass: &mut Pass) -> Result<Computed, Postponed> {
         let mut computed = Computed::default();
         for subject in &input.subjects {
             subject.compute(pass, &mut computed)?;

@@ -45,7 +45,8 @@ fn assert_cells_ride_in_the_owner_s_writes(plane: &Plane, widget: &Value) {
     assert_eq!(cells, Vec::from_iter((1..=20).map(|ready| format!("{ready}/3"))));
     assert_eq!(replace(plane, &read, 20, "")["metadata"], read["metadata"], "the same status again is no change");
 
-    let scaled = plane.api.patch(&path(widget), &json!({"spec": {"replicas": 30}}));
+    let mut scaled = plane.api.patch(&path(widget), &json!({"spec": {"replicas": 30}}));
+    assert!(scaled["status"].as_object_mut().unwrap().remove("statlineDigest").is_some());
     assert_eq!(scaled["status"], json!({"readyReplicas": 20, "progressRatio": "20/30", "seesGeneration": false}));
 }
 

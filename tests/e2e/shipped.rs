@@ -81,7 +81,8 @@ fn a_rollout_shows_its_pods_its_word_its_step_and_its_weight() {
         "rollout",
         &rollout,
         "READY STATUS STEP WEIGHT UP-TO-DATE AVAILABLE",
-        ["0/5 Pending 0/3 -", "5/5 Paused 1/3 20% 1 5"],
+        // It has waitForStatus.
+["",  "5/5 Paused 1/3 20% 1 5"],
     );
 }
 

@@ -35,7 +35,7 @@ impl Target {
     ) -> Result<Cells> {
         let (input, stored) = self.view.read(key, json);
         let previous = previous.unwrap_or_else(|| stored.clone());
-        let computed = self.view.compute(key, &input, &mut Pass::new(now, &previous));
+        let computed = self.view.compute(&input, &mut Pass::new(now, &previous));
         let mut computed =
             computed.map_err(|postponed| anyhow!("{} {key} cannot be computed: {postponed:?}", self.kind()))?;
 

@@ -68,7 +68,7 @@ impl Scene {
                 panic!("no computation is due")
             };
             let now = Now { instant: self.now, wall: Timestamp::UNIX_EPOCH + (self.now - self.start) };
-            let computed = self.view.compute(&job.key, &job.input, &mut Pass::new(now.wall, &job.previous)).unwrap();
+            let computed = self.view.compute(&job.input, &mut Pass::new(now.wall, &job.previous)).unwrap();
             for effect in self.rows.computed(job, computed, true, now) {
                 let Effect::Write(write) = effect else { panic!("{effect:?}") };
                 self.take(write);

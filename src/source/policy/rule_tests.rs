@@ -49,11 +49,11 @@ impl Story {
         let object = json!({"metadata": self.metadata, "status": yaml(status)});
         let (key, now) = (Key::default(), minute(minutes));
         let (input, _) = self.view.read(&key, &object.to_string());
-        let computed = self.view.compute(&key, &input, &mut Pass::new(now, &self.cells)).unwrap();
+        let computed = self.view.compute(&input, &mut Pass::new(now, &self.cells)).unwrap();
         let explanation = input.explain(&mut Pass::new(now, &self.cells), &computed);
         self.cells = computed.fields.clone();
 
-        let again = self.view.compute(&key, &input, &mut Pass::new(now + SignedDuration::from_secs(5), &self.cells));
+        let again = self.view.compute(&input, &mut Pass::new(now + SignedDuration::from_secs(5), &self.cells));
         assert_eq!(again.unwrap().fields, self.cells, "a write calls for no other");
         (computed, explanation)
     }

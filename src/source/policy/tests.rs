@@ -12,7 +12,7 @@ use crate::{
 
 fn compute(view: &View, object: &Value) -> Computed {
     let (input, stored) = view.read(&Key::default(), &object.to_string());
-    view.compute(&Key::default(), &input, &mut Pass::new(Timestamp::UNIX_EPOCH, &stored)).unwrap()
+    view.compute(&input, &mut Pass::new(Timestamp::UNIX_EPOCH, &stored)).unwrap()
 }
 
 fn computed(view: &View, object: &Value) -> Value {
