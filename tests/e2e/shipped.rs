@@ -82,7 +82,7 @@ fn a_rollout_shows_its_pods_its_word_its_step_and_its_weight() {
         &rollout,
         "READY STATUS STEP WEIGHT UP-TO-DATE AVAILABLE",
         // It has waitForStatus.
-["",  "5/5 Paused 1/3 20% 1 5"],
+        ["", "5/5 Paused 1/3 20% 1 5"],
     );
 }
 

@@ -62,9 +62,7 @@ impl Scene {
 
     fn compute(&self, key: &Key, row: &Value, previous: &Fields) -> Result<Computed, Postponed> {
         let (input, _) = self.view.read(key, &row.to_string());
-        self.view.compute(&input,
-            &mut Pass { purpose: Purpose::Write, ..Pass::new(Timestamp::UNIX_EPOCH, previous) },
-        )
+        self.view.compute(&input, &mut Pass { purpose: Purpose::Write, ..Pass::new(Timestamp::UNIX_EPOCH, previous) })
     }
 
     fn cells(&self, key: &Key, row: &Value) -> Value {
