@@ -71,6 +71,8 @@ pub struct SummarySpec {
 pub struct SummaryStatus {
     pub feature_summaries: Vec<FeatureSummary>,
     pub helm_release_summaries: Vec<ReleaseSummary>,
+    /// The cluster was paused at Sveltos's last pass.
+    pub reconciliation_suspended: bool,
 }
 
 /// The state of all the charts, all the kustomizations or all the plain resources of one profile.

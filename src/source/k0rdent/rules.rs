@@ -312,6 +312,9 @@ fn other_conditions(facts: &Facts) -> Option<Verdict> {
 fn at_rest(facts: &Facts) -> Verdict {
     if facts.cd.dry_run {
         Verdict::new(Word::DryRun, Reason::DryRunOnLiveCluster)
+    } else if facts.sveltos.is_some() && facts.clock.memory.is_some() {
+        // A SveltosCluster does not say when it came right, which may be long after all else did.
+        Verdict::new(Word::Ready, Reason::Ready)
     } else {
         Verdict::new(Word::Ready, Reason::Ready).since(facts.ready_since())
     }

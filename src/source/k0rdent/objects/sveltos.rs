@@ -93,6 +93,8 @@ pub struct ClusterSummary {
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct SummaryStatus {
     pub terminating: bool,
+    /// The cluster was paused at Sveltos's last pass.
+    pub suspended: bool,
     helm: Feature,
     kustomize: Feature,
     resources: Feature,
@@ -149,6 +151,7 @@ impl ClusterSummary {
             spec: Profile::trim(spec.cluster_profile_spec),
             status: ArcIntern::new(SummaryStatus {
                 terminating: metadata.deletion_timestamp.is_some(),
+                suspended: status.reconciliation_suspended,
                 helm: feature("Helm"),
                 kustomize: feature("Kustomize"),
                 resources: feature("Resources"),

@@ -106,7 +106,7 @@ impl Tally {
             let facts = Facts::gather(cd, fleet, cd.cells, *clock);
             self.look_at(facts.next_look());
             self.add_unready(mcs, &name(), &services, Some(rules::decide(&facts)), is_paused, fleet);
-        } else if is_paused && services.are_done(Whose::Multi(&mcs.name)) && services.has_changed(&mcs.name) {
+        } else if services.may_hide_a_change(&mcs.name, is_paused) && services.are_done(Whose::Multi(&mcs.name)) {
             self.ready_but_paused.push((name(), services.ready_since(Whose::Multi(&mcs.name))));
         }
     }

@@ -104,6 +104,9 @@ impl<'a> Finding<'a> {
             Some(report.template.to_string())
         } else if is_confirmed && !report.version.is_empty() {
             Some(format!("last confirmed {}", report.version))
+        } else if self.is_traced && matches!(self.state, State::Conflict | State::Provisioning | State::Failed) {
+            // Sveltos lists no release that its last try failed on or did not reach, although Helm may have it.
+            Some("unknown".to_owned())
         } else {
             None
         }

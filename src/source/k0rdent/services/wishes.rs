@@ -113,9 +113,13 @@ impl<'a> Services<'a> {
         self.deliveries.iter().map(|delivery| delivery.set).filter(|set| !set.terminating)
     }
 
-    /// Whether a source's ServiceSet has had more than one spec.
-    pub fn has_changed(&self, source: &str) -> bool {
-        self.live_sets().any(|set| set.source == source && (set.has_changed || set.profile_behind))
+    /// Whether a pause may hide a change to a source's set. Sveltos takes in a new spec then, and keeps its old status
+    /// until its first pass after the pause.
+    pub fn may_hide_a_change(&self, source: &str, is_paused: bool) -> bool {
+        self.deliveries.iter().filter(|delivery| delivery.set.source == source).any(|delivery| {
+            let is_suspended = delivery.summary.is_some_and(|summary| summary.status.suspended);
+            (is_paused || is_suspended) && (delivery.set.has_changed || delivery.set.profile_behind)
+        })
     }
 
     fn wants_something(&self, source: &str) -> bool {

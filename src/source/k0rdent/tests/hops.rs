@@ -521,7 +521,10 @@ fn a_paused_cluster_confirms_no_change_and_makes_none_time_out() {
             story.wait(minutes);
             assert_eq!(story.verdict(), "Paused/ClusterPaused");
         }
+        story.summary(json!({"status": {"reconciliationSuspended": true}}));
         story.scene.patch(Kind::Cluster, "cd", &json!({"spec": {"paused": false}}));
+        assert!(!story.is_ready(), "Sveltos has not looked at it since the pause");
+        story.summary(json!({"status": {"reconciliationSuspended": false}}));
         story.ship(spec, Provisioning..);
         assert!(story.is_ready());
     }
@@ -534,4 +537,13 @@ fn a_paused_cluster_whose_service_set_has_never_changed_is_ready_with_no_cells_t
     story.scene.patch(Kind::Cluster, "cd", &json!({"spec": {"paused": true}}));
     story.scene.remembered.clear();
     assert!(story.is_ready());
+}
+
+#[test]
+fn a_release_that_sveltos_has_stopped_listing_is_not_said_to_be_absent() {
+    let mut story = Story::new(Scene::empty(), Source::Own);
+    story.deployed(json!([]));
+    story.fail("too large");
+    let why = story.scene.explain(Kind::ClusterDeployment, &Key::new("ns", "cd"));
+    assert_eq!(why.sections[0].rows[0][1..4], ["Failed", "web-1-0-0", "unknown"]);
 }

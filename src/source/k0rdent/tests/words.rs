@@ -66,6 +66,18 @@ fn a_pause_is_shown_and_hides_no_fault() {
 }
 
 #[test]
+fn an_adopted_cluster_is_ready_since_sveltos_reached_it_and_not_since_helm_ended() {
+    let key = Key::new("ns", "cd");
+    let mut scene = adopted("{ready: false}");
+    let starting =
+        json!({"shortStatus": "Provisioning", "shortStatusReason": "Starting", "shortStatusSince": ago(2000)});
+    scene.remembered.insert((Kind::ClusterDeployment as usize, key.clone()), serde_json::from_value(starting).unwrap());
+    let mut scene = scene.with(Kind::SveltosCluster, "cd", "status: {ready: true}");
+    let cells = scene.settle(Kind::ClusterDeployment, &key, now());
+    assert_eq!([text(&cells, "shortStatus"), text(&cells, "shortStatusSince")], ["Ready", &ago(0)]);
+}
+
+#[test]
 fn a_restored_cluster_remembers_that_it_has_been_up() {
     let key = Key::new("ns", "cd");
     let backed_up = scene().cluster(1400, "Available=True@1390", SHORT).fields();
