@@ -40,3 +40,11 @@ samples:
           message: Credential is ready
           lastTransitionTime: now-48h
           observedGeneration: 0
+  not-copied-to-the-region:
+    row: "false | Failed | Secret/aws | west | Staging"
+    offline: true
+    reason: Stuck
+    message: in kcm's own namespace
+    metadata: {creationTimestamp: now-11m}
+    spec: {region: west}
+    status: {ready: false}

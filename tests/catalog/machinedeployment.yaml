@@ -151,3 +151,24 @@ samples:
     offline: true
     apiVersion: cluster.x-k8s.io/v1beta1
     status: {phase: ScalingUp, conditions: [Ready=False/MachineCreationFailed]}
+  rollout-just-begun:
+    row: "a | 3/3 | Pending | 3 | Running | v1.34.1"
+    reason: Scaling
+    status:
+      observedGeneration: 1
+      phase: Running
+      replicas: 3
+      readyReplicas: 3
+      upToDateReplicas: 3
+      deprecated: {v1beta1: {readyReplicas: 3, unavailableReplicas: 1, updatedReplicas: 0}}
+      conditions: [Available=True/Available, RollingOut=False/NotRollingOut, MachinesUpToDate=True/UpToDate]
+  rollout-just-ended:
+    row: "a | 3/3 | Ready | 3 | Running | v1.34.1"
+    status:
+      observedGeneration: 1
+      phase: Running
+      replicas: 3
+      readyReplicas: 3
+      upToDateReplicas: 3
+      deprecated: {v1beta1: {readyReplicas: 2, unavailableReplicas: 1, updatedReplicas: 3}}
+      conditions: [Available=True/Available, RollingOut=False/NotRollingOut, MachinesUpToDate=True/UpToDate]

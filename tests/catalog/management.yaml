@@ -54,6 +54,13 @@ samples:
     status:
       components: {capi: {error: "Failed to reconcile HelmRelease kcm-system/capi: the object has been modified"}}
       conditions: [Ready=False/NotAllComponentsHealthy]
+  release-just-created:
+    row: "False | Pending | 0/1 | capi | "
+    reason: Installing
+    status:
+      components:
+        capi: {error: 'failed to check provider status: HelmRelease.helm.toolkit.fluxcd.io "capi" not found'}
+      conditions: [Ready=False/NotAllComponentsHealthy]
   never-installed:
     row: "False | Failed | 0/1 | capi | "
     reason: Stuck

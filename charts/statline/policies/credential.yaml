@@ -28,11 +28,14 @@ spec:
       description: kcm cannot find its identity or its region.
       message: variables.fault.?message.orValue('kcm cannot find its identity or its region.')
       since: variables.fault.?lastTransitionTime
-    # kcm only logs it when it cannot copy the identity to the region.
+    # kcm only logs it when it cannot copy the identity, which it takes from its own namespace, to the region.
     - word: Pending
       reason: NotChecked
       description: kcm has not said whether its identity exists.
-      message: "'kcm has not found its identity. Check that kcm runs, and that it can reach the region.'"
+      message: |-
+        self.?spec.?region.orValue('') != ''
+          ? "kcm has not copied its identity. Check that it exists in kcm's own namespace, and that the region answers."
+          : 'kcm has not found its identity. Check that kcm runs.'
       since: self.metadata.?creationTimestamp
       timeout: 10m
   fields:

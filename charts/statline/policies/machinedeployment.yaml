@@ -29,9 +29,11 @@ spec:
           .filter(c, c.type in ['RollingOut', 'ScalingUp', 'ScalingDown', 'Available', 'Paused',
             'MachinesReady', 'MachineSetReady'])
           .filter(c, has(c.lastTransitionTime)).map(c, c.lastTransitionTime).sort().last()
+    # At the start of a rollout only the deprecated count is behind. The others wait for each Machine's own condition.
     - name: countsDiffer
       expression: |-
-        [self.status.?replicas, self.status.?readyReplicas, self.status.?upToDateReplicas, self.status.?updatedReplicas]
+        [self.status.?replicas, self.status.?readyReplicas, self.status.?upToDateReplicas,
+          self.status.?updatedReplicas.or(self.status.?deprecated.?v1beta1.?updatedReplicas)]
           .exists(count, count.hasValue() && count.value() != self.?spec.?replicas.orValue(count.value()))
     - {name: failure, expression: "self.status.?failureMessage.or(self.status.?failureReason)"}
     - name: fault

@@ -20,11 +20,12 @@ spec:
       expression: |-
         variables.blocking.map(name, name + ': ' + variables.components[name].?error.orValue('not ready yet'))
     # kcm gives a wait as an error too. Each of its waits has the word "yet", and may end with Flux's message.
+    # Its cache can also be behind a HelmRelease that it has just written.
     - name: failures
       expression: |-
         variables.errors
           .filter(text, !text.contains(' yet') || text.matches('(?i)failed|rollback|remediation|could not'))
-          .filter(text, !text.contains('the object has been modified'))
+          .filter(text, !text.matches(r'the object has been modified|HelmRelease\S+ \S+ not found$'))
     # Without the opening words of kcm and Helm, which would fill the cell.
     - name: cause
       expression: |-
