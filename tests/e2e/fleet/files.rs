@@ -41,7 +41,7 @@ fn kinds_and_selectors_are_as_in_kubectl() {
 fn the_triage_puts_the_worst_first_and_is_coloured_only_on_request() {
     let file = dump(&sample_fleet());
     let triage: Value = both_outputs(&mut on(&file, &["why", "-o", "json"])).0.parse().unwrap();
-    assert_eq!(triage["kinds"][0], json!({"kind": "ClusterDeployment", "resource": TARGET, "ready": 1, "total": 3}));
+    assert_eq!(triage["kinds"][0], json!({"kind": "ClusterDeployment", "ready": 1, "total": 3}));
     assert_eq!(
         (&triage["groups"][0]["status"], &triage["groups"][0]["cause"]),
         (&json!("Failed"), &json!("Credential not found"))
