@@ -133,7 +133,8 @@ fn a_settled_fleet_and_a_restart_get_no_writes_and_a_change_gets_one() {
     let [writes, crd_writes] = counts();
     let _pod = release.pod(&plane).synced();
     let mcs = "/apis/k0rdent.mirantis.com/v1beta1/multiclusterservices/observability";
-    plane.api.patch(mcs, &json!([{"op": "add", "path": "/spec/serviceSpec/services/0/values", "value": "a: 1"}]));
+    // No cluster has this service yet, so its new values change no cell.
+    plane.api.patch(mcs, &json!([{"op": "add", "path": "/spec/serviceSpec/services/2/values", "value": "a: 1"}]));
     plane.api.patch(&format!("{DEPLOYMENTS}/cluster3"), &json!({"metadata": {"annotations": {"a": "b"}}}));
     catch_up(&plane, "second");
     until_eq([writes + 1, crd_writes], counts);
