@@ -12,6 +12,7 @@ mod vocabulary;
 use serde_json::Value;
 
 use self::{condition::Condition, signs::Signs, vocabulary::Tone};
+use crate::api::policy::Word;
 
 /// The parts of an object that [`short_status`] looks at.
 pub const READS: &[&str] = &[
@@ -25,16 +26,6 @@ pub const READS: &[&str] = &[
     "spec.suspended",
     "status",
 ];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Word {
-    Ready,
-    Pending,
-    Failed,
-    Paused,
-    Deleting,
-    Unknown,
-}
 
 /// The first rule that matches wins. Ready needs evidence for it and none against.
 pub fn short_status(object: &Value) -> Word {
