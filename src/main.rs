@@ -29,6 +29,7 @@ mod testing;
 mod text;
 
 mod admission;
+mod allocator;
 mod cli;
 mod client;
 mod controller;
@@ -37,17 +38,6 @@ mod telemetry;
 mod watch;
 
 fn main() -> std::process::ExitCode {
-    tune_the_allocator();
+    allocator::tune();
     cli::main()
-}
-
-/// Work moves between threads, and glibc would keep a heap for each, so that what a relist frees is not used again.
-/// It would also come to keep freed pages of large lists.
-fn tune_the_allocator() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: both only set a parameter of the allocator, and no other thread exists yet.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 1);
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
-    }
 }

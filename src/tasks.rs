@@ -20,6 +20,8 @@ pub struct Tasks {
 impl Tasks {
     pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) -> Task {
         let died = self.died.clone();
+        // Unboxed, the block below would have room for it twice.
+        let work = Box::pin(work);
         AbortOnDropHandle::new(tokio::spawn(async move {
             if AssertUnwindSafe(work).catch_unwind().await.is_err() {
                 died.cancel();

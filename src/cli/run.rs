@@ -13,6 +13,7 @@ use super::{
     listen::{self, Listeners},
 };
 use crate::{
+    allocator,
     controller::{self, Context, Settings, leader::Election},
     source::registry::Registry,
     telemetry::{self, LogFormat},
@@ -77,6 +78,7 @@ pub async fn run(args: Args) -> Result<()> {
 
     let mut listeners = Listeners::start(&args.listeners, &context).await?;
     // It goes on while the webhook drains, which needs its caches.
+    let _trimming = context.tasks.spawn(allocator::keep_trimming());
     let mut controller = context.tasks.spawn(controller::run(context.clone()));
     let mut election = args.lease.as_ref().map(|name| Election::new(&context, &lease_namespace, name));
     context.leading.send_replace(election.is_none());

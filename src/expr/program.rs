@@ -69,6 +69,13 @@ impl Program {
         self.reads.get(variable)
     }
 
+    /// Keeps only which variables it mentions. The parts that it reads of them take as much memory as all the rest.
+    pub fn forget_parts(&mut self) {
+        for reads in self.reads.values_mut() {
+            *reads = Reads::Whole;
+        }
+    }
+
     /// Whether its result can change although its variables do not.
     pub fn reads_the_clock(&self) -> bool {
         self.functions.values().any(|function| function.reads_the_clock())

@@ -47,6 +47,10 @@ impl Scope {
         Ok(program)
     }
 
+    pub fn programs_mut(&mut self) -> impl Iterator<Item = &mut Program> {
+        self.variables.iter_mut().map(|variable| &mut variable.program)
+    }
+
     /// A program also reads all that its variables read.
     fn compile_part(&self, source: &str) -> Result<(Program, Origins), CompileError> {
         let objects: Vec<&str> = self.objects.iter().map(String::as_str).collect();

@@ -26,6 +26,8 @@ use crate::client;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const SOCKS_PORT: u16 = 1080;
+/// A start with many targets opens a hundred connections at once, and each takes about 50 KiB.
+const MOST_IDLE_CONNECTIONS: usize = 3 * client::objects::CONCURRENT_WRITES;
 
 /// Gives a stream of bytes to the server, on which TLS has yet to start.
 type Route = BoxCloneSyncService<Uri, MaybeHttpsStream<TokioIo<TcpStream>>, BoxError>;
@@ -43,7 +45,10 @@ pub fn new(config: &Config, proxy: Option<Proxy>) -> Result<Transport> {
     connector.set_connect_timeout(Some(CONNECT_TIMEOUT));
     connector.set_read_timeout(Some(client::READ_TIMEOUT));
     connector.set_write_timeout(config.write_timeout);
-    Ok(Client::builder(TokioExecutor::new()).pool_timer(TokioTimer::new()).build(connector))
+    let mut builder = Client::builder(TokioExecutor::new());
+    builder.pool_timer(TokioTimer::new());
+    builder.pool_max_idle_per_host(MOST_IDLE_CONNECTIONS);
+    Ok(builder.build(connector))
 }
 
 fn route(proxy: Option<Proxy>, tls: &ClientConfig) -> Result<Route> {

@@ -63,8 +63,8 @@ impl Policy {
     /// `built_in` is the overlay that the target has with no policy.
     pub fn compile(target: &str, spec: &DisplayPolicySpec, built_in: &Overlay) -> Result<Self, Invalid> {
         validate::validate(spec, built_in)?;
-        let scope = scope(spec)?;
-        let rules = Rules::compile(&spec.rules, &scope)?;
+        let mut scope = scope(spec)?;
+        let mut rules = Rules::compile(&spec.rules, &scope)?;
         let mut fields = Vec::new();
         for Field { name, r#type, expression, .. } in &spec.fields {
             let program =
@@ -78,6 +78,10 @@ impl Policy {
         reads.merge(&joins.reads_of_self());
         if !rules.is_empty() {
             reads.merge(&Lifecycle::reads());
+        }
+        let of_fields = fields.iter_mut().map(|field| &mut field.program);
+        for program in of_fields.chain(rules.programs_mut()).chain(scope.programs_mut()) {
+            program.forget_parts();
         }
 
         let mut overridden = field_names(spec);

@@ -142,6 +142,10 @@ impl Rules {
         self.0.iter().flat_map(|rule| [&rule.when, &rule.message, &rule.since]).flatten()
     }
 
+    pub fn programs_mut(&mut self) -> impl Iterator<Item = &mut Program> {
+        self.0.iter_mut().flat_map(|rule| [&mut rule.when, &mut rule.message, &mut rule.since]).flatten()
+    }
+
     /// `previous` are the cells as they were, which are all that is remembered.
     pub fn decide(&self, object: &Lifecycle, evaluator: &mut Evaluator, now: Time, previous: &Fields) -> Decision<'_> {
         let mut decision = Decision {
