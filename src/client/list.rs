@@ -31,11 +31,14 @@ pub struct Listing {
     pub labels: Option<String>,
     pub fields: Option<String>,
     pub metadata_only: bool,
+    /// For a list of a few objects out of many. The server picks them from its cache, which may be a moment behind.
+    /// Otherwise an older server or etcd has it decode every object of the kind.
+    pub from_cache: bool,
 }
 
 impl Listing {
     pub fn all(resource: ApiResource) -> Self {
-        Self { resource, namespace: None, labels: None, fields: None, metadata_only: false }
+        Self { resource, namespace: None, labels: None, fields: None, metadata_only: false, from_cache: false }
     }
 
     /// The plural and the group.
@@ -76,7 +79,11 @@ pub struct Pages<'a> {
 
 impl<'a> Pages<'a> {
     pub fn new(client: &'a Client, listing: &'a Listing) -> Self {
-        let mut params = ListParams::default().limit(FIRST_PAGE);
+        let mut params = if listing.from_cache {
+            ListParams::default().match_any()
+        } else {
+            ListParams::default().limit(FIRST_PAGE)
+        };
         params.label_selector.clone_from(&listing.labels);
         params.field_selector.clone_from(&listing.fields);
         Self { client, listing, params, is_done: false, version: String::new() }

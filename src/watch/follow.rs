@@ -98,7 +98,10 @@ async fn list_some(
     for filter in filters {
         let mut narrowed = listing.clone();
         match filter {
-            Filter::Labels(selector) => narrowed.labels = Some(selector.clone()),
+            Filter::Labels(selector) => {
+                narrowed.labels = Some(selector.clone());
+                narrowed.from_cache = true;
+            }
             Filter::Name(name) | Filter::UsualName(name) => narrowed.fields = Some(format!("metadata.name={name}")),
         }
         let (version, count) = read_pages(client, &narrowed, usize::MAX, on).await?;
