@@ -233,6 +233,12 @@ impl Plane {
         self.audited(resource).len()
     }
 
+    /// The [`Plane::writes`] that were no dry run. On a busy machine a watch lags, and statline then checks for a denial.
+    pub fn real_writes(&self, resource: &str) -> usize {
+        let is_dry_run = |event: &Value| event["requestURI"].as_str().is_some_and(|uri| uri.contains("dryRun="));
+        self.audited(resource).iter().filter(|event| !is_dry_run(event)).count()
+    }
+
     /// How many of the [`Plane::writes`] to ClusterDeployments stored a new version.
     pub fn stored_rows(&self) -> usize {
         let stored = |event: &&Value| {

@@ -64,7 +64,7 @@ fn assert_cells_ride_in_the_owner_s_writes(plane: &Plane, kind: &Kind, now: Time
         replace(&plane.api.get(&path), &turns[0], "&dryRun=All")["status"]["shortStatus"] == "Pending"
     });
 
-    let (writes, watch) = (plane.writes(kind.plural()), plane.api.watch(&kind.collection()));
+    let (writes, watch) = (plane.real_writes(kind.plural()), plane.api.watch(&kind.collection()));
     let mut read = plane.api.get(&path);
     let mut expected = Vec::new();
     for sample in turns.iter().cycle().take(30) {
@@ -78,7 +78,7 @@ fn assert_cells_ride_in_the_owner_s_writes(plane: &Plane, kind: &Kind, now: Time
 
     // Past the grace period, in which a write of statline's would still be waiting.
     std::thread::sleep(std::time::Duration::from_secs(3));
-    assert_eq!(plane.writes(kind.plural()), writes);
+    assert_eq!(plane.real_writes(kind.plural()), writes);
 }
 
 fn assert_statline_may_change_only_the_status(plane: &Plane, kind: &Kind, spec: Value) {
