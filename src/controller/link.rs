@@ -28,6 +28,11 @@ impl Link {
         self.last_answer.lock().is_some_and(|at| at.elapsed() > SILENCE)
     }
 
+    /// How long until the link counts as down, unless an answer comes.
+    fn time_left(&self) -> Duration {
+        self.last_answer.lock().map_or(SILENCE, |at| SILENCE.saturating_sub(at.elapsed()))
+    }
+
     pub(super) async fn probe(&self, client: &Client, watches: &Watches) -> Infallible {
         *self.last_answer.lock() = Some(Instant::now());
         let mut is_reported = false;
@@ -35,7 +40,9 @@ impl Link {
             // The server's flow control exempts this path, and any answer will do.
             let mut request = Request::new(Body::empty());
             *request.uri_mut() = http::Uri::from_static("/livez");
-            let is_answered = matches!(timeout(SILENCE, client.send(request)).await, Ok(Ok(_)));
+            // The probe ends as the link goes down. A late answer would bring it up again with the old caches.
+            let patience = if is_reported { SILENCE } else { self.time_left() };
+            let is_answered = matches!(timeout(patience, client.send(request)).await, Ok(Ok(_)));
             if is_answered {
                 *self.last_answer.lock() = Some(Instant::now());
                 if is_reported {

@@ -58,6 +58,8 @@ fn a_follower_that_is_cut_off_carries_the_stored_values_over(plane: &Plane, repl
         assert_eq!(parts_after_a_write(), 1);
         follower.pod.answers("/readyz") && follower.pod.metric("statline_synced", "") == 1.0
     });
+    // However soon the link came back, the follower had given up its caches.
+    assert!(follower.pod.log().contains("only carries cells over"), "{}", follower.pod.log());
 }
 
 fn replicas_that_stop_leave_no_blank_cell(
