@@ -6,9 +6,10 @@ use serde_json::json;
 use crate::{
     load,
     model::{Member, REGION_LABEL, VARIANTS},
+    probes::{await_count, mebibytes},
     report,
     rig::{Rig, plane_with_crds, stop},
-    start::fill_the_table,
+    start::WRITES,
 };
 
 pub fn memory(clusters: usize) {
@@ -34,8 +35,14 @@ pub fn memory(clusters: usize) {
     report(&format!("memory with {VARIANTS} regions"), figures);
 }
 
+/// The shared server reads every region's objects for each region's list, so a list can time out and make its region
+/// unreachable for a while. The peak is taken once every row is right, however many writes that took.
 fn peak(rig: &Rig) -> f64 {
-    let (start, pod) = fill_the_table(rig);
+    let clusters = rig.members.len();
+    let pod = rig.release.pod(&rig.plane);
+    await_count("first install", clusters, || pod.metric("statline_writes_total", WRITES) as usize);
+    await_count("right rows", clusters, || rig.right_rows());
+    let peak = mebibytes(&pod, "VmHWM");
     stop(pod);
-    start.peak_mebibytes
+    peak
 }

@@ -9,7 +9,7 @@ use crate::{
     rig::{Rig, stop},
 };
 
-const WRITES: &str = r#"target="clusterdeployments.k0rdent.mirantis.com",of="status""#;
+pub const WRITES: &str = r#"target="clusterdeployments.k0rdent.mirantis.com",of="status""#;
 const LISTS: [&str; 13] = [
     "config.projectsveltos.io/v1beta1/clustersummaries",
     "config.projectsveltos.io/v1beta1/clusterconfigurations",
