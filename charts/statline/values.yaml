@@ -73,7 +73,7 @@ log:
   format: text
   level: info
 
-# The request covers 1,000 clusters and the limit 10,000: see docs/performance.md.
+# The request is about what 1,000 clusters take, and the limit covers 10,000: see docs/performance.md.
 resources:
   requests:
     cpu: 10m
