@@ -87,12 +87,16 @@ impl Reader {
     pub async fn custom_kinds(&self) -> Result<BTreeSet<String>> {
         let mut names: BTreeSet<String> = match &self.backend {
             Backend::Files(files) => files.kind_names(),
-            Backend::Cluster(servers) => match self.crd_names().await {
-                Err(error) if error.downcast_ref::<Error>().is_some_and(|e| e.class == Class::Forbidden) => {
-                    servers.local.discovery.groups(servers.since).await?.served.iter().map(|kind| kind.name()).collect()
+            Backend::Cluster(servers) => {
+                // Reading any of the kinds takes discovery, so it is asked for meanwhile.
+                let (names, groups) = tokio::join!(self.crd_names(), servers.local.discovery.groups(servers.since));
+                match names {
+                    Err(error) if error.downcast_ref::<Error>().is_some_and(|e| e.class == Class::Forbidden) => {
+                        groups?.served.iter().map(|kind| kind.name()).collect()
+                    }
+                    names => return names,
                 }
-                names => return names,
-            },
+            }
         };
         let shipped = catalog::all().into_iter().map(|shipped| shipped.target).collect();
         names.retain(|name| looks_custom(name, &shipped));
@@ -107,7 +111,7 @@ impl Reader {
         let mut policy = self.policy(name).await?;
         let mut is_guess = false;
         if !self.is_built_in(name) && !policy.as_ref().and_then(|policy| policy.spec.as_ref()).is_some_and(has_word) {
-            let shipped = catalog::all().into_iter().find(|shipped| shipped.target == name);
+            let shipped = catalog::for_target(name);
             let shipped = shipped.and_then(|mut shipped| serde_json::from_value(shipped.policy["spec"].take()).ok());
             let shipped = shipped.filter(has_word);
             is_guess = shipped.is_none();
