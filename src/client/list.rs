@@ -31,8 +31,8 @@ pub struct Listing {
     pub labels: Option<String>,
     pub fields: Option<String>,
     pub metadata_only: bool,
-    /// For a list of a few objects out of many. The server picks them from its cache, which may be a moment behind.
-    /// Otherwise an older server or etcd has it decode every object of the kind.
+    /// For a list of a few objects out of many, or of the names of large ones. The server answers from its cache, which
+    /// may be a moment behind. Otherwise it may have to decode every object of the kind.
     pub from_cache: bool,
 }
 

@@ -78,7 +78,8 @@ impl Reader {
         match &self.backend {
             Backend::Files(files) => Ok(files.crd_names()),
             Backend::Cluster(servers) => {
-                let (crds, _) = cluster::list(&servers.local, &crds::listing(), &Selection::All).await?;
+                let listing = Listing { from_cache: true, ..crds::listing() };
+                let (crds, _) = cluster::list(&servers.local, &listing, &Selection::All).await?;
                 Ok(crds.into_keys().map(|key| key.name.into()).collect())
             }
         }
