@@ -9,7 +9,7 @@ use crate::{
     probes::{await_count, mebibytes},
     report,
     rig::{Rig, plane_with_crds, stop},
-    start::WRITES,
+    start::start_and_await_writes,
 };
 
 pub fn memory(clusters: usize) {
@@ -38,10 +38,8 @@ pub fn memory(clusters: usize) {
 /// The shared server reads every region's objects for each region's list, so a list can time out and make its region
 /// unreachable for a while. The peak is taken once every row is right, however many writes that took.
 fn peak(rig: &Rig) -> f64 {
-    let clusters = rig.members.len();
-    let pod = rig.release.pod(&rig.plane);
-    await_count("first install", clusters, || pod.metric("statline_writes_total", WRITES) as usize);
-    await_count("right rows", clusters, || rig.right_rows());
+    let pod = start_and_await_writes(rig);
+    await_count("right rows", rig.members.len(), || rig.right_rows());
     let peak = mebibytes(&pod, "VmHWM");
     stop(pod);
     peak

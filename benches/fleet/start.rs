@@ -9,7 +9,7 @@ use crate::{
     rig::{Rig, stop},
 };
 
-pub const WRITES: &str = r#"target="clusterdeployments.k0rdent.mirantis.com",of="status""#;
+const WRITES: &str = r#"target="clusterdeployments.k0rdent.mirantis.com",of="status""#;
 const LISTS: [&str; 13] = [
     "config.projectsveltos.io/v1beta1/clustersummaries",
     "config.projectsveltos.io/v1beta1/clusterconfigurations",
@@ -31,14 +31,20 @@ pub struct Start {
     /// From starting the process until every row is right.
     pub seconds: f64,
     cpu_seconds: f64,
-    pub peak_mebibytes: f64,
+    peak_mebibytes: f64,
+}
+
+/// Starts the process, and waits until it has made as many writes as there are clusters.
+pub fn start_and_await_writes(rig: &Rig) -> Pod {
+    let pod = rig.release.pod(&rig.plane);
+    await_count("cold start", rig.members.len(), || pod.metric("statline_writes_total", WRITES) as usize);
+    pod
 }
 
 /// Gives the process too, which is still running.
 pub fn fill_the_table(rig: &Rig) -> (Start, Pod) {
     let (clusters, started) = (rig.members.len(), std::time::Instant::now());
-    let pod = rig.release.pod(&rig.plane);
-    await_count("cold start", clusters, || pod.metric("statline_writes_total", WRITES) as usize);
+    let pod = start_and_await_writes(rig);
     let start = Start {
         seconds: started.elapsed().as_secs_f64(),
         cpu_seconds: cpu_seconds(&pod),
