@@ -149,7 +149,10 @@ fn a_settled_fleet_and_a_restart_get_no_writes_and_a_change_gets_one() {
 fn the_word_changes_at_the_timeout_with_no_event() {
     let plane = standalone();
     let _running = running(&plane, json!({"k0rdent": {"provisioningTimeout": "8s"}, "admission": {"enabled": false}}));
-    create(&plane, &[cluster("slow", 0, 3), deployment("slow", "")]);
+    // With a healthy status it would count as having been up, if it were seen before the Cluster's status.
+    let mut slow = deployment("slow", "");
+    slow["status"] = status(&[condition("CAPIClusterSummary", "False", "IssuesReported", "no machine yet")]);
+    create(&plane, &[cluster("slow", 0, 3), slow]);
     until_eq(["slow Provisioning 0/0 0/3"], || rows(&plane));
     until_eq(["slow Failed 0/0 0/3"], || rows(&plane));
 }

@@ -66,7 +66,10 @@ fn neither_gate_passes_until_each_hop_has_acted_on_a_new_spec() {
     assert!(statline.wait().success(), "{}", statline.log());
 
     let mut broken = deployment("b", "");
-    broken["status"] = status(&[condition("CredentialReady", "False", "Failed", "no such credential")]);
+    broken["status"] = status(&[
+        condition("CredentialReady", "False", "Failed", "no such credential"),
+        condition("CAPIClusterSummary", "False", "IssuesReported", "no machine yet"),
+    ]);
     create(&plane, &[cluster("b", 0, 3), broken]);
     assert!(plane.statline("wait a b --timeout 20s").unwrap_err().contains("b is Failed: no such credential"));
     assert!(plane.statline("wait a --timeout 1s").unwrap_err().contains("timed out after 1s"));
