@@ -20,20 +20,18 @@ use k8s_openapi::ByteString;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use jiff::Timestamp;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     api::meta::Key,
-    controller::Context,
+    controller::{Context, OwnersWrite},
     overlay::ownership::{self, MANAGER},
     reconcile::{
         Written,
-        admit::{self, Admitted, Mode, Write},
+        admit::{self, Admitted},
         plan::Plan,
-        stand_back::Cause,
     },
-    tasks::{blocking, blocking_unless},
+    tasks::blocking,
     telemetry::Admission,
 };
 
@@ -121,32 +119,15 @@ pub fn routes(context: Arc<Context>, stopping: CancellationToken) -> Router {
 
 fn admit_object(context: &Context, request: &Request) -> Option<(String, Admitted)> {
     let target = format!("{}.{}", request.resource.resource, request.resource.group);
-    let published = context.published(&target)?;
-    let shape = &published.view.shape;
-    let is_elsewhere = context.settings.namespace.as_ref().is_some_and(|ours| *ours != request.namespace);
-    let holds_the_status = shape.status_subresource == (request.sub_resource == "status");
-    if !shape.versions.contains(&request.resource.version) || (shape.namespaced && is_elsewhere) || !holds_the_status {
-        return None;
-    }
-    let key = Key::new(&request.namespace, &request.name);
-    let writer = context.writer(&target);
-    let stand_back = writer.as_ref().and_then(|writer| writer.stand_back());
-    let mode = match stand_back {
-        // A policy that denies our fields may deny their removal too.
-        Some(record) if record.cause == Cause::WriteDenied => return None,
-        Some(record) if record.withholds(&key) => Mode::Withhold,
-        _ if published.may_compute(context, &target, writer.as_deref(), &key) => Mode::Compute,
-        _ => Mode::CarryOver,
+    let write = OwnersWrite {
+        key: Key::new(&request.namespace, &request.name),
+        version: &request.resource.version,
+        is_to_status: request.sub_resource == "status",
+        is_dry_run: request.dry_run,
+        old: request.old_object?,
+        new: request.object?,
     };
-    let remembered = || writer.as_ref()?.rows().remembered(&key);
-    let write = Write { key: key.clone(), old: request.old_object?, new: request.object?, remembered: &remembered };
-    let view = &published.view;
-    let mut admitted = blocking_unless(view.is_quick(), || admit::object(view, &write, mode, Timestamp::now()))?;
-    if let (Some(writer), Some((fields, version))) = (&writer, admitted.written.take())
-        && !request.dry_run
-    {
-        writer.guard.admitted(&key, version, || admit::sample(&write, fields));
-    }
+    let admitted = context.admit(&target, &write)?;
     Some((target, admitted))
 }
 

@@ -3,6 +3,7 @@
 //! A [`target`] task keeps the overlay on its CRD and the status of its policy, publishes a view for admission, and
 //! runs a [`writer`] for its objects. Followers do all the same work but the writes, so they can admit and take over.
 
+mod admit;
 mod announcer;
 mod events;
 mod guard;
@@ -29,7 +30,7 @@ use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch::{Receiver, Sender};
 
 use self::{events::Events, link::Link};
-pub use self::{health::routes, published::Published, writer::Writer};
+pub use self::{admit::OwnersWrite, health::routes, published::Published, writer::Writer};
 use crate::{
     related::{Related, Touch},
     source::registry::Registry,
