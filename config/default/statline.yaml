@@ -580,6 +580,19 @@ metadata:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: statline-lease-signpost
+  labels:
+    app.kubernetes.io/instance: statline
+    app.kubernetes.io/name: statline
+    app.kubernetes.io/version: 0.3.0
+rules:
+  # No server has this path. A user can always list their own rights, and so learns from it where the Lease is.
+  - nonResourceURLs: [/statline.dev/lease/statline/statline]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: statline
   labels:
     app.kubernetes.io/instance: statline
@@ -657,6 +670,20 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
+  name: statline-lease-signpost
+  labels:
+    app.kubernetes.io/instance: statline
+    app.kubernetes.io/name: statline
+    app.kubernetes.io/version: 0.3.0
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: statline-lease-signpost}
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: system:authenticated
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
   name: statline
   labels:
     app.kubernetes.io/instance: statline
@@ -665,6 +692,22 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: statline}
 subjects:
   - {kind: ServiceAccount, name: statline, namespace: "statline"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: statline-lease-reader
+  namespace: "statline"
+  labels:
+    app.kubernetes.io/instance: statline
+    app.kubernetes.io/name: statline
+    app.kubernetes.io/version: 0.3.0
+rules:
+  # To see that the controller lives.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [statline]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -685,6 +728,21 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: statline-lease-reader
+  namespace: "statline"
+  labels:
+    app.kubernetes.io/instance: statline
+    app.kubernetes.io/name: statline
+    app.kubernetes.io/version: 0.3.0
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: statline-lease-reader}
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: system:authenticated
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -27,6 +27,10 @@ data:
       message = status.shortStatusReason or word
     end
     if word == "Failed" or word == "Degraded" then
+      -- The latest spec may be the repair.
+      if status.shortStatusGeneration ~= nil and status.shortStatusGeneration ~= obj.metadata.generation then
+        return {status = "Progressing", message = word .. " before this spec: " .. message}
+      end
       return {status = "Degraded", message = message}
     end
     if word == "Paused" or word == "DryRun" then

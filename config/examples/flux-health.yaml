@@ -21,7 +21,10 @@ spec:
         has(metadata.managedFields)
         && !metadata.managedFields.exists(entry, has(entry.fieldsV1) && 'f:status' in entry.fieldsV1)
       current: status.?readyGeneration.orValue(-1) == metadata.generation
-      failed: status.?shortStatus.orValue('') in ['Failed', 'Degraded']
+      # A failure from before the latest spec does not count, since that spec may be the repair.
+      failed: >-
+        status.?shortStatus.orValue('') in ['Failed', 'Degraded']
+        && status.?shortStatusGeneration.orValue(metadata.generation) == metadata.generation
 ---
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization

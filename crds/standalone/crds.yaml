@@ -196,8 +196,8 @@ spec:
                 type: integer
               readyGeneration:
                 description: |-
-                  The object's generation while shortStatus is Ready, and else absent. To wait for it cannot end on the Ready of
-                  an earlier spec.
+                  The object's generation while shortStatus is Ready for it, and else absent. To wait for it cannot end on the
+                  Ready of an earlier spec.
                 example: statline.dev/v2/field
                 type: integer
               readyNodes:
@@ -225,7 +225,7 @@ spec:
 
                   Ready: the cluster is up, at the current spec, and every wanted service is deployed.
                   Pending: k0rdent has not reported on it yet.
-                  DryRun: the configuration is only validated.
+                  DryRun: the configuration is only validated, or its services have syncMode DryRun.
                   Provisioning: the cluster is coming up for the first time.
                   Deploying: the machines are up, and some services are not ready yet.
                   Updating: a change to the spec, a rollout or scaling is under way.
@@ -236,6 +236,12 @@ spec:
                   Unknown: the evidence is missing or old, its region has just stopped answering, or the object cannot be read.
                 example: statline.dev/v2/field
                 type: string
+              shortStatusGeneration:
+                description: |-
+                  The generation that shortStatus is about. A failure from before an edit keeps the earlier number until the
+                  object's controller has acted on the edit.
+                example: statline.dev/v2/field
+                type: integer
               shortStatusReason:
                 description: |-
                   Why shortStatus is what it is, for alerts to route on.
@@ -244,6 +250,7 @@ spec:
 
                   Deleting: It is being deleted.
                   DeletionBlocked: A step of its deletion fails, or that has taken longer than the timeout.
+                  EvidenceUnavailable: Something that the word depends on has been out of reach for a minute.
                   RegionUnreachable: A region does not answer, so the state of its clusters is not known.
                   SetupFailed: A set-up step fails, such as the template or the credential.
                   HelmFailed: Helm could not install or upgrade the cluster's chart.
@@ -262,10 +269,12 @@ spec:
                   ClusterUnavailable: Cluster API reports a fault, and no change explains it.
                   ServiceFailed: A wanted service has failed.
                   ServiceRemovalFailed: A service that is no longer wanted cannot be uninstalled.
+                  ResourcesFailed: Sveltos cannot apply a source's policyRefs, or the cloud credentials.
                   ServiceRejected: A MultiClusterService fails validation, so its services are not deployed.
                   ServiceProviderDown: The provider that deploys the services is not ready.
                   ServiceReportsStale: k0rdent has no current report of the services' states.
                   ServicesPaused: Some services are not ready, and their deployment is paused.
+                  ServicesDryRun: The services that are not ready have syncMode DryRun, so Sveltos only reports what it would do.
                   ServicesDeploying: Some of the wanted services are not ready yet, or an unwanted one is not gone yet.
                   ServiceStuck: A service is not as it is wanted, and has made no progress for the timeout.
                   ConditionFalse: Another of k0rdent's conditions is False.
@@ -710,8 +719,8 @@ spec:
                 type: integer
               readyGeneration:
                 description: |-
-                  The object's generation while shortStatus is Ready, and else absent. To wait for it cannot end on the Ready of
-                  an earlier spec.
+                  The object's generation while shortStatus is Ready for it, and else absent. To wait for it cannot end on the
+                  Ready of an earlier spec.
                 example: statline.dev/v2/field
                 type: integer
               servicesRatio:
@@ -728,12 +737,19 @@ spec:
                   Degraded: on some cluster a service has failed, is stuck, is held by another source, or cannot be deployed or
                   uninstalled.
                   Paused: all that is left to do is on clusters or ServiceSets that are paused.
+                  DryRun: the services that are not ready have syncMode DryRun.
                   Failed: it fails validation, so k0rdent goes no further with it.
                   NoClusters: it selects no cluster.
                   Deleting: it is being deleted.
-                  Unknown: a region has just stopped answering, the object cannot be read, or k0rdent is older than v1.3.
+                  Unknown: the evidence is out of reach, the object cannot be read, or k0rdent is older than v1.3.
                 example: statline.dev/v2/field
                 type: string
+              shortStatusGeneration:
+                description: |-
+                  The generation that shortStatus is about. A failure from before an edit keeps the earlier number until the
+                  object's controller has acted on the edit.
+                example: statline.dev/v2/field
+                type: integer
               shortStatusReason:
                 description: |-
                   Why shortStatus is what it is, for alerts to route on.
@@ -742,6 +758,7 @@ spec:
 
                   Deleting: It is being deleted.
                   DeletionBlocked: A step of its deletion fails, or that has taken longer than the timeout.
+                  EvidenceUnavailable: Something that the word depends on has been out of reach for a minute.
                   RegionUnreachable: A region does not answer, so the state of its clusters is not known.
                   SetupFailed: A set-up step fails, such as the template or the credential.
                   HelmFailed: Helm could not install or upgrade the cluster's chart.
@@ -751,10 +768,12 @@ spec:
                   ServiceFailed: A wanted service has failed.
                   ServiceConflict: Another source holds a release, at another template or with other values.
                   ServiceRemovalFailed: A service that is no longer wanted cannot be uninstalled.
+                  ResourcesFailed: Sveltos cannot apply a source's policyRefs, or the cloud credentials.
                   ServiceRejected: A MultiClusterService fails validation, so its services are not deployed.
                   ServiceProviderDown: The provider that deploys the services is not ready.
                   ServiceReportsStale: k0rdent has no current report of the services' states.
                   ServicesPaused: Some services are not ready, and their deployment is paused.
+                  ServicesDryRun: The services that are not ready have syncMode DryRun, so Sveltos only reports what it would do.
                   ServicesDeploying: Some of the wanted services are not ready yet, or an unwanted one is not gone yet.
                   ServiceStuck: A service is not as it is wanted, and has made no progress for the timeout.
                   ClusterPaused: A Cluster or SveltosCluster is paused, so no change reaches it.

@@ -113,7 +113,7 @@ pub struct Deprecated {
 }
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct MachineStatus {
     pub phase: String,
     pub conditions: Vec<Condition>,

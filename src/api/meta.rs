@@ -42,6 +42,16 @@ pub struct Metadata {
     pub generation: Option<i64>,
     pub creation_timestamp: Option<Timestamp>,
     pub deletion_timestamp: Option<Timestamp>,
+    pub managed_fields: Option<Vec<ManagedFields>>,
+}
+
+/// One manager's last write.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ManagedFields {
+    pub subresource: CompactString,
+    #[serde(deserialize_with = "lenient_time")]
+    pub time: Option<Timestamp>,
 }
 
 impl Metadata {

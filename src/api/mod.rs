@@ -10,6 +10,8 @@ pub mod meta;
 pub mod names;
 pub mod policy;
 pub mod sveltos;
+#[cfg(test)]
+mod tests;
 
 use serde::de::DeserializeOwned;
 

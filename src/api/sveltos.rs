@@ -32,6 +32,8 @@ pub struct ProfileSpec {
     pub helm_charts: Vec<HelmChart>,
     pub kustomization_refs: Vec<Reference>,
     pub policy_refs: Vec<Reference>,
+    /// Continuous, ContinuousWithDriftDetection, OneTime or DryRun.
+    pub sync_mode: String,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -57,6 +59,17 @@ pub struct Reference {
     pub name: String,
     pub path: String,
     pub values_from: Vec<Reference>,
+    #[serde(rename = "remoteURL")]
+    pub remote_url: Option<RemoteUrl>,
+}
+
+/// Manifests that Sveltos polls.
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(default)]
+pub struct RemoteUrl {
+    pub url: String,
+    /// Five minutes when left out.
+    pub interval: String,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -73,6 +86,9 @@ pub struct SummaryStatus {
     pub helm_release_summaries: Vec<ReleaseSummary>,
     /// The cluster was paused at Sveltos's last pass.
     pub reconciliation_suspended: bool,
+    /// Set when a pass has ended early, and by v1.12 for the next poll of a `remoteURL`.
+    #[serde(deserialize_with = "lenient_time")]
+    pub next_reconcile_time: Option<Timestamp>,
 }
 
 /// The state of all the charts, all the kustomizations or all the plain resources of one profile.

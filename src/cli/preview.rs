@@ -56,6 +56,7 @@ pub async fn run(args: Args) -> Result<()> {
             tables.push(table::objects(&target.columns, &objects, &layout, reader.now));
         }
     }
+    reader.name_unread_kinds();
 
     if args.output == Some(Output::Json) {
         let list = json!({ "apiVersion": "v1", "kind": "List", "items": items });

@@ -26,9 +26,13 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<()> {
     let (client, _) = args.connection.open().await?;
+    everywhere(&client).await
+}
+
+pub async fn everywhere(client: &Client) -> Result<()> {
     let mut marked = Vec::new();
     let listing = crds::listing();
-    let mut pages = Pages::new(&client, &listing);
+    let mut pages = Pages::new(client, &listing);
     while let Some(page) = pages.next().await? {
         for crd in page {
             if api::decode(crd.json()).is_ok_and(|metadata| is_marked(&metadata)) {
@@ -42,10 +46,10 @@ pub async fn run(args: Args) -> Result<()> {
 
     let mut failed = 0;
     for name in marked {
-        if let Err(error) = remove_values(&client, &name).await {
+        if let Err(error) = remove_values(client, &name).await {
             note(format_args!("warning: {name}: some values of display fields stay in storage: {error}"));
         }
-        match restore(&client, &name).await {
+        match restore(client, &name).await {
             Ok(()) => print(format_args!("{name} restored\n"))?,
             Err(error) => {
                 note(format_args!("{name}: {error}"));

@@ -58,6 +58,7 @@ pub async fn run(args: Args) -> Result<()> {
         Some(Named { kind, name, .. }) if name.is_empty() => triage(&reader, &[reader.resolve(kind).await?]).await?,
         Some(named) => return explain(&reader, named, args.output).await,
     };
+    reader.name_unread_kinds();
     match args.output {
         Some(Output::Json) => print_json(&triage),
         None if triage.kinds.is_empty() => print("No custom resource reports a status.\n"),
@@ -76,6 +77,7 @@ async fn explain(reader: &Reader, named: &Named, output: Option<Output>) -> Resu
         let objects: Vec<&str> = objects.values().map(|json| &**json).collect();
         report.explanation.sections.extend((lookup.describe)(&objects));
     }
+    reader.name_unread_kinds();
     match output {
         Some(Output::Json) => print_json(&report),
         None => print_in_colour(&render::why::report(&report, reader.now)),

@@ -1,5 +1,7 @@
 //! A list in pages that are bounded by bytes. A page that fails is asked for again; the list does not start over.
 
+use std::time::Duration;
+
 use futures::{Stream, StreamExt};
 use kube::{
     Client, Resource,
@@ -19,6 +21,9 @@ const LONGEST_PAGE: usize = 500;
 const PAGE_BYTES: usize = 1 << 20;
 /// A page that turns out larger than this is dropped, and asked for again with fewer objects.
 const LARGEST_PAGE: usize = 4 << 20;
+
+/// For one page, with all its tries. A kind whose conversion webhook is down is put off for minutes otherwise.
+const PAGE_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The server ends a watch after this many seconds, which is how a dead one gets noticed.
 const WATCH_SECONDS: u32 = 60;
@@ -98,7 +103,8 @@ impl<'a> Pages<'a> {
         if self.is_done {
             return Ok(None);
         }
-        let text = self.read_page().await?;
+        let no_answer = |_| Error::unavailable(format!("the API server has sent no objects in {PAGE_TIMEOUT:?}"));
+        let text = tokio::time::timeout(PAGE_TIMEOUT, self.read_page()).await.map_err(no_answer)??;
         let Page { metadata, items } = serde_json::from_str(&text).map_err(Error::unavailable)?;
         let items = items.unwrap_or_default();
         if !items.is_empty() {

@@ -42,7 +42,9 @@ impl Context {
             // A policy that denies our fields may deny their removal too.
             Some(record) if record.cause == Cause::WriteDenied => return None,
             Some(record) if record.withholds(key) => Mode::Withhold,
-            _ if published.may_compute(self, target, writer.as_deref(), key) => Mode::Compute,
+            _ if published.may_compute(self, target, writer.as_deref(), key) => {
+                Mode::Compute { leads: self.may_write() }
+            }
             _ => Mode::CarryOver,
         };
         let remembered = || writer.as_ref()?.rows().remembered(key);

@@ -5,6 +5,7 @@
 
 mod admit;
 mod announcer;
+mod departures;
 mod events;
 mod guard;
 mod health;
@@ -29,8 +30,8 @@ use kube::Client;
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch::{Receiver, Sender};
 
-use self::{events::Events, link::Link};
 pub use self::{admit::OwnersWrite, health::routes, published::Published, writer::Writer};
+use self::{events::Events, link::Link};
 use crate::{
     related::{Related, Touch},
     source::registry::Registry,

@@ -17,7 +17,7 @@ use tokio::{
 };
 use tracing::{debug, warn};
 
-use super::{Context, Published, announcer::Announcer, events, guard::Guard};
+use super::{Context, Published, announcer::Announcer, departures::Departures, events, guard::Guard};
 use crate::{
     api::{self, meta::Key},
     client::{
@@ -49,6 +49,7 @@ pub struct Writer {
     rows: Mutex<Rows>,
     reported: Mutex<Reported>,
     announcer: Announcer,
+    departures: Departures,
     pub guard: Guard,
     /// Fires when a row may be due.
     work: Notify,
@@ -85,6 +86,7 @@ impl Writer {
             rows: Mutex::new(rows),
             reported: Mutex::default(),
             announcer: Announcer::default(),
+            departures: Departures::default(),
             guard: Guard::default(),
             work: Notify::new(),
             report_changed: Notify::new(),
@@ -133,11 +135,12 @@ impl Writer {
             writer.observe(change);
         });
         tokio::select! {
-                    () = self.work_through_rows() => {}
-                    () = self.wake_all_when_called_for() => {}
-                    () = self.announcer.run(&self) => {}
-        () = self.guard_the_owner() => {}
-                }
+            () = self.work_through_rows() => {}
+            () = self.wake_all_when_called_for() => {}
+            () = self.announcer.run(&self) => {}
+            () = self.departures.run(&self) => {}
+            () = self.guard_the_owner() => {}
+        }
     }
 
     fn observe(&self, change: &Change) {
@@ -148,7 +151,12 @@ impl Writer {
                 }
             }
             Change::Put(object) => blocking_unless(self.view().is_quick(), || self.put(object, true)),
-            Change::Gone(object) => self.remove(&object.key()),
+            Change::Gone(object) => {
+                if self.listing.labels.is_some() {
+                    self.departures.note(object.key());
+                }
+                self.remove(&object.key());
+            }
             Change::Listed => self.change(|rows| rows.finish_list(Instant::now())),
         }
     }

@@ -7,42 +7,73 @@ use serde_json::Value;
 use super::report::Standing;
 use crate::{
     overlay::ownership::MANAGER,
-    source::{Fields, READY_GENERATION},
+    source::{Fields, GENERATION, READY_GENERATION, policy::observed_generation},
 };
 
 /// A failure must stand for so long. Just after a repair, an owner may show its old result beside the new spec.
 const SETTLING: Duration = Duration::from_secs(2);
 /// An installed statline has given an object its cells by then.
 const FIRST_CELLS: Duration = Duration::from_secs(5);
+/// A controller that has not renewed its Lease for so long may be dead.
+const LEASE: Duration = Duration::from_secs(12);
+/// A controller that was only restarting is back by then.
+const RESTART: Duration = Duration::from_secs(45);
 
 pub struct Terms {
     /// For how long it must have been Ready.
     pub stable: Duration,
     /// The words that end the wait in failure.
     pub fatal: Vec<String>,
+    /// Ready counts with no sign that the owner has seen the latest spec, if it is one that reports no generation.
+    pub allows_unobserved: bool,
 }
 
 /// An object at one moment.
 pub struct Sighting<'a> {
     pub json: &'a str,
     pub fields: &'a Fields,
-    /// The cells that it has, if some evidence is forbidden to us. An installed statline may see what we may not.
+    /// The cells that it has, if some evidence is hidden from us. An installed statline may see what we may not.
     pub stored: Option<&'a Fields>,
-    /// See [`crate::source::Computed::predates_spec`].
+    pub controller: Controller,
+    /// See [`crate::source::Computed`] for these two.
     pub predates_spec: bool,
+    pub is_evident: bool,
+    /// The owner has written the status since the spec last changed.
+    pub owner_has_written: bool,
     /// With no status subresource the generation moves with every write, so this is false.
     pub has_generations: bool,
     pub has_ready_generation: bool,
 }
 
+/// What is known of the installed controller.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Controller {
+    /// No Lease of its is in sight.
+    #[default]
+    NotFound,
+    /// When its Lease was last seen to be renewed.
+    Found(Option<Instant>),
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
     /// With the time at which that changes if the object does not.
-    Waiting(Option<Instant>),
+    Waiting(Option<Instant>, Awaited),
     Passed,
     Failed,
-    /// It looks Ready, but neither we nor an installed statline can see the evidence.
+    /// It looks Ready, but we cannot see the evidence, nor a running statline that can.
     CannotTell,
+}
+
+/// What a wait is for, where the word does not say.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Awaited {
+    TheWord,
+    /// The owner says that it has yet to act on the latest spec.
+    TheOwnersReport,
+    /// The owner reports no generation, and has written nothing since the edit.
+    TheOwnersWrite,
+    TheController,
 }
 
 #[derive(Default)]
@@ -58,13 +89,13 @@ enum State {
     Ready,
     Unconfirmed,
     Fatal,
-    Other,
+    Other(Awaited),
 }
 
 impl Gate {
     pub fn look(&mut self, sighting: &Sighting, terms: &Terms, now: Instant) -> Outcome {
         let object: Value = serde_json::from_str(sighting.json).unwrap_or_default();
-        let generation = number(&object["metadata"]["generation"]).unwrap_or_default();
+        let generation = object["metadata"]["generation"].as_i64().unwrap_or_default();
         let version = if sighting.has_generations { generation.into() } else { object["spec"].clone() };
         let spec = [object["metadata"]["uid"].clone(), version];
         if self.spec.as_ref().is_none_or(|(before, _)| *before != spec) {
@@ -72,50 +103,68 @@ impl Gate {
             self.held = None;
         }
 
-        let state = self.state(sighting, &object, generation, terms);
+        let renewed = if let Controller::Found(renewed) = sighting.controller { renewed } else { None };
+        let is_alive = renewed.is_some_and(|at| now - at < LEASE);
+        let state = match believed(sighting, is_alive) {
+            Some(fields) => self.state(sighting, fields, &object, generation, terms),
+            None if Standing::of(sighting.fields).is_ready() => State::Unconfirmed,
+            None => State::Other(Awaited::TheWord),
+        };
         self.held.take_if(|(before, _)| *before != state);
         let (_, since) = *self.held.get_or_insert((state, now));
-        let (needed, outcome) = match state {
-            State::Ready => (terms.stable, Outcome::Passed),
-            State::Unconfirmed => (FIRST_CELLS, Outcome::CannotTell),
-            State::Fatal => (SETTLING, Outcome::Failed),
-            State::Other => return Outcome::Waiting(None),
+        let (needed, awaited, outcome) = match state {
+            State::Ready => (terms.stable, Awaited::TheWord, Outcome::Passed),
+            State::Unconfirmed if is_alive || sighting.controller == Controller::NotFound => {
+                (FIRST_CELLS, Awaited::TheController, Outcome::CannotTell)
+            }
+            State::Unconfirmed => (RESTART, Awaited::TheController, Outcome::CannotTell),
+            State::Fatal => (SETTLING, Awaited::TheWord, Outcome::Failed),
+            State::Other(awaited) => return Outcome::Waiting(None, awaited),
         };
-        if now >= since + needed { outcome } else { Outcome::Waiting(Some(since + needed)) }
+        let end = since + needed;
+        if now < end {
+            return Outcome::Waiting(Some(end), awaited);
+        }
+        // The controller must have outlived the time for which its cells were believed.
+        if state == State::Ready && sighting.stored.is_some() && renewed < Some(end) {
+            return Outcome::Waiting(None, Awaited::TheWord);
+        }
+        outcome
     }
 
-    fn state(&self, sighting: &Sighting, object: &Value, generation: i64, terms: &Terms) -> State {
-        let mut fields = sighting.fields;
-        let mut is_unconfirmed = false;
-        if let Some(stored) = sighting.stored {
-            let standing = Standing::of(stored);
-            is_unconfirmed = standing.status.is_empty();
-            if !is_unconfirmed && (!standing.is_ready() || Standing::of(fields).is_ready()) {
-                fields = stored;
-            }
-        }
+    fn state(&self, sighting: &Sighting, fields: &Fields, object: &Value, generation: i64, terms: &Terms) -> State {
         let standing = Standing::of(fields);
-        let is_behind = self.is_behind(object, sighting.has_generations);
+        let is_about = |name: &str| fields.get(name).and_then(Value::as_i64).map(|about| about == generation);
+        let conditions = object["status"]["conditions"].as_array().into_iter().flatten();
+        let in_conditions = conditions.filter_map(observed_generation).filter(|seen| *seen > 0).max();
+        let observed = observed_generation(&object["status"]).or(in_conditions);
+        let (is_behind, awaited) = match observed {
+            Some(observed) => (self.is_behind(object, observed, sighting.has_generations), Awaited::TheOwnersReport),
+            None => (!sighting.owner_has_written, Awaited::TheOwnersWrite),
+        };
 
         if terms.fatal.iter().any(|fatal| fatal.eq_ignore_ascii_case(&standing.status)) {
             // Some owners, as Flux does, move only their conditions' generation while they fail.
-            let mut conditions = object["status"]["conditions"].as_array().into_iter().flatten();
-            let has_acted = !is_behind || conditions.any(|one| number(&one["observedGeneration"]) >= Some(generation));
+            let has_acted = is_about(GENERATION).unwrap_or(!is_behind || in_conditions >= Some(generation));
             // The latest spec may be the repair.
-            return if has_acted && !sighting.predates_spec { State::Fatal } else { State::Other };
+            return if has_acted && !sighting.predates_spec { State::Fatal } else { State::Other(awaited) };
         }
-        let is_for_this_spec = !sighting.has_ready_generation
-            || !sighting.has_generations
-            || fields.get(READY_GENERATION).and_then(Value::as_i64) == Some(generation);
-        if !standing.is_ready() || is_behind || !is_for_this_spec {
-            return State::Other;
+        if !standing.is_ready() {
+            return State::Other(Awaited::TheWord);
         }
-        if is_unconfirmed { State::Unconfirmed } else { State::Ready }
+        let mut is_for_this_spec = !is_behind;
+        if sighting.has_ready_generation && sighting.has_generations {
+            is_for_this_spec = is_about(READY_GENERATION) == Some(true) && !(is_behind && observed.is_some());
+        }
+        if is_for_this_spec || (terms.allows_unobserved && observed.is_none()) {
+            State::Ready
+        } else {
+            State::Other(awaited)
+        }
     }
 
     /// Whether the owner says that it has yet to act on the latest spec.
-    fn is_behind(&self, object: &Value, has_generations: bool) -> bool {
-        let Some(observed) = number(&object["status"]["observedGeneration"]) else { return false };
+    fn is_behind(&self, object: &Value, observed: i64, has_generations: bool) -> bool {
         let Some((_, first_seen)) = self.spec else { return false };
         if observed >= first_seen {
             return false;
@@ -129,23 +178,31 @@ impl Gate {
     }
 }
 
-/// Argo Rollouts keeps its generation as a string.
-fn number(value: &Value) -> Option<i64> {
-    value.as_i64().or_else(|| value.as_str()?.parse().ok())
+/// The cells to go by. `None` if that would be the stored ones, and nothing vouches for them.
+fn believed<'a>(sighting: &Sighting<'a>, is_alive: bool) -> Option<&'a Fields> {
+    let Some(stored) = sighting.stored.filter(|_| !sighting.is_evident) else { return Some(sighting.fields) };
+    let standing = Standing::of(stored);
+    if standing.status.is_empty() || !is_alive {
+        return None;
+    }
+    let is_contradicted = standing.is_ready() && !Standing::of(sighting.fields).is_ready();
+    Some(if is_contradicted { sighting.fields } else { stored })
 }
 
 /// With no status subresource, the owner's own report raises the generation, and so does a write of statline's. The
 /// managed fields show whether anybody else has written since. Their times are whole seconds.
 fn only_the_status_has_changed(object: &Value, observed: i64) -> bool {
     let entries = object["metadata"]["managedFields"].as_array().map(Vec::as_slice).unwrap_or_default();
-    let reports = |entry: &&Value| entry.pointer("/fieldsV1/f:status/f:observedGeneration").is_some();
+    let reports = |entry: &&Value| {
+        ["f:observedGeneration", "f:conditions"].iter().any(|key| entry["fieldsV1"]["f:status"].get(key).is_some())
+    };
     let edits = |entry: &&Value| entry.pointer("/fieldsV1/f:spec").is_some() && !reports(entry);
     let reported_at = entries.iter().filter(reports).filter_map(|entry| entry["time"].as_str()).max();
     let edited_at = entries.iter().filter(edits).filter_map(|entry| entry["time"].as_str()).max();
     let Some((reported_at, edited_at)) = reported_at.zip(edited_at) else { return false };
 
     let our_writes = i64::from(entries.iter().any(|entry| entry["manager"] == MANAGER));
-    let later_writes = number(&object["metadata"]["generation"]).unwrap_or_default().saturating_sub(observed);
+    let later_writes = object["metadata"]["generation"].as_i64().unwrap_or_default().saturating_sub(observed);
     reported_at > edited_at || (reported_at == edited_at && later_writes <= 1 + our_writes)
 }
 
@@ -158,7 +215,7 @@ mod tests {
 
     /// Each look is a second, a word, and a merge patch to the object. Gives each outcome's first letter.
     fn outcomes(adjust: impl Fn(&mut Sighting), looks: &[(u64, &str, &str)]) -> String {
-        let terms = Terms { stable: Duration::from_secs(15), fatal: vec!["Failed".into()] };
+        let terms = Terms { stable: Duration::from_secs(15), fatal: vec!["Failed".into()], allows_unobserved: false };
         let (mut gate, start) = (Gate::default(), Instant::now());
         let mut object = yaml("{metadata: {generation: 1}, spec: {size: 1}, status: {observedGeneration: 1}}");
         let mut letters = String::new();
@@ -168,7 +225,10 @@ mod tests {
                 json: &object.to_string(),
                 fields: &word_alone(word),
                 stored: None,
+                controller: Controller::Found(Some(start + Duration::from_secs(*second))),
                 predates_spec: false,
+                is_evident: false,
+                owner_has_written: true,
                 has_generations: true,
                 has_ready_generation: false,
             };
@@ -229,6 +289,29 @@ mod tests {
                 outcomes(|one| one.stored = Some(stored), &[(0, computed, "{}"), (15, computed, "{}")]),
                 expected
             );
+        }
+    }
+
+    #[test]
+    fn stored_cells_count_only_while_the_controller_lives_and_never_against_a_fault_in_sight() {
+        let ready: &Fields = Box::leak(Box::new(word_alone("Ready")));
+        let provisioning: &Fields = Box::leak(Box::new(word_alone("Provisioning")));
+        let looks = |word| [(0, word, "{}"), (15, word, "{}"), (45, word, "{}")];
+        let with = |controller| move |one: &mut Sighting| (one.stored, one.controller) = (Some(ready), controller);
+        assert_eq!(outcomes(with(Controller::NotFound), &looks("Ready")), "WCC");
+        assert_eq!(outcomes(with(Controller::Found(None)), &looks("Ready")), "WWC");
+        // It dies just after the first look.
+        assert_eq!(outcomes(with(Controller::Found(Some(Instant::now()))), &looks("Ready")), "WWW");
+        let failed = |one: &mut Sighting| (one.stored, one.is_evident) = (Some(provisioning), true);
+        assert_eq!(outcomes(failed, &looks("Failed")), "WFF");
+    }
+
+    #[test]
+    fn an_owner_that_reports_no_generation_must_have_written_since_the_edit() {
+        for (word, expected) in [("Ready", "WP"), ("Failed", "WF")] {
+            let looks = [(0, word, "status: null"), (15, word, "{}")];
+            assert_eq!(outcomes(|one| one.owner_has_written = false, &looks), "WW");
+            assert_eq!(outcomes(|_| {}, &looks), expected);
         }
     }
 

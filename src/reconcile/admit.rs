@@ -40,7 +40,9 @@ pub struct Write<'a> {
 /// What admission does with the display fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
-    Compute,
+    Compute {
+        leads: bool,
+    },
     /// Only keep the write from erasing them.
     CarryOver,
     /// Take them out, in case the owner writes back what it has read.
@@ -75,13 +77,14 @@ pub fn object(view: &View, write: &Write, mode: Mode, now: Timestamp) -> Option<
     let mode = if awaits_owner { Mode::Withhold } else { mode };
 
     let mut computed = None;
-    if mode == Mode::Compute {
+    if let Mode::Compute { leads } = mode {
         let remembered = if stored.is_empty() { (write.remembered)() } else { None };
         let mut previous = remembered.as_ref().unwrap_or(&stored);
         if is_restored(&given, previous, &old_metadata) {
             previous = &given;
         }
-        let mut pass = Pass { purpose: Purpose::Admit, budget: Budget::new(BUDGET), ..Pass::new(now, previous) };
+        let mut pass =
+            Pass { purpose: Purpose::Admit { leads }, budget: Budget::new(BUDGET), ..Pass::new(now, previous) };
         computed = view.compute(&input, &mut pass).ok();
     }
     let carried = mode != Mode::Withhold && computed.as_ref().is_none_or(|computed| !computed.held.is_empty());
@@ -92,7 +95,7 @@ pub fn object(view: &View, write: &Write, mode: Mode, now: Timestamp) -> Option<
     };
 
     // A view that is out of date may call a name retiring that has since become another field, or the owner's.
-    if mode == Mode::Compute {
+    if matches!(mode, Mode::Compute { .. }) {
         given.extend(retiring_values(view, &object));
     }
     let mut operations = changes(&given, &desired);

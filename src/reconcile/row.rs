@@ -10,7 +10,7 @@ use compact_str::CompactString;
 use super::{Written, fight::Fight, report::Problem, retry::Retry, view::Input};
 use crate::{
     api::error::{Class, Error},
-    source::Fields,
+    source::{Fields, WORD},
 };
 
 /// Display fields as JSON, which is several times smaller than a map. Keys are sorted, so equal means the same.
@@ -24,6 +24,10 @@ pub fn text(fields: &Fields) -> Text {
 
 pub fn fields(text: &str) -> Fields {
     serde_json::from_str(text).unwrap_or_default()
+}
+
+fn is_ready(text: &str) -> bool {
+    fields(text).get(WORD).is_some_and(|word| word == "Ready")
 }
 
 /// A target object at one version.
@@ -128,7 +132,10 @@ impl Row {
         seen.stored.keys().all(|name| stored.contains_key(name))
     }
 
-    pub fn update(&mut self, seen: Seen) {
+    pub fn update(&mut self, mut seen: Seen) {
+        if let Some((activity, before)) = seen.input.activity.as_mut().zip(self.input.activity.as_ref()) {
+            activity.follow(before);
+        }
         let stored = text(&seen.stored);
         let sent = self.sent.take();
         let expected = sent.as_ref().unwrap_or(&self.stored);
@@ -216,7 +223,9 @@ impl Row {
         if !may_write {
             return Step::Rest;
         }
-        let grace_ends = if self.listed { None } else { Some(wrong_since + grace) };
+        // People gate on Ready, so its end waits for no owner.
+        let leaves_ready = is_ready(&self.stored) && !is_ready(&desired);
+        let grace_ends = if self.listed || leaves_ready { None } else { Some(wrong_since + grace) };
         let retry_at = self.setback.as_ref().and_then(|setback| setback.until);
         if let Some(end) = grace_ends.max(retry_at).max(self.fight.holds_until(now)).filter(|end| *end > now) {
             return Step::Wait(end);

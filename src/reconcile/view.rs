@@ -15,7 +15,10 @@ use crate::{
     api::meta::Key,
     overlay::{LiveField, Shape},
     related::{Kind, Query, Related},
-    source::{Computed, Fields, Pass, Postponed, Purpose, Source, Storage, Subject, WORD, explanation::Explanation},
+    source::{
+        Computed, Fields, Pass, Postponed, Purpose, Source, Storage, Subject, WORD, activity::Activity,
+        explanation::Explanation,
+    },
 };
 
 pub struct View {
@@ -41,6 +44,8 @@ pub struct Input {
     pub has_status: bool,
     /// Its status has something besides our fields.
     pub has_owners_status: bool,
+    /// Only a policy's target has one: the built-in views' owners report their generations.
+    pub activity: Option<Box<Activity>>,
 }
 
 impl View {
@@ -117,7 +122,11 @@ impl View {
             claimed: None,
             has_status: status.is_some(),
             has_owners_status: status.iter().flatten().any(|(name, _)| !self.kind.ours.fields.contains(name)),
+            activity: None,
         };
+        if self.has_policy() {
+            input.activity = Some(Box::new(Activity::of(json, &self.kind.ours.fields, self.shape.status_subresource)));
+        }
         let stored = values_in(&status.unwrap_or_default(), &self.written);
         if self.shape.schemaless_status && !stored.is_empty() {
             let claims = Claims::of(json);
@@ -133,17 +142,16 @@ impl View {
     /// What the display fields should be. One that is held or is the owner's has the value that it has now.
     pub fn compute(&self, input: &Input, pass: &mut Pass) -> Result<Computed, Postponed> {
         let mut computed = Computed::default();
+        pass.owner_has_written = input.owner_has_written() || matches!(pass.purpose, Purpose::Admit { .. });
         for subject in &input.subjects {
             subject.compute(pass, &mut computed)?;
-        }
-        if pass.purpose == Purpose::Show {
-            computed.held.clear();
-        }
-        for name in &computed.held {
-            match pass.previous.get(name) {
-                Some(value) => computed.fields.insert(name.clone(), value.clone()),
-                None => computed.fields.remove(name),
-            };
+            // A later source reads the values that will be stored.
+            for name in &computed.held {
+                match pass.previous.get(name) {
+                    Some(value) => computed.fields.insert(name.clone(), value.clone()),
+                    None => computed.fields.remove(name),
+                };
+            }
         }
         // Anything that the live schema does not take would fail the write that carries it.
         computed.fields.retain(|name, value| {
@@ -179,6 +187,10 @@ impl View {
 }
 
 impl Input {
+    pub fn owner_has_written(&self) -> bool {
+        self.activity.as_ref().is_some_and(|activity| activity.owner_has_written)
+    }
+
     pub fn claimed(&self) -> impl Iterator<Item = (&String, &Value)> {
         self.claimed.iter().flat_map(|claimed| claimed.iter())
     }
@@ -193,6 +205,7 @@ impl Input {
 
     pub fn explain(&self, pass: &mut Pass, computed: &Computed) -> Explanation {
         let mut explanation = Explanation::default();
+        pass.owner_has_written = self.owner_has_written();
         for subject in &self.subjects {
             subject.explain(pass, computed, &mut explanation);
         }

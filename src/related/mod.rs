@@ -17,7 +17,7 @@ mod tests;
 pub use self::{
     index::Index,
     kind::{Kind, Ours},
-    need::{Cluster, Filter, IfAbsent, Need, Presence, Selection},
+    need::{Cluster, Delay, Filter, IfAbsent, Need, Presence, Selection},
     numbers::Numbers,
     query::{Query, Tags},
     set::{Applied, Event, Loaded, Related, RelatedSet, Store, Targets, Touch, Touched},

@@ -30,10 +30,8 @@ pub enum IfAbsent {
     /// The fields that read the kind are absent, and the policy is not Ready.
     #[default]
     Report,
-    /// The source does without a kind that is missing. While it is forbidden, the stored cells are kept.
+    /// The source does without a kind that the cluster does not have.
     GoOnIfMissing(&'static str),
-    /// The source does without the kind, whether it is missing or forbidden.
-    GoOn(&'static str),
 }
 
 /// How much is known of a related kind.
@@ -50,6 +48,17 @@ pub enum Presence {
     Unreachable(String),
     /// Its objects pass a limit, which this names, so none is kept.
     TooLarge(String),
+}
+
+/// For how long a kind that is not listed has been out of reach. Whoever feeds the related set keeps the time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Delay {
+    #[default]
+    None,
+    /// Its list has brought nothing for some seconds, so rows no longer wait for it.
+    Stalled,
+    /// What was last seen of it is about a minute old, and bears out no word any more.
+    Overdue,
 }
 
 /// Which of a need's objects it takes to compute a few rows.
@@ -79,8 +88,7 @@ impl Need {
         match presence {
             Presence::Listed => true,
             Presence::Missing => self.if_absent != IfAbsent::Report,
-            Presence::Forbidden => matches!(self.if_absent, IfAbsent::GoOn(_)),
-            Presence::Loading | Presence::Unreachable(_) | Presence::TooLarge(_) => false,
+            Presence::Loading | Presence::Forbidden | Presence::Unreachable(_) | Presence::TooLarge(_) => false,
         }
     }
 
@@ -88,7 +96,7 @@ impl Need {
     pub fn consequence(&self) -> &'static str {
         match self.if_absent {
             IfAbsent::Report => "the fields that read them are absent",
-            IfAbsent::GoOnIfMissing(consequence) | IfAbsent::GoOn(consequence) => consequence,
+            IfAbsent::GoOnIfMissing(consequence) => consequence,
         }
     }
 }

@@ -8,7 +8,7 @@ use std::{
 
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use super::{Kind, Need, Presence, Query, Selection};
+use super::{Delay, Kind, Need, Presence, Query, Selection};
 use crate::api::meta::Key;
 
 /// A change to what is known of one need.
@@ -23,6 +23,8 @@ pub enum Event<'a> {
     Gone(&'a Key),
     /// The objects put since `Lost` are all there are.
     Listed,
+    /// The kind is still not listed. The delay holds until it is, or turns out to be missing.
+    Delayed(Delay),
 }
 
 #[derive(Debug, Default)]
@@ -106,6 +108,7 @@ pub trait Store: Send + Sync {
 pub struct Loaded<Objects> {
     needs: Vec<Need>,
     presence: Vec<Presence>,
+    delays: Vec<Delay>,
     objects: Objects,
 }
 
@@ -116,6 +119,15 @@ impl<Objects> Loaded<Objects> {
 
     pub fn presence(&self, need: usize) -> &Presence {
         &self.presence[need]
+    }
+
+    pub fn delay(&self, need: usize) -> Delay {
+        self.delays[need]
+    }
+
+    /// Whether a list is under way that rows should wait for.
+    pub fn is_awaited(&self, need: usize) -> bool {
+        self.presence[need] == Presence::Loading && self.delays[need] == Delay::None
     }
 }
 
@@ -143,7 +155,8 @@ pub struct RelatedSet<S: Store> {
 
 impl<S: Store> RelatedSet<S> {
     pub fn new(store: S, needs: Vec<Need>, objects: S::Objects) -> Self {
-        let loaded = Loaded { presence: vec![Presence::Loading; needs.len()], needs: needs.clone(), objects };
+        let (presence, delays) = (vec![Presence::Loading; needs.len()], vec![Delay::None; needs.len()]);
+        let loaded = Loaded { presence, delays, needs: needs.clone(), objects };
         Self { store, needs, loaded: RwLock::new(loaded) }
     }
 
@@ -175,7 +188,19 @@ impl<S: Store> RelatedSet<S> {
         if loaded.presence[need] == presence {
             return Vec::new();
         }
+        if matches!(presence, Presence::Listed | Presence::Missing) {
+            loaded.delays[need] = Delay::None;
+        }
         loaded.presence[need] = presence;
+        self.store.touched_by_presence(loaded, need)
+    }
+
+    fn delay(&self, need: usize, delay: Delay) -> Vec<Touch> {
+        let loaded = &mut *self.write();
+        if delay <= loaded.delays[need] || matches!(loaded.presence[need], Presence::Listed | Presence::Missing) {
+            return Vec::new();
+        }
+        loaded.delays[need] = delay;
         self.store.touched_by_presence(loaded, need)
     }
 }
@@ -221,6 +246,7 @@ impl<S: Store> Related for RelatedSet<S> {
                 }
             },
             Event::Gone(key) => self.put(need, key, None),
+            Event::Delayed(delay) => self.delay(need, delay),
             Event::Listed => {
                 let loaded = &mut *self.write();
                 match loaded.presence[need] {

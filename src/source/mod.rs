@@ -1,5 +1,7 @@
 //! A source gives one target its display fields and its overlay. It is a built-in view or a DisplayPolicy.
 
+pub mod activity;
+pub mod evidence;
 pub mod explanation;
 mod k0rdent;
 pub mod policy;
@@ -25,6 +27,7 @@ pub type Fields = Map<String, Value>;
 pub const WORD: &str = "shortStatus";
 pub const REASON: &str = "shortStatusReason";
 pub const SINCE: &str = "shortStatusSince";
+pub const GENERATION: &str = "shortStatusGeneration";
 pub const ERRORS: &str = "errorSummary";
 pub const READY_GENERATION: &str = "readyGeneration";
 
@@ -91,6 +94,8 @@ pub struct Pass<'a> {
     /// For all of the row's expressions together.
     pub budget: Budget,
     pub purpose: Purpose,
+    /// The owner has written the status since the spec last changed.
+    pub owner_has_written: bool,
 }
 
 /// What a row is computed for.
@@ -98,8 +103,9 @@ pub struct Pass<'a> {
 pub enum Purpose {
     /// For the writer. Later changes to the related objects that the row reads must touch it.
     Write,
-    /// For an owner's write, which may not happen, on a replica that may not be the leader.
-    Admit,
+    /// For an owner's write, which may not happen. Replicas can disagree on what is in sight, so only the leader may
+    /// begin or end an outage.
+    Admit { leads: bool },
     /// For a command. It shows what it can see, so no field is held.
     Show,
 }
@@ -107,7 +113,7 @@ pub enum Purpose {
 impl<'a> Pass<'a> {
     /// With room for every expression that a policy can have.
     pub fn new(now: Timestamp, previous: &'a Fields) -> Self {
-        Self { now, previous, budget: Budget::new(policy::BUDGET), purpose: Purpose::Show }
+        Self { now, previous, budget: Budget::new(policy::BUDGET), purpose: Purpose::Show, owner_has_written: false }
     }
 }
 
@@ -126,6 +132,8 @@ pub struct Computed {
     pub caused_by: Option<String>,
     /// The word stems from before the current spec, which may be the repair. So it ends no wait in failure.
     pub predates_spec: bool,
+    /// The word is a fault or a deletion that objects in sight report, so no hidden evidence could overturn it.
+    pub is_evident: bool,
     /// The region that has this row's evidence, if no kubeconfig was given for it.
     pub unread_region: Option<String>,
 }

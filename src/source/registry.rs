@@ -15,6 +15,9 @@ pub const DEFAULT_TARGET: &str = k0rdent::CLUSTER_DEPLOYMENTS;
 /// The kind whose objects stand for the clusters that `--region` names.
 pub const REGIONS: &str = "regions.k0rdent.mirantis.com";
 
+/// The kinds that only `why` reads, for one cluster at a time.
+pub const LOOKED_UP: [&str; 2] = ["machines.cluster.x-k8s.io", "credentials.k0rdent.mirantis.com"];
+
 #[derive(Clone, Debug)]
 pub struct Options {
     pub k0rdent: bool,

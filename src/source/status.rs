@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    Fields, REASON, SINCE, WORD,
+    Fields, GENERATION, READY_GENERATION, REASON, SINCE, WORD,
     explanation::{Cause, Explanation},
 };
 use crate::text;
@@ -29,6 +29,11 @@ pub fn built_in_cells(stored: &Fields) -> Cow<'_, Fields> {
     cells.extend(serde_json::from_str::<Fields>(text).unwrap_or_default());
     cells.retain(|_, value| !value.is_null());
     Cow::Owned(cells)
+}
+
+/// The generation that the cells are about. Those of release 0.3 say so only while they are Ready.
+pub fn generation_of(cells: &Fields) -> Option<i64> {
+    cells.get(GENERATION).or(cells.get(READY_GENERATION))?.as_i64()
 }
 
 /// Alerts route on these names, so none is ever renamed.
@@ -53,6 +58,10 @@ impl Word {
     /// Whether it stands for work that times out.
     pub fn is_work(self) -> bool {
         matches!(self, Self::Pending | Self::Provisioning | Self::Updating | Self::Deploying | Self::Waiting)
+    }
+
+    pub fn is_fault(self) -> bool {
+        matches!(self, Self::Failed | Self::Degraded)
     }
 
     /// Whether `errorSummary` shows its cause.
@@ -244,17 +253,27 @@ pub struct Standing {
     pub short_status_reason: String,
     /// When shortStatus became what it is.
     pub short_status_since: String,
-    /// The object's generation while shortStatus is Ready, and else absent. To wait for it cannot end on the Ready of
-    /// an earlier spec.
+    /// The generation that shortStatus is about. A failure from before an edit keeps the earlier number until the
+    /// object's controller has acted on the edit.
+    pub short_status_generation: Option<i64>,
+    /// The object's generation while shortStatus is Ready for it, and else absent. To wait for it cannot end on the
+    /// Ready of an earlier spec.
     pub ready_generation: Option<i64>,
 }
 
 impl Standing {
-    pub fn new<R: PartialEq + fmt::Display>(verdict: &Verdict<R>, clock: &Clock<R>, generation: Option<i64>) -> Self {
+    /// `about` is the generation that the verdict is about, and `latest` the object's.
+    pub fn new<R: PartialEq + fmt::Display>(
+        verdict: &Verdict<R>,
+        clock: &Clock<R>,
+        about: Option<i64>,
+        latest: Option<i64>,
+    ) -> Self {
         Self {
             short_status_reason: verdict.reason.to_string(),
             short_status_since: clock.since(verdict.word, verdict.began).timestamp().to_string(),
-            ready_generation: if verdict.word == Word::Ready { generation } else { None },
+            short_status_generation: about,
+            ready_generation: if verdict.word == Word::Ready && about == latest { latest } else { None },
         }
     }
 }

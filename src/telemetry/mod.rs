@@ -66,6 +66,8 @@ pub struct Metrics {
     fights: Family<Labels<3>, Counter>,
     admissions: Family<Labels<3>, Counter>,
     pub standing_back: Family<Labels<2>, Gauge>,
+    #[allow(dead_code, reason = "the webhook's own probe sets it")]
+    pub webhook_unreachable: Family<Labels<1>, Gauge>,
     pub lag: Histogram,
     pub leader: Gauge,
     pub synced: Gauge,
@@ -93,6 +95,11 @@ impl Default for Metrics {
             fights: add(to, "write_fights", "Times that another writer kept undoing statline's writes"),
             admissions: add(to, "admissions", "Admission reviews, all of them allowed"),
             standing_back: add(to, "standing_back", "1 while no field is stored for a target, for this reason"),
+            webhook_unreachable: add(
+                to,
+                "webhook_unreachable",
+                "1 while the API server's calls do not reach the webhook",
+            ),
             leader: add(to, "leader", "1 on the replica that writes"),
             synced: add(to, "synced", "1 while every cache is in step with the API server"),
             lag,

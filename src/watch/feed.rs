@@ -4,17 +4,20 @@ use std::{
     collections::BTreeMap,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     time::{Duration, Instant},
 };
 
-use tokio::{sync::watch::Receiver, time::sleep};
+use tokio::{
+    sync::{Notify, watch::Receiver},
+    time::sleep,
+};
 use tracing::{info, warn};
 
 use super::{Catalog, Change, Complaint, Server, Subscription, region::Reach, supply::Supply};
 use crate::{
-    reconcile::retry::Retry,
+    reconcile::{outage::Outage, retry::Retry},
     related::{Cluster, Event, Need, Presence, Related, Touch},
     tasks::Task,
     text,
@@ -47,7 +50,14 @@ impl Feeder {
         let feeder = Arc::new(self);
         let mut tasks = Vec::new();
         for index in 0..related.needs().len() {
-            let one = OneNeed { feeder: feeder.clone(), related: related.clone(), index, is_explained: false.into() };
+            let one = OneNeed {
+                feeder: feeder.clone(),
+                related: related.clone(),
+                index,
+                is_explained: false.into(),
+                received: 0.into(),
+                lost: Notify::new(),
+            };
             tasks.push(feeder.local.watches.tasks.spawn(Arc::new(one).run()));
         }
         Feed { related, _tasks: tasks }
@@ -60,6 +70,10 @@ struct OneNeed {
     index: usize,
     /// The log has said that the source does without the kind.
     is_explained: AtomicBool,
+    /// How many objects have come, which shows whether a list makes progress.
+    received: AtomicU64,
+    /// Fires when the kind is no longer listed.
+    lost: Notify,
 }
 
 impl OneNeed {
@@ -69,11 +83,30 @@ impl OneNeed {
 
     async fn run(self: Arc<Self>) {
         match &self.need().cluster {
-            Cluster::Local => self.follow_the_crd().await,
+            Cluster::Local => {
+                tokio::join!(self.follow_the_crd(), self.time_outages());
+            }
             Cluster::Region(name) => match self.feeder.regions.get(name) {
                 Some(reach) => self.follow_the_region(reach.clone()).await,
                 None => self.lose(Presence::Missing),
             },
+        }
+    }
+
+    /// Tells the related set how long the kind has been out of reach. A region's outage has a clock of its own.
+    async fn time_outages(&self) {
+        loop {
+            let mut outage = Outage::new(self.received.load(Relaxed), Instant::now());
+            loop {
+                let presence = self.related.presence(self.index);
+                if matches!(presence, Presence::Listed | Presence::Missing | Presence::TooLarge(_)) {
+                    break;
+                }
+                let delay = outage.delay(&presence, self.received.load(Relaxed), Instant::now());
+                (self.feeder.on_touch)(self.related.apply(self.index, Event::Delayed(delay)).touches);
+                sleep(Duration::from_secs(1)).await;
+            }
+            self.lost.notified().await;
         }
     }
 
@@ -158,6 +191,10 @@ impl OneNeed {
         server.watches.subscribe(supply.listing.clone(), move |change| {
             let applied = supply.apply(&*this.related, change);
             (this.feeder.on_touch)(applied.touches);
+            match change {
+                Change::Lost(_) => this.lost.notify_one(),
+                _ => drop(this.received.fetch_add(1, Relaxed)),
+            }
             match (change, applied.unreadable) {
                 (Change::Lost(_), _) if this.does_without() => {}
                 (Change::Lost(_) | Change::Listed, _) => complaint.observe(&this.need().to_string(), change),
@@ -174,6 +211,7 @@ impl OneNeed {
 
     fn lose(&self, presence: Presence) {
         (self.feeder.on_touch)(self.related.apply(self.index, Event::Lost(presence)).touches);
+        self.lost.notify_one();
         self.does_without();
     }
 
@@ -184,8 +222,7 @@ impl OneNeed {
             return presence == Presence::Missing;
         }
         if !self.is_explained.swap(true, Relaxed) {
-            let state = if presence == Presence::Missing { "the cluster has no" } else { "statline may not list" };
-            info!("{state} {need}, so {}", need.consequence());
+            info!("the cluster has no {need}, so {}", need.consequence());
         }
         true
     }

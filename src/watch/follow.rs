@@ -2,20 +2,25 @@
 
 use std::{convert::Infallible, pin::pin, time::Duration};
 
-use futures::TryStreamExt;
+use futures::{Stream, TryStreamExt};
 use kube::{Client, api::WatchEvent};
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 use tracing::{debug, info, warn};
 
 use crate::{
     client::{Class, Error, Listing, Pages, Raw},
-    reconcile::retry::Retry,
+    reconcile::{
+        resume::{self, Resume},
+        retry::Retry,
+    },
     related::{Filter, Selection},
     tasks::blocking,
 };
 
-/// A watch that has lived so long was not part of a failure, and a list that took so long to fail was no hiccup.
+/// A watch that lasts this long resets the backoff. A list that takes longer to fail is reported at once.
 const STEADY: Duration = Duration::from_secs(15);
+/// A watch that stayed open for so long did work, although it brought no event.
+const OPENED: Duration = Duration::from_secs(1);
 
 pub enum Change<'a> {
     /// Forget every object: a list follows. Comes with the cause once that is more than a hiccup.
@@ -26,8 +31,8 @@ pub enum Change<'a> {
     Listed,
 }
 
-/// After an error this starts again from a list. kube's `watcher` would resume in silence, and we would not know from
-/// when on the cache is true again.
+/// Lists again after a watch has expired or keeps failing. kube's `watcher` would go on trying in silence, and we would
+/// not know that the cache is no longer true.
 ///
 /// Lists are handed over in [`blocking`]. If a single event may take long, `on` calls that itself.
 pub async fn follow(client: &Client, listing: &Listing, on: impl Fn(&Change)) -> Infallible {
@@ -135,6 +140,8 @@ async fn read_pages(
     Ok((pages.version, count))
 }
 
+/// Goes on from the last resource version after a broken connection, and returns the error that takes a list.
+///
 /// The list counts only once the server has not refused the watch. Else a kind that can be listed and not watched
 /// would come and go with every try, and its cells with it.
 pub async fn watch(
@@ -143,44 +150,61 @@ pub async fn watch(
     mut version: String,
     on: &impl Fn(&Change),
 ) -> Result<Infallible, Error> {
-    let mut put_off = Retry::default();
+    let mut resume = Resume::default();
     let mut is_announced = false;
     loop {
-        let opened = listing.watch(client, &version).await;
+        let patience = if resume.is_failing() { resume::PATIENCE } else { STEADY };
+        let opened = timeout(patience, listing.watch(client, &version)).await;
+        let opened = opened.unwrap_or_else(|_| Err(Error::unavailable("the API server does not answer")));
+        // The server puts a watch off just after a change to the kind's CRD.
         let is_refused = opened.as_ref().is_err_and(|error| error.class != Class::Throttled);
         if !is_announced && !is_refused {
             blocking(|| on(&Change::Listed));
             is_announced = true;
         }
-        let events = match opened {
-            Ok(events) => events,
-            // The server puts a watch off just after a change to the kind's CRD.
-            Err(error) if error.class == Class::Throttled && !put_off.is_lasting() => {
-                sleep(error.retry_after.unwrap_or(put_off.failed()).min(STEADY)).await;
-                continue;
-            }
-            Err(error) => return Err(error),
+
+        let (started, first_version) = (Instant::now(), version.clone());
+        let result = match opened {
+            Ok(events) => deliver(events, &mut version, on).await,
+            Err(error) => Err(error),
         };
-        put_off = Retry::default();
-        let mut events = pin!(events);
-        let started = Instant::now();
-        while let Some(event) = events.try_next().await? {
-            match event {
-                WatchEvent::Added(object) | WatchEvent::Modified(object) => {
-                    on(&Change::Put(&object));
-                    object.resource_version().clone_into(&mut version);
-                }
-                WatchEvent::Deleted(object) => {
-                    on(&Change::Gone(&object));
-                    object.resource_version().clone_into(&mut version);
-                }
-                WatchEvent::Bookmark(bookmark) => version = bookmark.metadata.resource_version,
-                WatchEvent::Error(status) => return Err(kube::Error::Api(status).into()),
-            }
+        if version != first_version || started.elapsed() >= OPENED {
+            resume = Resume::default();
         }
-        // A server that ends every watch at once must not make this spin.
-        sleep(Duration::from_millis(100).saturating_sub(started.elapsed())).await;
+        let delay = match result {
+            // A server that ends every watch at once must not make this spin.
+            Ok(()) => Duration::from_millis(100).saturating_sub(started.elapsed()),
+            Err(error) => {
+                debug!(%error, "the watch on {} was interrupted", listing.name());
+                resume.after(&error, Instant::now().into_std()).ok_or(error)?
+            }
+        };
+        sleep(delay).await;
     }
+}
+
+/// Hands over one connection's events, and keeps `version` at the last of them.
+async fn deliver(
+    events: impl Stream<Item = Result<WatchEvent<Raw>, Error>>,
+    version: &mut String,
+    on: &impl Fn(&Change),
+) -> Result<(), Error> {
+    let mut events = pin!(events);
+    while let Some(event) = events.try_next().await? {
+        match event {
+            WatchEvent::Added(object) | WatchEvent::Modified(object) => {
+                on(&Change::Put(&object));
+                object.resource_version().clone_into(version);
+            }
+            WatchEvent::Deleted(object) => {
+                on(&Change::Gone(&object));
+                object.resource_version().clone_into(version);
+            }
+            WatchEvent::Bookmark(bookmark) => *version = bookmark.metadata.resource_version,
+            WatchEvent::Error(status) => return Err(kube::Error::Api(status).into()),
+        }
+    }
+    Ok(())
 }
 
 /// Says once in the log that a kind cannot be watched, and once that it can again.
@@ -192,7 +216,7 @@ impl Complaint {
         match change {
             Change::Lost(Some(error)) if self.0 != Some(error.class) => {
                 self.0 = Some(error.class);
-                warn!("cannot watch {what}, so nothing that depends on them is written: {error}");
+                warn!("cannot watch {what}: {error}");
             }
             Change::Listed if self.0.is_some() => {
                 self.0 = None;

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, convert::Infallible, sync::Arc, time::Instant};
 
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{StreamExt, stream};
 use parking_lot::Mutex;
 
 use super::{
@@ -64,8 +64,8 @@ impl Servers {
 }
 
 impl Loader<'_> {
-    /// A kind that is missing or forbidden, or a region that is down, is no error: the related set has its presence.
-    pub async fn load(&self) -> Result<Load, Error> {
+    /// A kind that cannot be listed is no error: the related set has its presence.
+    pub async fn load(&self) -> Load {
         let load = Mutex::new(Load::default());
         let mut waiting: Vec<usize> = (0..self.related.needs().len()).collect();
         for index in &waiting {
@@ -82,25 +82,14 @@ impl Loader<'_> {
             let at_once =
                 if is_whole && self.targets.objects.len() > 1 { WHOLE_LISTS_AT_ONCE } else { SMALL_LISTS_AT_ONCE };
             let loads = stream::iter(known).map(|(index, selection)| self.load_one(index, selection, &load));
-            loads.buffer_unordered(at_once).try_collect::<()>().await?;
+            loads.buffer_unordered(at_once).collect::<()>().await;
         }
-        Ok(load.into_inner())
+        load.into_inner()
     }
 
-    async fn load_one(&self, index: usize, selection: Selection, load: &Mutex<Load>) -> Result<(), Error> {
-        let presence = match self.list(index, selection, load).await {
-            Ok(Presence::Listed) => {
-                self.related.apply(index, Event::Listed);
-                return Ok(());
-            }
-            Ok(presence) => presence,
-            Err(error) => match presence_after(&error) {
-                Presence::Unreachable(_) if self.related.needs()[index].cluster == Cluster::Local => return Err(error),
-                presence => presence,
-            },
-        };
-        self.related.apply(index, Event::Lost(presence));
-        Ok(())
+    async fn load_one(&self, index: usize, selection: Selection, load: &Mutex<Load>) {
+        let presence = self.list(index, selection, load).await.unwrap_or_else(|error| presence_after(&error));
+        self.related.apply(index, if presence == Presence::Listed { Event::Listed } else { Event::Lost(presence) });
     }
 
     async fn list(&self, index: usize, selection: Selection, load: &Mutex<Load>) -> Result<Presence, Error> {

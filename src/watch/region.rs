@@ -13,6 +13,7 @@ use tracing::{info, warn};
 use super::Server;
 use crate::{
     client::{self, Class},
+    reconcile::outage::Relapses,
     tasks::{Tasks, blocking},
 };
 
@@ -40,6 +41,7 @@ impl Region {
         let mut connected: Result<Client, String> = Err(String::new());
         let mut is_in_use = false;
         let mut last_answer = Instant::now();
+        let mut relapses = Relapses::default();
         loop {
             let now_in_file = Some(tokio::fs::read(&self.kubeconfig).await.ok());
             if now_in_file != content {
@@ -47,6 +49,8 @@ impl Region {
                 connected =
                     blocking(|| (self.connect)(&self.kubeconfig)).map_err(|error| format!("its kubeconfig: {error:#}"));
                 is_in_use = false;
+                // Another kubeconfig is a repair.
+                relapses = Relapses::default();
             }
 
             let answer = match &connected {
@@ -56,7 +60,9 @@ impl Region {
             match answer {
                 Ok(client) => {
                     last_answer = Instant::now();
-                    if !is_in_use {
+                    if !relapses.trusts_an_answer(last_answer) {
+                        self.give_up(&reach, "it keeps dropping out".to_owned());
+                    } else if !is_in_use {
                         info!(region = self.name, "the region answers");
                         reach.send_replace(Reach::Up(Arc::new(Server::new(client.clone(), tasks.clone()))));
                         is_in_use = true;
@@ -64,6 +70,7 @@ impl Region {
                 }
                 Err(cause) if last_answer.elapsed() >= client::SILENCE => {
                     is_in_use = false;
+                    relapses.is_down(Instant::now());
                     self.give_up(&reach, cause);
                 }
                 Err(_) => {}

@@ -224,3 +224,35 @@ samples:
     status:
       sync: {status: Synced, revision: v1}
       health: {status: Unknown}
+  controller-down:
+    row: "Unknown | Synced | Healthy | <none> | "
+    reason: ControllerDown
+    offline: true
+    related:
+      - apiVersion: apps/v1
+        kind: StatefulSet
+        metadata:
+          name: argocd-application-controller
+          namespace: down
+          labels: {app.kubernetes.io/component: application-controller, app.kubernetes.io/part-of: argocd}
+        status: {replicas: 1}
+    status: {controllerNamespace: down, sync: {status: Synced}, health: {status: Healthy}}
+  sharded-by-a-deployment:
+    row: "Ready | Synced | Healthy | <none> | "
+    offline: true
+    related:
+      - apiVersion: apps/v1
+        kind: StatefulSet
+        metadata:
+          name: argocd-application-controller
+          namespace: sharded
+          labels: {app.kubernetes.io/component: application-controller, app.kubernetes.io/part-of: argocd}
+        status: {replicas: 0}
+      - apiVersion: apps/v1
+        kind: Deployment
+        metadata:
+          name: argocd-application-controller
+          namespace: sharded
+          labels: {app.kubernetes.io/component: application-controller, app.kubernetes.io/part-of: argocd}
+        status: {readyReplicas: 2}
+    status: {controllerNamespace: sharded, sync: {status: Synced}, health: {status: Healthy}}

@@ -4,17 +4,20 @@ object:
   apiVersion: gateway.networking.k8s.io/v1
   kind: GRPCRoute
   metadata: {namespace: default}
-  spec: {hostnames: [a.example], parentRefs: [{name: inner}, {name: outer}]}
+  spec: {hostnames: [a.example], parentRefs: [{name: inner, namespace: kube-system}, {name: outer, namespace: kube-system}]}
 samples:
   healthy:
+    related:
+      - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: inner, namespace: kube-system}, spec: {gatewayClassName: a, listeners: [{name: web, port: 80, protocol: HTTP}]}}
+      - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: outer, namespace: kube-system}, spec: {gatewayClassName: a, listeners: [{name: web, port: 80, protocol: HTTP}]}}
     row: "2/2 | Ready | - | [\"a.example\"]"
     reason: Accepted
     status:
       parents:
-        - parentRef: {name: inner}
+        - parentRef: {name: inner, namespace: kube-system}
           controllerName: example.com/gateway
           conditions: [Accepted=True/Accepted, ResolvedRefs=True/ResolvedRefs]
-        - parentRef: {name: outer}
+        - parentRef: {name: outer, namespace: kube-system}
           controllerName: example.com/gateway
           conditions: [Accepted=True/Accepted, ResolvedRefs=True/ResolvedRefs]
   busy:
@@ -23,7 +26,7 @@ samples:
     after: {9m: Pending, 11m: Failed/Stuck}
     status:
       parents:
-        - parentRef: {name: inner}
+        - parentRef: {name: inner, namespace: kube-system}
           controllerName: example.com/gateway
           conditions: [Accepted=True/Accepted, ResolvedRefs=True/ResolvedRefs]
   broken:
@@ -31,10 +34,10 @@ samples:
     reason: NotAccepted
     status:
       parents:
-        - parentRef: {name: inner}
+        - parentRef: {name: inner, namespace: kube-system}
           controllerName: example.com/gateway
           conditions: [Accepted=True/Accepted]
-        - parentRef: {name: outer}
+        - parentRef: {name: outer, namespace: kube-system}
           controllerName: example.com/gateway
           conditions: [Accepted=False/NotAllowedByListeners]
   rule-dropped:
@@ -43,7 +46,7 @@ samples:
     message: "inner: UnsupportedValue"
     status:
       parents:
-        - parentRef: {name: inner}
+        - parentRef: {name: inner, namespace: kube-system}
           controllerName: example.com/gateway
           conditions: [Accepted=True/Accepted, PartiallyInvalid=True/UnsupportedValue]
   not-programmed:
@@ -52,7 +55,7 @@ samples:
     after: {31m: Failed/Stuck}
     status:
       parents:
-        - parentRef: {name: inner}
+        - parentRef: {name: inner, namespace: kube-system}
           controllerName: example.com/gateway
           conditions: [Accepted=Unknown/Pending]
   fault-behind-a-wait:
@@ -61,7 +64,7 @@ samples:
     message: "inner: RefNotPermitted"
     status:
       parents:
-        - parentRef: {name: inner}
+        - parentRef: {name: inner, namespace: kube-system}
           controllerName: example.com/gateway
           conditions: [Accepted=Unknown/Pending, ResolvedRefs=False/RefNotPermitted]
   refused-with-no-message:
@@ -69,7 +72,23 @@ samples:
     message: "Parent inner: NoMatchingParent"
     status:
       parents:
-        - parentRef: {name: inner}
+        - parentRef: {name: inner, namespace: kube-system}
           controllerName: example.com/gateway
           conditions:
             - {type: Accepted, status: "False", reason: NoMatchingParent, message: "", lastTransitionTime: now-0s}
+  gateway-gone:
+    row: "1/1 | Failed | - | [\"a.example\"]"
+    reason: GatewayNotFound
+    message: Gateway default/gone does not exist
+    related:
+      - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gone-grpcroute, namespace: kube-system}, spec: {gatewayClassName: a, listeners: [{name: web, port: 80, protocol: HTTP}]}}
+    spec: {parentRefs: [{name: gone}]}
+    status:
+      parents:
+        - {parentRef: {name: gone}, controllerName: example.com/gateway, conditions: [Accepted=True/Accepted]}
+  mesh:
+    row: "1/1 | Ready | - | [\"a.example\"]"
+    spec: {parentRefs: [{name: shop, kind: Service, group: ""}]}
+    status:
+      parents:
+        - {parentRef: {name: shop}, controllerName: example.com/mesh, conditions: [Accepted=True/Accepted]}

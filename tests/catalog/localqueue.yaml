@@ -33,3 +33,10 @@ samples:
     reason: ClusterQueueInactive
     message: ClusterQueue lab is not active
     status: {conditions: [Active=False/ClusterQueueIsInactive]}
+  cluster-queue-stopped:
+    row: "Paused | held |  | "
+    reason: ClusterQueueStopped
+    offline: true
+    related: [{apiVersion: kueue.x-k8s.io/v1beta2, kind: ClusterQueue, metadata: {name: held}, spec: {stopPolicy: Hold}}]
+    spec: {clusterQueue: held}
+    status: {conditions: [Active=False/ClusterQueueIsInactive]}

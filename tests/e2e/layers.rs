@@ -29,7 +29,8 @@ fn only_its_source_its_types_the_registry_and_the_flags_name_k0rdent() {
 
 #[test]
 fn pure_modules_import_no_io_and_read_no_clock() {
-    let with_io = ["admission", "allocator", "cli", "client", "controller", "tasks", "telemetry", "watch"];
+    let with_io =
+        ["admission", "installation", "allocator", "cli", "client", "controller", "tasks", "telemetry", "watch"];
     let forbidden = "tokio axum futures tracing async await Client Api fs net stdin stdout println eprintln";
     for (path, code) in sources() {
         if path == "main.rs" || with_io.contains(&path.split(['/', '.']).next().unwrap()) {

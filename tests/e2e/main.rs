@@ -4,12 +4,14 @@
 
 mod admission;
 mod alerts;
+mod cases;
 mod catalog;
 mod columns;
 mod commands;
 mod connection;
 mod descriptions;
 mod docs;
+mod evidence;
 mod fights;
 mod fleet;
 mod harmless;

@@ -16,7 +16,7 @@ groups:
           summary: The cluster {{ $labels.namespace }}/{{ $labels.name }} is down ({{ $labels.reason }}).
           description: Run `kubectl statline why -n {{ $labels.namespace }} {{ $labels.name }}`.
 
-      # A fault with a cause that many clusters share is left to the three rules after this one.
+      # A fault with a cause that many clusters share is left to the rules after this one.
       - alert: ClusterDeploymentUnhealthy
         expr: |
           max by (namespace, name, reason) (statline_object_status{
@@ -35,7 +35,7 @@ groups:
           max by (name) (
             statline_object_status{
               service=~"statline|", target="multiclusterservices.k0rdent.mirantis.com", status=~"Failed|Degraded",
-              reason!="RegionUnreachable"
+              reason!~"RegionUnreachable|ServiceConflict"
             }
             or label_replace(
               max by (caused_by) (statline_object_status{service=~"statline|", caused_by=~"MultiClusterService/.+"}),
@@ -46,6 +46,18 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: The MultiClusterService {{ $labels.name }} is failing.
+          description: Run `kubectl statline why mcs/{{ $labels.name }}`.
+
+      # k0rdent's way to override a MultiClusterService on one cluster is a service with a higher priority.
+      - alert: MultiClusterServiceOverridden
+        expr: |
+          max by (name) (statline_object_status{
+            service=~"statline|", target="multiclusterservices.k0rdent.mirantis.com", reason="ServiceConflict"
+          })
+        for: 1h
+        labels: {severity: info}
+        annotations:
+          summary: Another source holds a release of the MultiClusterService {{ $labels.name }} on some cluster.
           description: Run `kubectl statline why mcs/{{ $labels.name }}`.
 
       - alert: ServiceProviderDown
@@ -115,8 +127,22 @@ groups:
           summary: No statline Pod holds the Lease, so none writes.
           description: Run `kubectl logs -n {{ $labels.namespace }} -l app.kubernetes.io/name=statline`.
 
+      - alert: StatlineEvidenceUnavailable
+        expr: |
+          count by (resource) (label_replace(
+            max by (target, namespace, name, caused_by) (statline_object_status{service=~"statline|", caused_by=~"Kind/.+"}),
+            "resource", "$1", "caused_by", "Kind/(.+)"
+          ))
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: statline cannot list {{ $labels.resource }}, so the state of {{ $value }} object(s) is not known.
+          description: Run `kubectl get -A {{ $labels.resource }}`.
+
       - alert: StatlineNotSynced
-        expr: min by (job, namespace) (statline_synced{service=~"statline|", namespace="statline"}) == 0
+        expr: |
+          min by (job, namespace) (statline_synced{service=~"statline|", namespace="statline"}) == 0
+          unless on () statline_object_status{service=~"statline|", caused_by=~"Kind/.+"}
         for: 10m
         labels: {severity: warning}
         annotations:
@@ -148,3 +174,13 @@ groups:
         annotations:
           summary: statline stores no cells in {{ $labels.target }}, so as not to harm its owner ({{ $labels.reason }}).
           description: Run `kubectl get events -A --field-selector reason={{ $labels.reason }}`.
+
+      - alert: StatlineWebhookUnreachable
+        expr: max by (job, namespace, cause) (statline_webhook_unreachable{service=~"statline|", namespace="statline"}) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: >-
+            The API server cannot call statline's webhook ({{ $labels.cause }}), so owners' writes blank the cells.
+            A Timeout is a blocked port, and delays each of those writes.
+          description: Run `kubectl get events -n {{ $labels.namespace }} --field-selector reason=WebhookUnreachable`.

@@ -6,6 +6,25 @@ metadata:
     statline.dev/project: argo-cd
 spec:
   writeTo: Object
+  # The application controller is a StatefulSet, or with dynamic sharding a Deployment. An old `reconciledAt` does not
+  # prove an outage, since polling may be turned off.
+  related:
+    - name: statefulSets
+      resource: statefulsets.apps
+      allNamespaces: true
+      match:
+        self: self.status.?controllerNamespace.or(self.metadata.?namespace).orValue('')
+        other: |-
+          other.metadata.?labels[?'app.kubernetes.io/component'].orValue('') == 'application-controller'
+          && other.metadata.?labels[?'app.kubernetes.io/part-of'].orValue('') == 'argocd' ? other.metadata.namespace : ''
+    - name: deployments
+      resource: deployments.apps
+      allNamespaces: true
+      match:
+        self: self.status.?controllerNamespace.or(self.metadata.?namespace).orValue('')
+        other: |-
+          other.metadata.?labels[?'app.kubernetes.io/component'].orValue('') == 'application-controller'
+          && other.metadata.?labels[?'app.kubernetes.io/part-of'].orValue('') == 'argocd' ? other.metadata.namespace : ''
   variables:
     - {name: health, expression: "self.status.?health.?status.orValue('')"}
     - {name: sync, expression: "self.status.?sync.?status.orValue('')"}
@@ -47,6 +66,10 @@ spec:
       expression: |-
         !self.?spec.?syncPolicy.?automated.?prune.orValue(false) && has(self.status.resources)
         && self.status.resources.all(r, r.?status.orValue('') != 'OutOfSync' || r.?requiresPruning.orValue(false))
+    - name: readyControllers
+      expression: |-
+        ('statefulSets' in missingKinds ? [] : statefulSets.map(one, one.status.?readyReplicas.orValue(0)))
+        + ('deployments' in missingKinds ? [] : deployments.map(one, one.status.?readyReplicas.orValue(0)))
   rules:
     - when: |-
         self.metadata.?annotations[?'argocd.argoproj.io/skip-reconcile'].orValue('').lowerAscii() in ['true', 't', '1']
@@ -122,6 +145,12 @@ spec:
       description: It should heal itself. The timeout is long, since a sync window of its project may hold it back.
       message: "'Automated sync has not brought it into sync'"
       timeout: 24h
+    - when: |-
+        variables.health == 'Healthy' && size(variables.readyControllers) > 0
+        && variables.readyControllers.all(count, count == 0)
+      word: Unknown
+      reason: ControllerDown
+      description: Argo CD's application controller has no ready Pod, so its last report may be out of date.
     - {when: "variables.health == 'Healthy' && variables.sync != 'Unknown'", word: Ready, reason: Ready}
     - when: variables.health != ''
       word: Unknown

@@ -5,6 +5,15 @@ metadata:
   labels:
     statline.dev/project: gateway-api
 spec:
+  related:
+    - name: gateways
+      resource: gateways.gateway.networking.k8s.io
+      allNamespaces: true
+      match:
+        self: |-
+          self.?spec.?parentRefs.orValue([]).map(parent,
+            parent.?namespace.orValue(self.metadata.?namespace.orValue('')) + '/' + parent.name)
+        other: other.metadata.namespace + '/' + other.metadata.name
   variables:
     - {name: generation, expression: "self.metadata.?generation.orValue(0)"}
     - {name: parentCount, expression: "size(self.?spec.?parentRefs.orValue([]))"}
@@ -35,6 +44,14 @@ spec:
     - name: wait
       expression: |-
         variables.reports.filter(r, r.type in ['Accepted', 'ResolvedRefs', 'Programmed'] && r.status != 'True')[?0]
+    # Some controllers leave a route's status as it was when its Gateway is deleted.
+    - name: lostGateways
+      expression: |-
+        self.?spec.?parentRefs.orValue([])
+          .filter(parent, parent.?kind.orValue('Gateway') == 'Gateway'
+            && parent.?group.orValue('gateway.networking.k8s.io') == 'gateway.networking.k8s.io')
+          .map(parent, parent.?namespace.orValue(self.metadata.?namespace.orValue('')) + '/' + parent.name)
+          .filter(name, !gateways.exists(gateway, gateway.metadata.namespace + '/' + gateway.metadata.name == name))
   rules:
     - when: variables.refusal.hasValue()
       word: Failed
@@ -60,6 +77,13 @@ spec:
       description: A parent has not finished with it.
       message: variables.wait.?message
       since: variables.wait.?since
+    - when: |-
+        variables.acceptedCount >= math.greatest(1, variables.parentCount)
+        && !('gateways' in missingKinds) && size(variables.lostGateways) > 0
+      word: Failed
+      reason: GatewayNotFound
+      description: A Gateway that had accepted it is gone.
+      message: "'Gateway %s does not exist'.format([variables.lostGateways[0]])"
     - when: variables.acceptedCount >= math.greatest(1, variables.parentCount)
       word: Ready
       reason: Accepted

@@ -5,6 +5,10 @@ metadata:
   labels:
     statline.dev/project: kueue
 spec:
+  related:
+    - name: clusterQueues
+      resource: clusterqueues.kueue.x-k8s.io
+      match: {self: "self.?spec.?clusterQueue.orValue('')", other: other.metadata.name}
   variables:
     - {name: active, expression: "condition(self, 'Active')"}
     - {name: isInactive, expression: "variables.active.?status.orValue('') == 'False'"}
@@ -28,10 +32,17 @@ spec:
       message: |-
         'ClusterQueue %s does not exist. %s'.format([
           self.?spec.?clusterQueue.orValue(''), variables.active.?message.orValue('')])
+    # Kueue reports a stopped ClusterQueue as it reports a broken one.
+    - when: |-
+        variables.isInactive && !('clusterQueues' in missingKinds)
+        && clusterQueues.exists(queue, queue.?spec.?stopPolicy.orValue('None') != 'None')
+      word: Paused
+      reason: ClusterQueueStopped
+      message: "'ClusterQueue %s is stopped'.format([self.spec.clusterQueue])"
     - when: variables.isInactive
       word: Failed
       reason: ClusterQueueInactive
-      description: Its ClusterQueue has failed or is stopped.
+      description: Its ClusterQueue is not active.
       message: |-
         'ClusterQueue %s is not active. %s'.format([
           self.?spec.?clusterQueue.orValue(''), variables.active.?message.orValue('')])

@@ -9,7 +9,7 @@ use crate::{
     api::meta::Key,
     inspect::report::{Report, Standing},
     reconcile::view::Input,
-    source::{Computed, Fields, Pass, WORD},
+    source::{Computed, Fields, GENERATION, Pass, WORD, activity::Activity},
 };
 
 pub struct Cells {
@@ -23,18 +23,51 @@ pub struct Cells {
     replaced: Option<Standing>,
 }
 
+/// What a wait carries from one version of an object to the next.
+pub struct Earlier {
+    /// Our own last result, since statline may not be installed to keep it.
+    fields: Fields,
+    activity: Option<Activity>,
+}
+
+impl Cells {
+    pub fn as_earlier(&self) -> Earlier {
+        Earlier { fields: self.computed.fields.clone(), activity: self.input.activity.as_deref().copied() }
+    }
+
+    pub fn owner_has_written(&self) -> bool {
+        self.input.owner_has_written()
+    }
+
+    /// Whether the stored cells have taken the place of the computed ones.
+    pub fn are_the_stored_ones(&self) -> bool {
+        self.replaced.is_some()
+    }
+}
+
 impl Target {
-    /// `previous` takes the place of the fields that the object has.
     pub fn cells(
         &self,
         reader: &Reader,
         key: &Key,
         json: &str,
-        previous: Option<Fields>,
+        earlier: Option<Earlier>,
         now: Timestamp,
     ) -> Result<Cells> {
-        let (input, stored) = self.view.read(key, json);
-        let previous = previous.unwrap_or_else(|| stored.clone());
+        let (mut input, stored) = self.view.read(key, json);
+        if let Some(activity) = &mut input.activity {
+            let before = earlier.as_ref().and_then(|earlier| earlier.activity);
+            if let Some(before) = &before {
+                activity.follow(before);
+            }
+            // An installed statline has seen the order of the writes that came before our first look.
+            match stored.get(GENERATION).and_then(Value::as_i64) {
+                Some(about) if about == activity.generation => activity.owner_has_written = true,
+                Some(about) if about < activity.generation && before.is_none() => activity.owner_has_written = false,
+                _ => {}
+            }
+        }
+        let previous = earlier.map_or_else(|| stored.clone(), |earlier| earlier.fields);
         let computed = self.view.compute(&input, &mut Pass::new(now, &previous));
         let mut computed =
             computed.map_err(|postponed| anyhow!("{} {key} cannot be computed: {postponed:?}", self.kind()))?;
@@ -44,7 +77,7 @@ impl Target {
             && self.is_live
         {
             let mut consequence = "its clusters are judged only by what this cluster has";
-            if stored.contains_key(WORD) {
+            if stored.contains_key(WORD) && !computed.is_evident {
                 replaced = Some(Standing::of(&std::mem::replace(&mut computed.fields, stored.clone())));
                 consequence = "the stored cells are used for what is there";
             }

@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use kube::core::{ApiResource, GroupVersionKind};
+use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::{Definition, Objects, Reader};
@@ -20,6 +21,7 @@ use crate::{
     reconcile::plan::StoredPolicy,
     related::{Event, Kind, Presence, Related, Targets},
     source::registry,
+    text,
 };
 
 /// Kubernetes' own kinds that have no namespace, and that a policy might well read.
@@ -33,6 +35,8 @@ pub struct Files {
     crds: BTreeMap<String, Value>,
     /// By plural and group.
     kinds: BTreeMap<String, (Kind, Objects)>,
+    /// The kinds that have been asked for.
+    asked_for: Mutex<BTreeSet<String>>,
 }
 
 /// Each of `given` is a file, or else a name in the catalog. Also returns the targets whose policies are from there.
@@ -190,7 +194,19 @@ impl Files {
         Definition { text: crd.to_string(), assumed: true }
     }
 
+    /// The kinds that nothing has read, such as `ClusterSumary (config.projectsveltos.io/v1beta1)`.
+    pub fn unread(&self) -> Vec<String> {
+        let asked_for = self.asked_for.lock();
+        // A kind that has a CRD is not misspelt.
+        let is_known = |name: &String| {
+            asked_for.contains(name) || self.crds.contains_key(name) || registry::LOOKED_UP.contains(&name.as_str())
+        };
+        let unread = self.kinds.iter().filter(|(name, _)| !is_known(name));
+        unread.map(|(_, (kind, _))| text::one_line(&format!("{} ({})", kind.name, kind.api_version), 200)).collect()
+    }
+
     pub fn objects(&self, name: &str, namespace: Option<&str>) -> Objects {
+        self.asked_for.lock().insert(name.to_owned());
         let mut objects = self.kinds.get(name).map(|(_, objects)| objects.clone()).unwrap_or_default();
         objects.retain(|key, _| namespace.is_none_or(|wanted| key.namespace == wanted));
         objects
@@ -200,6 +216,7 @@ impl Files {
     pub fn load(&self, reader: &Reader, related: &dyn Related, targets: &Targets) -> Result<()> {
         for (index, need) in related.needs().iter().enumerate() {
             related.apply(index, Event::Lost(Presence::Loading));
+            self.asked_for.lock().insert(need.resource.clone());
             let mut presence = Presence::Listed;
             if let Some((kind, objects)) = self.kinds.get(&need.resource) {
                 for (key, json) in objects {

@@ -18,7 +18,7 @@ use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
-pub use self::{cluster::apply, names::Named, survey::Surveyed, target::Target};
+pub use self::{cells::Earlier, cluster::apply, names::Named, survey::Surveyed, target::Target};
 use self::{files::Files, target::BuiltIn};
 use super::{connect::Connection, files::Document, flags::ViewFlags, note};
 use crate::{
@@ -169,6 +169,15 @@ impl Reader {
     pub fn say(&self, message: String) {
         if self.said.lock().insert(message.clone()) {
             note(message);
+        }
+    }
+
+    /// A misspelt kind would take its evidence away in silence. Call this once all has been read.
+    pub fn name_unread_kinds(&self) {
+        let Backend::Files(files) = &self.backend else { return };
+        let unread = files.unread();
+        if !unread.is_empty() {
+            self.say(format!("warning: nothing read these kinds in the files: {}.", unread.join(", ")));
         }
     }
 

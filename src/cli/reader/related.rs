@@ -6,7 +6,7 @@ use super::{Backend, Objects, Reader, cluster};
 use crate::{
     client::{Class, Error},
     inspect::selectors::LabelFilter,
-    related::{Filter, Need, Presence, Related, Selection, Targets},
+    related::{Cluster, Filter, Need, Presence, Related, Selection, Targets},
     watch::load::{Load, Loader},
 };
 
@@ -23,7 +23,7 @@ impl Reader {
             Backend::Cluster(servers) => servers,
             Backend::Files(files) => return files.load(self, related, targets).map(|()| Load::default()),
         };
-        let load = Loader { servers, related, targets, namespace, has_all_targets }.load().await?;
+        let load = Loader { servers, related, targets, namespace, has_all_targets }.load().await;
         for sentence in &load.unreadable {
             self.say(format!("warning: {sentence}"));
         }
@@ -38,7 +38,10 @@ impl Reader {
                 Presence::Missing => self.say(format!("The cluster has no {need}, so {consequence}.")),
                 Presence::Forbidden => self.say(format!("warning: you may not list {need}, so {consequence}.")),
                 Presence::TooLarge(limit) => self.say(format!("warning: {need}: {limit}, so {consequence}.")),
-                // That is a region, which its rows name.
+                Presence::Unreachable(cause) if need.cluster == Cluster::Local => {
+                    self.say(format!("warning: cannot list {need}, so what depends on them is Unknown: {cause}"));
+                }
+                // A region's rows name it.
                 Presence::Unreachable(_) | Presence::Loading | Presence::Listed => {}
             }
         }

@@ -11,9 +11,9 @@ use jiff::Timestamp;
 use super::{look::Look, tell};
 use crate::{
     api::meta::Key,
-    cli::reader::{Reader, Target},
+    cli::reader::{Earlier, Reader, Target},
     inspect::{
-        gate::{Gate, Outcome, Sighting, Terms},
+        gate::{Awaited, Controller, Gate, Outcome, Sighting, Terms},
         report::{Report, Standing},
     },
     render,
@@ -23,6 +23,7 @@ use crate::{
 
 pub struct Judge {
     terms: Terms,
+    controller: Controller,
     /// By the name of the CRD, and the object's.
     followed: BTreeMap<(String, Key), Followed>,
 }
@@ -31,8 +32,7 @@ pub struct Judge {
 #[derive(Default)]
 struct Followed {
     gate: Gate,
-    /// Our own last result, since statline may not be installed to keep it.
-    fields: Option<Fields>,
+    earlier: Option<Earlier>,
     printed: String,
     has_passed: bool,
 }
@@ -41,14 +41,16 @@ struct Followed {
 #[derive(Default)]
 pub struct Progress {
     /// The objects that are still waited for.
-    pub unfinished: Vec<Report>,
+    pub unfinished: Vec<(Report, Awaited)>,
+    /// Some object is judged by its stored cells.
+    pub needs_the_controller: bool,
     /// When that may change although no object does.
     pub look_again: Option<Instant>,
 }
 
 impl Judge {
     pub fn new(terms: Terms) -> Self {
-        Self { terms, followed: BTreeMap::new() }
+        Self { terms, controller: Controller::default(), followed: BTreeMap::new() }
     }
 
     /// The objects were out of sight, so nothing says that they stayed as they were.
@@ -59,7 +61,8 @@ impl Judge {
     }
 
     /// An error is the end of the wait.
-    pub fn judge(&mut self, reader: &Reader, look: &Look) -> Result<Progress> {
+    pub fn judge(&mut self, reader: &Reader, look: &Look, controller: Controller) -> Result<Progress> {
+        self.controller = controller;
         self.check_departures(look)?;
         let mut progress = Progress::default();
         for (name, target) in &look.targets {
@@ -99,25 +102,35 @@ impl Judge {
     ) -> Result<bool> {
         let (now, instant) = (Timestamp::now(), Instant::now());
         let place = (target.name.clone(), key.clone());
-        let previous = self.followed.get_mut(&place).and_then(|followed| followed.fields.take());
-        let cells = target.cells(reader, key, json, previous, now)?;
+        let earlier = self.followed.get_mut(&place).and_then(|followed| followed.earlier.take());
+        let cells = target.cells(reader, key, json, earlier, now)?;
         // An object that was selected once is waited for, although its fields move on.
         if !self.followed.contains_key(&place) && !target.is_selected(json, &cells)? {
             return Ok(false);
         }
 
         let followed = self.followed.entry(place).or_default();
-        followed.note(target, key, &cells.computed.fields);
-        let forbidden = target.forbidden();
+        followed.earlier = Some(cells.as_earlier());
+        let hidden = match &cells.computed.unread_region {
+            Some(region) if cells.are_the_stored_ones() => Some(format!("the region {region} is not read")),
+            _ => None,
+        };
+        let hidden = target.forbidden().map(|kind| format!("you may not list {kind}")).or(hidden);
+        progress.needs_the_controller |= hidden.is_some();
         let sighting = Sighting {
             json,
             fields: &cells.computed.fields,
-            stored: if forbidden.is_some() { Some(&cells.stored) } else { None },
+            stored: if hidden.is_some() { Some(&cells.stored) } else { None },
+            controller: self.controller,
             predates_spec: cells.computed.predates_spec,
+            is_evident: cells.computed.is_evident,
+            owner_has_written: cells.owner_has_written(),
             has_generations: target.view.shape.status_subresource,
             has_ready_generation: target.view.computes(READY_GENERATION),
         };
         let outcome = followed.gate.look(&sighting, &self.terms, instant);
+        let awaited = if let Outcome::Waiting(_, awaited) = outcome { awaited } else { Awaited::TheWord };
+        followed.note(target, key, &cells.computed.fields, awaited);
         followed.has_passed = outcome == Outcome::Passed;
         let expires =
             cells.computed.expires.map(|at| instant + Duration::try_from(at.duration_since(now)).unwrap_or_default());
@@ -125,19 +138,19 @@ impl Judge {
 
         match outcome {
             Outcome::Passed => {}
-            Outcome::Waiting(until) => {
+            Outcome::Waiting(until, awaited) => {
                 progress.look_again = progress.look_again.into_iter().chain(until).min();
-                progress.unfinished.push(target.report(key, cells, now));
+                progress.unfinished.push((target.report(key, cells, now), awaited));
             }
             Outcome::Failed => {
                 let report = target.report(key, cells, now);
                 tell(&format!("\n{}", render::why::report(&report, now)));
-                bail!("{}", summary(&report));
+                bail!("{}", summary(&report, awaited));
             }
             Outcome::CannotTell => bail!(
-                "cannot tell whether {} {key} is Ready: you may not list {}, and no statline keeps its cells",
+                "cannot tell whether {} {key} is Ready: {}, and no running statline is seen to keep its cells",
                 target.kind(),
-                forbidden.unwrap_or_default()
+                hidden.unwrap_or_default()
             ),
         }
         Ok(true)
@@ -145,14 +158,16 @@ impl Judge {
 }
 
 impl Followed {
-    fn note(&mut self, target: &Target, key: &Key, fields: &Fields) {
-        self.fields = Some(fields.clone());
+    fn note(&mut self, target: &Target, key: &Key, fields: &Fields, awaited: Awaited) {
         let standing = Standing::of(fields);
         let mut line = format!("{} {key}: {}", target.kind(), render::why::headline(&standing));
         for (name, value) in fields {
             if let (Some(what), Some(ratio)) = (name.strip_suffix("Ratio"), value.as_str()) {
                 line += &format!(", {what} {}", text::one_line(ratio, 40));
             }
+        }
+        if let Some(what) = in_words(awaited) {
+            line += &format!("; waiting for {what}");
         }
         if line != self.printed {
             tell(&format!("{line}\n"));
@@ -161,12 +176,26 @@ impl Followed {
     }
 }
 
-pub fn summary(report: &Report) -> String {
+fn in_words(awaited: Awaited) -> Option<&'static str> {
+    match awaited {
+        Awaited::TheWord => None,
+        Awaited::TheOwnersReport => Some("its controller to act on the latest spec"),
+        Awaited::TheOwnersWrite => {
+            Some("its controller to write a status after the last edit (--allow-unobserved passes without one)")
+        }
+        Awaited::TheController => Some("a sign that statline is running, since only it can see all the evidence"),
+    }
+}
+
+pub fn summary(report: &Report, awaited: Awaited) -> String {
     let standing = match &report.stored {
         Some(stored) if report.standing.is_ready() => stored,
         _ => &report.standing,
     };
     let start = format!("{} {} is {}", report.kind, report.key(), standing.status);
+    if let Some(what) = in_words(awaited) {
+        return format!("{start}, and the wait is for {what}");
+    }
     match report.explanation.causes.first() {
         Some(cause) => format!("{start}: {}", cause.message),
         None if standing.is_ready() => format!("{start}, but has not been so for long enough at its latest spec"),

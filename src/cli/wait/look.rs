@@ -94,8 +94,8 @@ impl Look {
         true
     }
 
-    /// Whether a region did not answer, and so has no watch that would tell of its return.
-    pub fn lacks_a_region(&self) -> bool {
+    /// Whether a kind or a region did not answer, and so has no watch that would tell of its return.
+    pub fn lacks_a_list(&self) -> bool {
         let loads = self.targets.iter().flat_map(|(_, target)| &target.loads);
         loads
             .flat_map(|(related, _)| related.presences())

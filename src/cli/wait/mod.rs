@@ -1,5 +1,6 @@
 //! `statline wait`. It reads once and then watches. With no right to watch, it reads again every second.
 
+mod controller;
 mod judge;
 mod look;
 
@@ -14,6 +15,7 @@ use parking_lot::Mutex;
 use tokio::time::{sleep, timeout_at};
 
 use self::{
+    controller::Leases,
     judge::{Judge, Progress},
     look::{Inbox, Look, Wanted},
 };
@@ -22,13 +24,13 @@ use super::{
     print_in_colour,
     reader::{self, Named, Reader},
 };
-use crate::{client::Class, inspect::gate::Terms, render, source::registry};
+use crate::{api::meta::Key, client::Class, inspect::gate::Terms, render, source::registry};
 
 /// Changes that come within so long are judged together.
 const PERIOD: Duration = Duration::from_millis(200);
 /// Between two readings. On a large fleet it is as long as a reading takes.
 const PAUSE: Duration = Duration::from_secs(1);
-const RETRY_A_REGION: Duration = Duration::from_secs(5);
+const RETRY_A_LIST: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,6 +47,15 @@ pub struct Args {
           value_parser = ["Failed", "Degraded", "Unknown", "Paused", "Deleting", "NoClusters"])]
     fail_on: Vec<String>,
 
+    /// Accept Ready from an owner that reports no generation, although it has written no status since the last edit
+    #[arg(long)]
+    allow_unobserved: bool,
+
+    /// The Lease that shows that the controller lives, where its cells stand in for evidence that you cannot read
+    /// [default: that of each release of the chart]
+    #[arg(long, value_name = "NAMESPACE/NAME", value_parser = controller::lease)]
+    lease: Option<Key>,
+
     /// When to give up
     #[arg(long, value_name = "DURATION", default_value = "30m", value_parser = duration)]
     timeout: SignedDuration,
@@ -58,6 +69,7 @@ pub struct Args {
 
 struct Wait {
     judge: Judge,
+    leases: Leases,
     progress: Progress,
     deadline: Instant,
 }
@@ -81,8 +93,9 @@ pub async fn run(args: Args) -> Result<()> {
         wanted.insert(registry::DEFAULT_TARGET.to_owned(), [String::new()].into());
     }
     let fatal = args.fail_on.into_iter().chain(["Failed".to_owned()]).collect();
-    let judge = Judge::new(Terms { stable: args.stable.unsigned_abs(), fatal });
-    let mut wait = Wait { judge, progress: Progress::default(), deadline };
+    let judge =
+        Judge::new(Terms { stable: args.stable.unsigned_abs(), fatal, allows_unobserved: args.allow_unobserved });
+    let mut wait = Wait { judge, leases: Leases::new(args.lease), progress: Progress::default(), deadline };
 
     // An error at the first reading is a mistake in the command. A later one may be the server's restart.
     let mut started = Instant::now();
@@ -111,10 +124,12 @@ pub async fn run(args: Args) -> Result<()> {
     }
 
     let unfinished = &wait.progress.unfinished;
-    for report in unfinished {
+    for (report, _) in unfinished {
         tell(&format!("\n{}", render::why::report(report, Timestamp::now())));
     }
-    let cause = unfinished.first().map_or("the server does not answer".to_owned(), judge::summary);
+    let cause = unfinished
+        .first()
+        .map_or("the server does not answer".to_owned(), |(report, awaited)| judge::summary(report, *awaited));
     bail!("timed out after {:#}: {cause}", args.timeout)
 }
 
@@ -127,14 +142,17 @@ impl Wait {
         loop {
             let Inbox { has_changed, updates } = std::mem::take(&mut *inbox.lock());
             let is_due = self.progress.look_again.is_some_and(|at| at <= Instant::now());
-            let must_judge = has_changed || is_due || !updates.is_empty();
+            let mut must_judge = has_changed || is_due || !updates.is_empty();
+            if let Some(servers) = reader.servers().filter(|_| self.progress.needs_the_controller) {
+                must_judge |= self.leases.poll(&servers.local.client).await;
+            }
             if !look.update(updates) {
                 return Ok(End::ReadAgain);
             }
 
             let judged_from = Instant::now();
             if must_judge {
-                self.progress = self.judge.judge(reader, &look)?;
+                self.progress = self.judge.judge(reader, &look, self.leases.controller())?;
             }
             if self.progress.unfinished.is_empty() {
                 return Ok(match look.confirm(reader).await {
@@ -148,7 +166,7 @@ impl Wait {
             if Instant::now() >= self.deadline {
                 return Ok(End::TimedOut);
             }
-            if began.elapsed() > RETRY_A_REGION && look.lacks_a_region() {
+            if began.elapsed() > RETRY_A_LIST && look.lacks_a_list() {
                 return Ok(End::ReadAgain);
             }
 

@@ -15,6 +15,8 @@ use crate::{
     },
 };
 
+const COMPUTE: Mode = Mode::Compute { leads: true };
+
 const SCHEMALESS: &str = "{properties: null, x-kubernetes-preserve-unknown-fields: true}";
 
 fn object(status: &str) -> Value {
@@ -46,27 +48,27 @@ fn admitted(view: &View, old: &Value, new: &Value, mode: Mode) -> (Value, bool) 
 fn the_owner_s_write_gets_the_computed_values_or_else_the_stored_ones() {
     let (view, old) = (view(&widgets("{}"), RATIO), object("{ready: 1, ratio: 1/3}"));
     for (new, mode, expected) in [
-        ("{ready: 2}", Mode::Compute, "{ready: 2, ratio: 2/3}"),
-        ("{ready: 2, ratio: 1/3}", Mode::Compute, "{ready: 2, ratio: 2/3}"),
-        ("{ratio: 1/3}", Mode::Compute, "{}"),
+        ("{ready: 2}", COMPUTE, "{ready: 2, ratio: 2/3}"),
+        ("{ready: 2, ratio: 1/3}", COMPUTE, "{ready: 2, ratio: 2/3}"),
+        ("{ratio: 1/3}", COMPUTE, "{}"),
         ("{ready: 2}", Mode::CarryOver, "{ready: 2, ratio: 1/3}"),
         ("{ready: 2, ratio: 1/3}", Mode::Withhold, "{ready: 2}"),
     ] {
         assert_eq!(admitted(&view, &old, &object(new), mode), (object(expected), mode == Mode::CarryOver), "{new}");
     }
-    assert_eq!(admitted(&view, &old, &object("null"), Mode::Compute).0, object("null"), "no status is made up");
+    assert_eq!(admitted(&view, &old, &object("null"), COMPUTE).0, object("null"), "no status is made up");
 }
 
 #[test]
 fn of_a_write_to_the_subresource_only_the_status_counts_and_without_one_all_does() {
     let (old, mut new) = (object("{ready: 1}"), object("{ready: 1}"));
     new["spec"]["replicas"] = json!(5);
-    assert_eq!(admitted(&view(&widgets("{}"), RATIO), &old, &new, Mode::Compute).0["status"]["ratio"], "1/3");
+    assert_eq!(admitted(&view(&widgets("{}"), RATIO), &old, &new, COMPUTE).0["status"]["ratio"], "1/3");
 
     let mut crd = widgets("{}");
     crd["spec"]["versions"][0]["subresources"] = json!({});
     let view = view(&crd, &format!("{RATIO}\nwriteTo: Object"));
-    assert_eq!(admitted(&view, &old, &new, Mode::Compute).0["status"]["ratio"], "1/5");
+    assert_eq!(admitted(&view, &old, &new, COMPUTE).0["status"]["ratio"], "1/5");
 }
 
 #[test]
@@ -74,14 +76,14 @@ fn a_write_that_changes_nothing_keeps_our_managed_fields() {
     let old = managed(object("{ready: 1, ratio: 1/3}"), "statline");
     let mut new = object("{ready: 1}");
     new["metadata"]["managedFields"] = json!([]);
-    assert_eq!(admitted(&view(&widgets("{}"), RATIO), &old, &new, Mode::Compute).0, old);
+    assert_eq!(admitted(&view(&widgets("{}"), RATIO), &old, &new, COMPUTE).0, old);
 }
 
 #[test]
 fn a_policy_that_is_too_costly_is_left_to_the_writer() {
     let costly = "fields: [{name: ratio, type: integer, expression: 'size(self.status.l.map(a, self.status.l))'}]";
     let new = object(&format!("l: {:?}", [0; 300]));
-    let (result, carried) = admitted(&view(&widgets("{}"), costly), &object("ratio: 7"), &new, Mode::Compute);
+    let (result, carried) = admitted(&view(&widgets("{}"), costly), &object("ratio: 7"), &new, COMPUTE);
     assert_eq!((&result["status"]["ratio"], carried), (&json!(7), true));
 }
 
@@ -92,7 +94,7 @@ fn in_a_schemaless_status_a_value_of_our_form_is_ours_whoever_wrote_it_back() {
         [(json!("3/3"), json!("2/3")), (json!(0.25), json!(0.25)), (json!("high"), json!("high"))]
     {
         let new = managed(object(&format!("{{ready: 2, ratio: {written}}}")), "owner");
-        assert_eq!(admitted(&view, &object("{}"), &new, Mode::Compute).0["status"]["ratio"], expected);
+        assert_eq!(admitted(&view, &object("{}"), &new, COMPUTE).0["status"]["ratio"], expected);
     }
 }
 
@@ -104,17 +106,17 @@ fn any_process_knows_a_stale_value_by_its_digest_and_the_sweep_takes_both() {
     let words = r#""self.status.ready == 1 ? string(self.status.word) : self.metadata.name""#;
     for (r#type, expression, expected) in [("integer", "self.status.ready", json!(2)), ("string", words, json!("a"))] {
         let first = object("{ready: 1, word: anything}");
-        let (stored, _) = admitted(&policy(r#type, expression), &first, &first, Mode::Compute);
+        let (stored, _) = admitted(&policy(r#type, expression), &first, &first, COMPUTE);
         let mut restored = managed(stored, "velero");
         restored["status"]["ready"] = json!(2);
 
         let view = policy(r#type, expression);
-        assert_eq!(admitted(&view, &first, &restored, Mode::Compute).0["status"]["ratio"], expected);
+        assert_eq!(admitted(&view, &first, &restored, COMPUTE).0["status"]["ratio"], expected);
         let sweep = Sweep { retiring: view.fields().to_vec(), taken: Vec::new() };
         assert_eq!(sweep.names_in(&restored.to_string()), ["ratio", "statlineDigest"]);
 
         restored["status"]["ratio"] = json!(77);
-        assert_eq!(admitted(&view, &first, &restored, Mode::Compute).0["status"]["ratio"], 77);
+        assert_eq!(admitted(&view, &first, &restored, COMPUTE).0["status"]["ratio"], 77);
     }
 }
 
@@ -122,7 +124,7 @@ fn any_process_knows_a_stale_value_by_its_digest_and_the_sweep_takes_both() {
 fn a_word_of_the_expression_is_ours_with_no_digest() {
     let policy = r#"fields: [{name: ratio, type: string, expression: "self.status.ready > 1 ? 'Up' : 'Down'"}]"#;
     let new = managed(object("{ready: 2, ratio: Down}"), "velero");
-    assert_eq!(admitted(&view(&widgets(SCHEMALESS), policy), &new, &new, Mode::Compute).0["status"]["ratio"], "Up");
+    assert_eq!(admitted(&view(&widgets(SCHEMALESS), policy), &new, &new, COMPUTE).0["status"]["ratio"], "Up");
 }
 
 #[test]
@@ -147,7 +149,7 @@ fn a_field_changes_its_type_only_after_its_values_have_gone() {
     let shape = Crd::parse(&retiring.to_string()).unwrap().shape().unwrap();
     let echo = object("{ready: 1, ratio: 1/3}");
     let view = View::new(&Default::default(), shape);
-    assert_eq!(admitted(&view, &echo, &echo, Mode::Compute).0, object("ready: 1"));
+    assert_eq!(admitted(&view, &echo, &echo, COMPUTE).0, object("ready: 1"));
     assert_eq!(
         admitted(&view, &echo, &echo, Mode::CarryOver).0,
         echo,

@@ -6,10 +6,7 @@ use super::{
     objects::ServiceSet,
     reasons::{Clock, Verdict},
 };
-use crate::source::{
-    Computed,
-    status::{Time, Word},
-};
+use crate::source::{Computed, status::Time};
 
 /// For how long a failure that is older than the word may be a leftover of the spec before.
 const DOUBT: SignedDuration = SignedDuration::from_mins(2);
@@ -39,7 +36,7 @@ impl Dating {
 
     /// A change reads Deploying while it travels. So a failure that is older than its word came before the change.
     pub fn mark(self, verdict: &Verdict, clock: &Clock, computed: &mut Computed) {
-        if !matches!(verdict.word, Word::Failed | Word::Degraded) {
+        if !verdict.word.is_fault() {
             return;
         }
         let since = clock.since(verdict.word, verdict.began);
@@ -52,4 +49,14 @@ impl Dating {
             Self::ReportedAt(_) | Self::Current => {}
         }
     }
+}
+
+/// The generation that a verdict is about, once [`Dating::mark`] has run. `before` is that of the cells.
+pub fn generation(verdict: &Verdict, computed: &Computed, before: Option<i64>, latest: Option<i64>) -> Option<i64> {
+    // A new spec restarts a timeout, so one that has run out is about the latest.
+    if !computed.predates_spec || verdict.reason.is_timeout() {
+        return latest;
+    }
+    let latest = latest?;
+    Some(before.filter(|before| *before < latest).unwrap_or(latest.saturating_sub(1)).max(1))
 }

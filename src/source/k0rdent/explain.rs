@@ -5,14 +5,18 @@ use std::collections::BTreeSet;
 use super::{
     facts::Facts,
     fields::DisplayFields,
+    kinds::Kind,
     lookups,
     nodes::Role,
     reasons::{Reason, Verdict},
-    region, rules,
+    region,
     services::{Services, State, Wish},
 };
 use crate::{
-    source::explanation::{Cause, Explanation, Section},
+    source::{
+        Purpose,
+        explanation::{Cause, Explanation, Section},
+    },
     text,
 };
 
@@ -41,9 +45,8 @@ pub fn unreadable(error: &str, explanation: &mut Explanation) {
     explanation.causes.push(Cause::new(error, None));
 }
 
-pub fn cluster(facts: &Facts, explanation: &mut Explanation) {
-    let decided = rules::decide(facts);
-    let fields = DisplayFields::new(facts, &decided);
+pub fn cluster(facts: &Facts, decided: Verdict, explanation: &mut Explanation) {
+    let fields = DisplayFields::new(facts, &decided, None);
     verdict(decided, explanation);
     explanation.sections.push(services(facts, fields.services_ratio));
     explanation.sections.push(nodes(facts, fields.nodes_ratio));
@@ -65,7 +68,8 @@ pub const UNTRACED: &str =
 fn services(facts: &Facts, ratio: String) -> Section {
     let mut section = Section::new("Services", ratio, &["SERVICE", "STATE", "WANTED", "DEPLOYED", "SOURCE", "MESSAGE"]);
     let Some(services) = &facts.services else {
-        let note = if facts.outage.is_some() { OUTAGE } else { "No ServiceSets can be read." };
+        let note =
+            if facts.outage.is_some() { OUTAGE } else { "The ServiceSets, or what confirms them, cannot be read." };
         section.note = Some(note.to_owned());
         return section;
     };
@@ -124,6 +128,7 @@ fn nodes(facts: &Facts, ratio: String) -> Section {
         None if facts.host.is_none() => "Its Cluster is in a regional cluster.",
         None if facts.sveltos.is_some() => "It is adopted, so nothing here counts its nodes.",
         None => "No Cluster is in sight for it.",
+        Some(_) if facts.fleet.gap(Kind::OF_NODES, Purpose::Show).is_some() => "Its machines cannot be listed.",
         Some(_) if facts.nodes.parts.is_empty() => "The Cluster does not say how many there should be.",
         Some(_) => {
             let cluster = facts.cluster_name;

@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     api::meta::Key,
+    related::Presence,
     source::{
         explanation::Cause,
         status::{Time, Word},
@@ -75,7 +76,7 @@ impl<'a> Facts<'a> {
             summary: cd.summary.as_ref(),
             nodes: Nodes::default(),
             services: None,
-            clock: Clock { memory: cells.memory, ..clock },
+            clock: Clock { memory: cells.memory_at(cd.generation, clock.now), ..clock },
             desired_before: cells.total_nodes,
             fleet,
         };
@@ -85,7 +86,9 @@ impl<'a> Facts<'a> {
         if facts.outage.is_some() {
             return facts;
         }
-        if let Some((cluster, host)) = cluster.zip(facts.host) {
+        // A count that lacks some of the machines would pass for a fault.
+        let lacks_machines = |host: &Host| Kind::OF_NODES.iter().any(|kind| fleet.is_failing(host.need(*kind)));
+        if let Some((cluster, host)) = cluster.zip(facts.host).filter(|(_, host)| !lacks_machines(host)) {
             facts.nodes = nodes::count(&Key::new(&cd.key.namespace, facts.cluster_name), cluster, host);
         }
         if fleet.has(Kind::ServiceSet) {
@@ -223,7 +226,8 @@ impl<'a> Facts<'a> {
 
     /// The conditions that no other rule reads, and that are not True.
     pub fn other_conditions(&self) -> impl Iterator<Item = &'a Condition> {
-        let is_retired = |condition: &Condition| self.services.is_some() && RETIRED.contains(&condition.r#type());
+        let has_service_sets = *self.fleet.presence(Kind::ServiceSet as usize) != Presence::Missing;
+        let is_retired = move |condition: &Condition| has_service_sets && RETIRED.contains(&condition.r#type());
         self.cd.unmet.iter().filter(move |condition| !is_retired(condition))
     }
 
@@ -232,6 +236,9 @@ impl<'a> Facts<'a> {
     pub fn start_waits(&self) -> Vec<Cause> {
         let mut causes = Vec::from_iter(self.obstacle());
         causes.extend(self.set_up_waits());
+        // Nodes do not come up without the cloud's credentials.
+        let faults = self.services.iter().flat_map(|services| services.faults(Whose::Cluster));
+        causes.extend(faults.filter(|fault| fault.reason == Reason::ResourcesFailed).map(|fault| fault.cause));
         causes.extend(self.machine_faults());
         causes.extend(self.sveltos.map(sveltos_cause));
         if causes.is_empty() {

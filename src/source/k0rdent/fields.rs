@@ -11,6 +11,7 @@ use super::{
     facts::Facts,
     gist,
     reasons::{Clock, Reason, ShownOn, Verdict},
+    region,
 };
 use crate::{
     api::policy::{Column, FieldType},
@@ -34,7 +35,7 @@ pub struct DisplayFields {
     ///
     /// Ready: the cluster is up, at the current spec, and every wanted service is deployed.
     /// Pending: k0rdent has not reported on it yet.
-    /// DryRun: the configuration is only validated.
+    /// DryRun: the configuration is only validated, or its services have syncMode DryRun.
     /// Provisioning: the cluster is coming up for the first time.
     /// Deploying: the machines are up, and some services are not ready yet.
     /// Updating: a change to the spec, a rollout or scaling is under way.
@@ -69,17 +70,14 @@ impl DisplayFields {
     /// For an object that cannot be read.
     pub fn unknown(clock: &Clock) -> Self {
         let verdict = Verdict::new(Word::Unknown, Reason::Unreadable);
-        Self::with_counts(&verdict, Standing::new(&verdict, clock, None), None, None)
+        Self::with_counts(&verdict, Standing::new(&verdict, clock, None, None), None, None)
     }
 
-    pub fn new(facts: &Facts, verdict: &Verdict) -> Self {
+    /// `about` is the generation that the verdict is about.
+    pub fn new(facts: &Facts, verdict: &Verdict, about: Option<i64>) -> Self {
         let services = facts.services.as_ref().map(|services| (services.ready(), services.total()));
-        Self::with_counts(
-            verdict,
-            Standing::new(verdict, &facts.clock, facts.cd.generation),
-            services,
-            facts.nodes.total(),
-        )
+        let standing = Standing::new(verdict, &facts.clock, about, facts.cd.generation);
+        Self::with_counts(verdict, standing, services, facts.nodes.total())
     }
 
     fn with_counts(
@@ -109,7 +107,7 @@ pub fn error_summary(verdict: &Verdict) -> Option<String> {
     }
     let mut causes = verdict.causes.clone();
     let Cause { message, .. } = causes.first_mut()?;
-    *message = gist::of(message);
+    *message = gist::of(region::without_details(message));
     Verdict::new(verdict.word, verdict.reason).with(causes).error_summary()
 }
 

@@ -9,6 +9,7 @@ use super::{cells::Cells, children::Children, kinds::Kind, objects::*};
 use crate::{
     api::{self, DecodeError, k0rdent::Conditioned, meta::Key},
     related::{self, Index, Loaded, Need, Presence, Tags},
+    source::{Purpose, evidence::Gap},
 };
 
 /// The objects, with how much is known of each kind.
@@ -153,7 +154,7 @@ impl Fleet {
 
     /// Computing from a kind that is half listed would write `0/5` across the fleet.
     pub fn is_loading(&self, kinds: &[Kind]) -> bool {
-        kinds.iter().any(|kind| *self.presence(*kind as usize) == Presence::Loading)
+        kinds.iter().any(|kind| self.is_awaited(*kind as usize))
     }
 
     pub fn is_loading_in(&self, host: &Host) -> bool {
@@ -162,8 +163,21 @@ impl Fleet {
 
     /// Whether the views cannot do without what this need has now.
     pub fn is_out_of_reach(&self, need: usize) -> bool {
-        let presence = self.presence(need);
-        *presence != Presence::Loading && !self.needs()[need].is_met_by(presence)
+        !self.is_awaited(need) && !self.needs()[need].is_met_by(self.presence(need))
+    }
+
+    /// Whether the need's lists fail or hang.
+    pub fn is_failing(&self, need: usize) -> bool {
+        matches!(self.presence(need), Presence::Loading | Presence::Unreachable(_))
+    }
+
+    /// The one of `kinds` in the management cluster that has been out of reach the longest. A command leaves out what
+    /// its user may not list, and says so.
+    pub fn gap(&self, kinds: &[Kind], purpose: Purpose) -> Option<Gap> {
+        let is_left_out = |need: usize| purpose == Purpose::Show && *self.presence(need) == Presence::Forbidden;
+        let needs = kinds.iter().rev().map(|kind| *kind as usize);
+        let lacking = needs.filter(|need| self.is_out_of_reach(*need) && !is_left_out(*need));
+        Some(Gap::new(self, lacking.max_by_key(|need| self.delay(*need))?, purpose))
     }
 }
 

@@ -44,6 +44,11 @@ impl Kind {
     /// Those that a regional ClusterDeployment has in its region.
     pub const HOSTED: &[Self] = Self::OF_A_CLUSTER.split_at(Self::Cluster as usize).1;
 
+    /// Those that SERVICES is counted from, and those that NODES is.
+    pub const OF_SERVICES: &[Self] =
+        &[Self::ServiceSet, Self::MultiClusterService, Self::Profile, Self::ClusterSummary, Self::ClusterConfiguration];
+    pub const OF_NODES: &[Self] = &[Self::Cluster, Self::MachinePool, Self::MachineDeployment];
+
     pub fn group(self) -> &'static str {
         match self {
             Self::ServiceSet | Self::MultiClusterService | Self::Region | Self::ClusterDeployment => {
@@ -75,22 +80,21 @@ impl Kind {
     }
 
     pub fn need(self, cluster: Cluster) -> Need {
-        use IfAbsent::{GoOn, GoOnIfMissing};
-        // The roles of earlier releases lack the kinds that have `GoOn`.
-        let if_absent = match self {
-            Self::ServiceSet => GoOnIfMissing("SERVICES is <unknown>; they came with k0rdent v1.3"),
-            Self::MultiClusterService => GoOnIfMissing("their services count only as far as ServiceSets show them"),
-            Self::HelmRelease => GoOn("STATUS can be Ready for a moment before Helm has acted"),
-            Self::Region => GoOn("a region's outage may show late"),
-            Self::Cluster => GoOnIfMissing("NODES is <unknown>, and STATUS goes by k0rdent's summary"),
-            Self::MachinePool => GoOnIfMissing("NODES may leave pools out"),
-            Self::MachineDeployment => GoOnIfMissing("NODES may leave some workers out"),
-            Self::SveltosCluster => GoOn("an adopted cluster is taken to be reachable"),
-            Self::Profile | Self::ClusterProfile => GoOn("a template is matched to its chart by name and version"),
-            Self::ClusterSummary => GoOn("services go by k0rdent's reports, which can be Ready before Sveltos acts"),
-            Self::ClusterConfiguration => GoOn("nothing confirms which version of a chart is deployed"),
-            Self::ClusterDeployment => GoOnIfMissing("a MultiClusterService has no clusters"),
+        let consequence = match self {
+            Self::ServiceSet => "SERVICES is <unknown>; they came with k0rdent v1.3",
+            Self::MultiClusterService => "their services count only as far as ServiceSets show them",
+            Self::HelmRelease => "STATUS can be Ready for a moment before Helm has acted",
+            Self::Region => "a region's outage may show late",
+            Self::Cluster => "NODES is <unknown>, and STATUS goes by k0rdent's summary",
+            Self::MachinePool => "NODES may leave pools out",
+            Self::MachineDeployment => "NODES may leave some workers out",
+            Self::SveltosCluster => "an adopted cluster is taken to be reachable",
+            Self::Profile | Self::ClusterProfile => "a template is matched to its chart by name and version",
+            Self::ClusterSummary => "services go by k0rdent's reports, which can be Ready before Sveltos acts",
+            Self::ClusterConfiguration => "nothing confirms which version of a chart is deployed",
+            Self::ClusterDeployment => "a MultiClusterService has no clusters",
         };
+        let if_absent = IfAbsent::GoOnIfMissing(consequence);
         Need { resource: self.crd(), versions: self.versions(), cluster, if_absent, ..Need::default() }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::source::status;
+use crate::source::{evidence, status};
 
 pub type Clock = status::Clock<Reason>;
 pub type Memory = status::Memory<Reason>;
@@ -17,6 +17,7 @@ pub type Work = status::Work<Reason>;
 pub enum Reason {
     Deleting,
     DeletionBlocked,
+    EvidenceUnavailable,
     RegionUnreachable,
     SetupFailed,
     HelmFailed,
@@ -36,10 +37,12 @@ pub enum Reason {
     ServiceFailed,
     ServiceConflict,
     ServiceRemovalFailed,
+    ResourcesFailed,
     ServiceRejected,
     ServiceProviderDown,
     ServiceReportsStale,
     ServicesPaused,
+    ServicesDryRun,
     ServicesDeploying,
     ServiceStuck,
     ConditionFalse,
@@ -94,6 +97,11 @@ impl Reason {
         Vec::deserialize(&schemars::schema_for!(Self).as_value()["enum"]).unwrap_or_default()
     }
 
+    /// Whether it means only that work has shown no progress for the timeout.
+    pub fn is_timeout(self) -> bool {
+        matches!(self, Self::StartTimedOut | Self::UpdateStuck | Self::RolloutStuck | Self::ServiceStuck)
+    }
+
     #[rustfmt::skip]
     pub fn properties(self) -> Properties {
         use self::{Outranks::*, Proves::*, ShownOn::*};
@@ -102,6 +110,8 @@ impl Reason {
                 "It is being deleted."),
             Self::DeletionBlocked => (Both, Nothing, AnyPause,
                 "A step of its deletion fails, or that has taken longer than the timeout."),
+            Self::EvidenceUnavailable => (Both, Nothing, AnyPause,
+                evidence::MEANING),
             Self::RegionUnreachable => (Both, Nothing, AnyPause,
                 "A region does not answer, so the state of its clusters is not known."),
             Self::SetupFailed => (Both, ByWord, AnyPause,
@@ -140,6 +150,8 @@ impl Reason {
                 "Another source holds a release, at another template or with other values."),
             Self::ServiceRemovalFailed => (Both, BeenUp, AnyPause,
                 "A service that is no longer wanted cannot be uninstalled."),
+            Self::ResourcesFailed => (Both, BeenUp, AnyPause,
+                "Sveltos cannot apply a source's policyRefs, or the cloud credentials."),
             Self::ServiceRejected => (Both, BeenUp, AnyPause,
                 "A MultiClusterService fails validation, so its services are not deployed."),
             Self::ServiceProviderDown => (Both, BeenUp, AnyPause,
@@ -148,6 +160,8 @@ impl Reason {
                 "k0rdent has no current report of the services' states."),
             Self::ServicesPaused => (Both, BeenUp, NoPause,
                 "Some services are not ready, and their deployment is paused."),
+            Self::ServicesDryRun => (Both, BeenUp, NoPause,
+                "The services that are not ready have syncMode DryRun, so Sveltos only reports what it would do."),
             Self::ServicesDeploying => (Both, BeenUp, Suspension,
                 "Some of the wanted services are not ready yet, or an unwanted one is not gone yet."),
             Self::ServiceStuck => (Both, BeenUp, Suspension,

@@ -17,6 +17,7 @@ use crate::{
 
 /// For how long an outage reads Unknown before it is Degraded.
 const GRACE: SignedDuration = SignedDuration::from_mins(1);
+const NO_ANSWER: &str = " does not answer";
 /// Flux's `StateError` with one of these is about the connection, and not about the release.
 const NO_CONNECTION: [&str; 10] = [
     "unreachable",
@@ -36,13 +37,22 @@ pub fn outage(cd: &ClusterDeployment, fleet: &Fleet) -> Option<Cause> {
     let region = cd.region.as_deref()?;
     let reported = match fleet.host_of(cd) {
         Some(host) => match link_failure(host, fleet) {
-            Some(failure) => return Some(Cause::new(format!("Region {region}: {failure}"), None)),
+            Some(failure) => return Some(Cause::new(format!("Region {region}{NO_ANSWER}: {failure}"), None)),
             // kcm looks at a Region only now and then, so its Ready may be old.
             None => flux_failure(cd, fleet),
         },
         None => fleet.failing_regions.get(&Key::new("", region)).or_else(|| flux_failure(cd, fleet)),
     }?;
-    Some(Cause { message: format!("Region {region}: {}", reported.message()), ..reported.cause() })
+    Some(Cause { message: format!("Region {region}{NO_ANSWER}: {}", reported.message()), ..reported.cause() })
+}
+
+/// An outage's error can name the region's address and its Secret. A tenant reads the cells and the Events, so they
+/// leave it out. `why` and the log have it.
+pub fn without_details(message: &str) -> &str {
+    match message.find(NO_ANSWER) {
+        Some(at) if message.starts_with("Region ") => &message[..at + NO_ANSWER.len()],
+        _ => message,
+    }
 }
 
 /// Why statline cannot read a region that it has a kubeconfig for.

@@ -18,6 +18,7 @@ use super::{
     times::latest,
 };
 use crate::source::{
+    evidence::{Gap, Partial},
     explanation::Cause,
     status::{Time, Word},
 };
@@ -81,6 +82,17 @@ pub fn decide(facts: &Facts) -> Verdict {
     pause.until(expires)
 }
 
+/// What the objects in sight give, for [`evidence::weigh`](crate::source::evidence::weigh).
+pub fn partial(verdict: &Verdict) -> Partial {
+    let is_reported_fault = verdict.word.is_fault() && !verdict.reason.is_timeout();
+    let is_evident = is_reported_fault || verdict.word == Word::Deleting || verdict.reason == Reason::RegionUnreachable;
+    Partial { word: Some(verdict.word), is_evident }
+}
+
+pub fn unavailable(gap: Option<&Gap>) -> Verdict {
+    Verdict::new(Word::Unknown, Reason::EvidenceUnavailable).with(Vec::from_iter(gap.map(Gap::cause)))
+}
+
 /// Which spec a verdict's fault is about.
 pub fn dating(facts: &Facts, verdict: &Verdict) -> Dating {
     let own_ready = facts.release.and_then(|release| release.ready.as_ref());
@@ -89,9 +101,10 @@ pub fn dating(facts: &Facts, verdict: &Verdict) -> Dating {
         // kcm's copy of the HelmRelease's Ready lags.
         (Reason::HelmFailed, _) => Dating::earlier_if(own_ready.is_some_and(|ready| !ready.is_false())),
         (Reason::ServiceStuck, Some(services)) => services.dating_of_a_timeout(Whose::Cluster),
-        (Reason::ServiceFailed | Reason::ServiceRemovalFailed | Reason::ServiceRejected, Some(services)) => {
-            services.faults(Whose::Cluster).iter().map(|fault| fault.dating).max().unwrap_or(Dating::Current)
-        }
+        (
+            Reason::ServiceFailed | Reason::ServiceRemovalFailed | Reason::ResourcesFailed | Reason::ServiceRejected,
+            Some(services),
+        ) => services.faults(Whose::Cluster).iter().map(|fault| fault.dating).max().unwrap_or(Dating::Current),
         _ => Dating::Current,
     }
 }
@@ -124,10 +137,9 @@ fn pause(facts: &Facts) -> Option<Verdict> {
 }
 
 fn outranks(verdict: &Verdict, pause: Reason, facts: &Facts) -> bool {
-    let is_fault = matches!(verdict.word, Word::Failed | Word::Degraded);
     let came_first = facts.clock.memory.is_some_and(|memory| memory.reason == verdict.reason);
     match verdict.reason.properties().outranks {
-        _ if is_fault && came_first => true,
+        _ if verdict.word.is_fault() && came_first => true,
         Outranks::AnyPause => true,
         Outranks::Suspension => pause == Reason::ReleaseSuspended,
         Outranks::NoPause => false,
@@ -213,11 +225,12 @@ fn spec_change(facts: &Facts) -> Option<Verdict> {
     if causes.is_empty() {
         return None;
     }
+    let restarted = clock.memory.filter(|memory| memory.reason == Reason::SpecChanging).map(|memory| memory.since);
     let work = Work {
         under_way: (Word::Updating, Reason::SpecChanging),
         given_up: (Word::Degraded, Reason::UpdateStuck),
         // Helm may be waiting for the machines.
-        last_progress: latest([began, facts.change_transition()]),
+        last_progress: latest([began, restarted, facts.change_transition()]),
         causes: facts.obstacle().into_iter().chain(causes).collect(),
     };
     Some(Verdict::of(work, clock))
@@ -276,6 +289,8 @@ fn unready_services(facts: &Facts) -> Option<Verdict> {
         None
     } else if services.are_paused(Whose::Cluster) {
         Some(Verdict::new(Word::Paused, Reason::ServicesPaused).with(services.waits(Whose::Cluster)))
+    } else if services.are_dry_runs(Whose::Cluster) {
+        Some(Verdict::new(Word::DryRun, Reason::ServicesDryRun).with(services.waits(Whose::Cluster)))
     } else {
         Some(deployment_of_services(facts, services))
     }

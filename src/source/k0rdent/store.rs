@@ -40,8 +40,9 @@ impl Store {
         RelatedSet::new(Self { timeout: options.provisioning_timeout, detail, has_rollouts, origins }, needs, objects)
     }
 
-    pub fn clock(&self, now: Timestamp, cells: Cells) -> Clock {
-        Clock { now: now.into(), timeout: self.timeout, memory: cells.memory }
+    /// `generation` is the object's.
+    pub fn clock(&self, now: Timestamp, cells: Cells, generation: Option<i64>) -> Clock {
+        Clock { now: now.into(), timeout: self.timeout, memory: cells.memory_at(generation, now.into()) }
     }
 
     fn apply(&self, fleet: &mut Fleet, need: usize, key: &Key, change: Change) -> Vec<Touch> {
@@ -170,7 +171,7 @@ impl related::Store for Store {
     fn touched_by_presence(&self, fleet: &Fleet, need: usize) -> Vec<Touch> {
         let origin = self.origins[need];
         match origin.kind {
-            _ if *fleet.presence(need) == Presence::Loading => Vec::new(),
+            _ if fleet.is_awaited(need) => Vec::new(),
             Kind::ClusterDeployment => vec![rollouts(Touched::All)],
             _ if fleet.is_loading(Kind::OF_A_CLUSTER) => Vec::new(),
             _ if region::link_to(fleet.host(origin), fleet) == Link::Loading => Vec::new(),

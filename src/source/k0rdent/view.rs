@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::{
     cells::Cells,
-    explain,
+    dating, explain,
     facts::Facts,
     fields::{self, DisplayFields},
     fleet::Fleet,
     kinds::Kind,
+    nodes::Nodes,
     objects::ClusterDeployment,
-    reasons::{Reason, Verdict},
+    reasons::{Clock, Reason, Verdict},
     region::{self, Link},
     rules,
     store::Store,
@@ -21,10 +22,14 @@ use crate::{
     related::{self, Query, Related, RelatedSet},
     source::{
         Computed, Pass, Postponed, Purpose, Source, Subject,
+        evidence::{self, Answer, Gap},
         explanation::Explanation,
         status::{Time, Word},
     },
 };
+
+const SERVICE_COUNTS: [&str; 3] = ["readyServices", "totalServices", "servicesRatio"];
+const NODE_COUNTS: [&str; 3] = ["readyNodes", "totalNodes", "nodesRatio"];
 
 pub struct DeploymentView {
     related: Arc<RelatedSet<Store>>,
@@ -41,28 +46,22 @@ impl DeploymentView {
         Self { overlay: fields::overlay(related.store.timeout), related }
     }
 
-    /// The fields that read a kind that cannot be listed. The word reads them all.
-    fn held(&self, fleet: &Fleet) -> Vec<String> {
-        let lacks = |kinds: &[Kind]| kinds.iter().any(|kind| fleet.is_out_of_reach(*kind as usize));
-        let is_held = |name: &str| match name {
-            "readyServices" | "totalServices" | "servicesRatio" => {
-                lacks(&[Kind::ServiceSet, Kind::MultiClusterService, Kind::ClusterSummary, Kind::ClusterConfiguration])
-            }
-            "readyNodes" | "totalNodes" | "nodesRatio" => {
-                lacks(&[Kind::Cluster, Kind::MachinePool, Kind::MachineDeployment])
-            }
-            _ => lacks(Kind::OF_A_CLUSTER),
-        };
-        self.overlay.fields.iter().filter(|field| is_held(&field.name)).map(|field| field.name.clone()).collect()
+    /// The fields that are not counts.
+    fn fields_of_the_word(&self) -> impl Iterator<Item = String> {
+        let names = self.overlay.fields.iter().map(|field| field.name.clone());
+        names.filter(|name| !SERVICE_COUNTS.contains(&name.as_str()) && !NODE_COUNTS.contains(&name.as_str()))
     }
 
     /// The object that answers for a cluster's fault, so that one cause raises one alert.
     fn blame(&self, facts: &Facts, verdict: &Verdict) -> Option<String> {
-        use Reason::{ServiceFailed, ServiceProviderDown, ServiceRejected, ServiceRemovalFailed, ServiceStuck};
+        use Reason::{
+            ResourcesFailed, ServiceFailed, ServiceProviderDown, ServiceRejected, ServiceRemovalFailed, ServiceStuck,
+        };
         match verdict.reason {
             _ if verdict.word != Word::Degraded => None,
             Reason::RegionUnreachable => region::blame(facts.cd),
-            ServiceFailed | ServiceRemovalFailed | ServiceRejected | ServiceProviderDown | ServiceStuck
+            ServiceFailed | ServiceRemovalFailed | ResourcesFailed | ServiceRejected | ServiceProviderDown
+            | ServiceStuck
                 if self.related.store.has_rollouts =>
             {
                 Some(format!("MultiClusterService/{}", facts.services.as_ref()?.blame()?))
@@ -91,6 +90,49 @@ impl Source for DeploymentView {
     }
 }
 
+/// A cluster's verdict, once the kinds that are out of reach have been allowed for.
+struct Weighed<'a> {
+    facts: Facts<'a>,
+    verdict: Verdict,
+    held: Vec<String>,
+    /// What makes the word Unknown.
+    gap: Option<Gap>,
+}
+
+impl Deployment {
+    fn weigh<'a>(
+        &self,
+        cd: &'a ClusterDeployment,
+        fleet: &'a Fleet,
+        cells: Cells,
+        clock: Clock,
+        purpose: Purpose,
+    ) -> Weighed<'a> {
+        let mut facts = Facts::gather(cd, fleet, cells, clock);
+        let mut verdict = rules::decide(&facts).not_before(cd.created);
+        let mut held = Vec::new();
+        let gap = fleet.gap(Kind::OF_A_CLUSTER, purpose);
+        let answer = evidence::weigh(gap.as_ref(), rules::partial(&verdict), cells.memory.as_ref(), purpose);
+        match answer {
+            Answer::Show => {}
+            Answer::Hold => held.extend(self.view.fields_of_the_word()),
+            Answer::Unknown => verdict = rules::unavailable(gap.as_ref()),
+        }
+
+        // A follower leaves the counts to the leader for as long as it does the word.
+        let is_for_the_leader = gap.is_none() && answer == Answer::Hold;
+        for (kinds, counts) in [(Kind::OF_SERVICES, SERVICE_COUNTS), (Kind::OF_NODES, NODE_COUNTS)] {
+            match fleet.gap(kinds, purpose) {
+                Some(Gap { is_overdue: true, .. }) if counts == NODE_COUNTS => facts.nodes = Nodes::default(),
+                Some(Gap { is_overdue: true, .. }) => facts.services = None,
+                None if !is_for_the_leader => {}
+                _ => held.extend(counts.map(str::to_owned)),
+            }
+        }
+        Weighed { facts, verdict, held, gap: gap.filter(|_| answer == Answer::Unknown) }
+    }
+}
+
 impl Subject for Deployment {
     fn compute(&self, pass: &mut Pass, computed: &mut Computed) -> Result<(), Postponed> {
         let fleet = self.view.related.read();
@@ -98,25 +140,26 @@ impl Subject for Deployment {
             return Err(Postponed::Loading);
         }
         let cells = Cells::of(pass.previous);
-        let clock = self.view.related.store.clock(pass.now, cells);
+        let clock = self.view.related.store.clock(pass.now, cells, None);
         let Ok(cd) = &self.cd else {
             computed.fields = fields::to_fields(&DisplayFields::unknown(&clock));
             return Ok(());
         };
         let link = region::link(cd, &fleet);
-        if link == Link::Loading || (pass.purpose == Purpose::Admit && link.is_for_the_writer(cells)) {
+        if link == Link::Loading || (matches!(pass.purpose, Purpose::Admit { .. }) && link.is_for_the_writer(cells)) {
             return Err(Postponed::Loading);
         }
 
-        let facts = Facts::gather(cd, &fleet, cells, clock);
-        let verdict = rules::decide(&facts).not_before(cd.created);
-        computed.fields = fields::to_fields(&DisplayFields::new(&facts, &verdict));
-        computed.held = self.view.held(&fleet);
+        let Weighed { facts, verdict, held, gap } = self.weigh(cd, &fleet, cells, clock, pass.purpose);
+        rules::dating(&facts, &verdict).mark(&verdict, &facts.clock, computed);
+        let about = dating::generation(&verdict, computed, cells.generation, cd.generation);
+        computed.fields = fields::to_fields(&DisplayFields::new(&facts, &verdict, about));
+        computed.held = held;
+        computed.is_evident = rules::partial(&verdict).is_evident;
         computed.expire(verdict.expires.map(Time::timestamp));
         computed.expire(facts.next_look().map(Time::timestamp));
-        computed.caused_by = self.view.blame(&facts, &verdict);
+        computed.caused_by = gap.as_ref().map(Gap::blame).or_else(|| self.view.blame(&facts, &verdict));
         computed.unread_region = region::unread(cd, &fleet);
-        rules::dating(&facts, &verdict).mark(&verdict, &clock, computed);
         Ok(())
     }
 
@@ -130,9 +173,13 @@ impl Subject for Deployment {
 
     fn explain(&self, pass: &mut Pass, _: &Computed, explanation: &mut Explanation) {
         let cells = Cells::of(pass.previous);
-        let clock = self.view.related.store.clock(pass.now, cells);
+        let clock = self.view.related.store.clock(pass.now, cells, None);
         match &self.cd {
-            Ok(cd) => explain::cluster(&Facts::gather(cd, &self.view.related.read(), cells, clock), explanation),
+            Ok(cd) => {
+                let fleet = self.view.related.read();
+                let Weighed { facts, verdict, .. } = self.weigh(cd, &fleet, cells, clock, pass.purpose);
+                explain::cluster(&facts, verdict, explanation);
+            }
             Err(error) => explain::unreadable(error, explanation),
         }
     }

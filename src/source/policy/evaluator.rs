@@ -6,8 +6,7 @@ use serde_json::Value;
 use super::joins::Found;
 use crate::{
     expr::{Bindings, Budget, Program, Scope, size},
-    related::Presence,
-    source::Postponed,
+    source::{Postponed, evidence::Gap},
 };
 
 /// One unit of a [`Budget`] pays for parsing so much text, or for filling so much memory with values.
@@ -20,8 +19,8 @@ pub enum Obstacle {
     Failed(String),
     /// The related kind of this name is missing, forbidden or too large, which the policy's status says.
     Absent(String),
-    /// The lists of the related kind of this name keep failing.
-    Unreachable(String),
+    /// The lists of a related kind fail or hang.
+    OutOfReach(Gap),
 }
 
 pub struct Evaluator<'a> {
@@ -55,8 +54,9 @@ impl<'a> Evaluator<'a> {
 
     pub fn bind_related(&mut self, name: &'a str, found: &Found) -> Result<(), Postponed> {
         let obstacle = match found {
-            Found::NotListed(Presence::Unreachable(_)) => Obstacle::Unreachable(name.to_owned()),
-            Found::NotListed(_) => Obstacle::Absent(name.to_owned()),
+            Found::Awaited => return Err(Postponed::Loading),
+            Found::OutOfReach(gap) => Obstacle::OutOfReach(gap.clone()),
+            Found::Absent(_) => Obstacle::Absent(name.to_owned()),
             Found::Failed(error) => Obstacle::Failed(error.clone()),
             Found::Objects(objects) => {
                 let texts = objects.iter().map(|(_, json)| &**json);

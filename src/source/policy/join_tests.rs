@@ -181,6 +181,8 @@ fn a_kind_that_cannot_be_read_holds_back_only_the_fields_that_read_it() {
     assert_eq!(cells(Presence::Missing), Ok(json!([null, 0])));
     assert_eq!(cells(Presence::Forbidden), Ok(json!([null, 0])));
     assert_eq!(cells(Presence::Unreachable("down".into())), Ok(json!(["before", 0])));
+    scene.related.apply(0, Event::Delayed(crate::related::Delay::Overdue));
+    assert_eq!(cells(Presence::Unreachable("down".into())), Ok(json!([null, 0])));
     assert_eq!(cells(Presence::Listed), Ok(json!(["", 0])));
 }
 
@@ -263,4 +265,29 @@ rules:
     assert_eq!([reason(true), reason(false)], ["RelatedUnavailable", "Ready"]);
     scene.related.apply(0, Event::Lost(Presence::Unreachable("down".into())));
     assert_eq!([reason(true), reason(false)], ["Before", "Ready"]);
+    scene.related.apply(0, Event::Delayed(crate::related::Delay::Overdue));
+    assert_eq!([reason(true), reason(false)], ["EvidenceUnavailable", "Ready"]);
+}
+
+#[test]
+fn past_a_rule_that_cannot_be_tried_only_the_object_s_own_failure_counts() {
+    let policy = "
+related: [{name: pods, resource: pods, owned: true}]
+rules:
+  - {when: \"!('pods' in missingKinds) && size(pods) == 0\", word: Failed, reason: NoPods}
+  - {when: self.phase == 'broken', word: Failed, reason: Broken}
+  - {when: self.phase == 'fine', word: Ready, reason: Ready}
+  - {word: Failed, reason: Otherwise}";
+    let scene = Scene::new(policy);
+    let reasons = |presence| {
+        scene.related.apply(0, Event::Lost(presence));
+        scene.related.apply(0, Event::Delayed(crate::related::Delay::Overdue));
+        ["broken", "fine", "other"].map(|phase| {
+            let computed = scene.compute(&Key::new("ns", "a"), &json!({"phase": phase}), &Fields::new()).unwrap();
+            computed.fields["shortStatusReason"].clone()
+        })
+    };
+    assert_eq!(reasons(Presence::Unreachable("down".into())), ["Broken", "EvidenceUnavailable", "EvidenceUnavailable"]);
+    assert_eq!(reasons(Presence::Forbidden), ["Broken", "RelatedUnavailable", "RelatedUnavailable"]);
+    assert_eq!(reasons(Presence::Missing), ["Broken", "Ready", "Otherwise"]);
 }

@@ -17,7 +17,7 @@ use crate::{
     },
     expr::{Bindings, Budget, Program, ProjectionError, Reads, size},
     related::{Index, Kind, Loaded, Need, Presence, Query, RelatedSet, Store, Tags, Touch, Touched},
-    source::Purpose,
+    source::{Purpose, evidence::Gap},
 };
 
 pub type Joins = RelatedSet<Links>;
@@ -66,7 +66,12 @@ pub enum Found {
     Objects(Vec<(Key, Arc<str>)>),
     /// The link's expression fails on the row.
     Failed(String),
-    NotListed(Presence),
+    /// A list is under way.
+    Awaited,
+    /// Its lists fail or hang.
+    OutOfReach(Gap),
+    /// It is missing, forbidden or too large.
+    Absent(Presence),
 }
 
 impl Joins {
@@ -124,8 +129,11 @@ impl Joins {
     fn find_one(&self, need: usize, row: &Key, query: Result<Query, String>, purpose: Purpose) -> Found {
         let join = &self.store.all[need];
         let mut loaded = self.write();
-        if *loaded.presence(need) != Presence::Listed {
-            return Found::NotListed(loaded.presence(need).clone());
+        match loaded.presence(need) {
+            Presence::Listed => {}
+            _ if loaded.is_awaited(need) => return Found::Awaited,
+            Presence::Loading | Presence::Unreachable(_) => return Found::OutOfReach(Gap::new(&loaded, need, purpose)),
+            absent => return Found::Absent(absent.clone()),
         }
         let query = match query {
             Ok(query) => query,

@@ -5,10 +5,12 @@ mod evaluator;
 #[cfg(test)]
 mod join_tests;
 mod joins;
+mod lifecycle;
 mod probe;
 #[cfg(test)]
 mod rule_tests;
 mod rules;
+mod stuck;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -16,12 +18,8 @@ mod validate;
 
 use std::sync::Arc;
 
-use self::{
-    joins::Joins,
-    rules::{Lifecycle, Rules},
-    subject::Object,
-};
-pub use self::{probe::Probe, validate::Invalid};
+use self::{joins::Joins, lifecycle::Lifecycle, rules::Rules, subject::Object};
+pub use self::{lifecycle::observed_generation, probe::Probe, validate::Invalid};
 use super::{REASON, Source, Storage, Subject, WORD, status::OVERRIDDEN};
 use crate::{
     api::{
@@ -38,6 +36,9 @@ use crate::{
 /// variable, each rule's `when`, one `message` and `since`, and each related kind's link and objects.
 pub const BUDGET: usize =
     (1 + 2 * validate::MOST_ENTRIES + validate::MOST_RULES + 2 + 2 * validate::MOST_RELATED) * Budget::EXPRESSION;
+
+/// The variable that lists the related kinds that are not there to be read, for rules that can do without one.
+const MISSING_KINDS: &str = "missingKinds";
 
 /// Having one proves that the spec is valid.
 pub struct Policy {
@@ -98,7 +99,7 @@ pub fn field_names(spec: &DisplayPolicySpec) -> Vec<String> {
 }
 
 fn scope(spec: &DisplayPolicySpec) -> Result<Scope, Invalid> {
-    let mut objects = vec!["self"];
+    let mut objects = vec!["self", MISSING_KINDS];
     objects.extend(spec.related.iter().map(|related| related.name.as_str()));
     let mut scope = Scope::new(&objects);
     for variable in &spec.variables {

@@ -78,7 +78,10 @@ fn pending_turns_stuck_stays_so_and_recovers() {
     assert_eq!(story.look(14, "{}").0.expires, Some(minute(15)));
     assert_eq!(story.reads(17, "{}"), "Failed/Stuck since 15: Still NotReported after 10m");
     assert_eq!(story.look(900, "{}").0.expires, None);
-    assert_eq!(story.reads(901, "{phase: sync}"), "Failed/Stuck since 15: Still Syncing after 30m: 3 left");
+    assert_eq!(
+        story.reads(901, "{phase: sync}"),
+        "Failed/Stuck since 15: Still NotReported after 10m; now Syncing: 3 left"
+    );
     assert_eq!(story.reads(902, "{phase: ready}"), "Ready/Ready since 902");
     assert_eq!(story.reads(903, "{}"), "Pending/NotReported since 903");
 }
@@ -100,11 +103,41 @@ fn a_rule_s_own_time_starts_the_timeout_and_progress_ends_stuck() {
     let started = |minutes| format!("{{phase: sync, started: '{}'}}", minute(minutes));
     let mut story = Story::new(RULES);
     assert_eq!(story.reads(100, &started(20)), "Failed/Stuck since 50: Still Syncing after 30m: 3 left");
-    assert_eq!(story.reads(101, &started(99)), "Pending/Syncing since 101");
+    assert_eq!(story.reads(101, &started(99)), "Pending/Syncing since 99");
     assert_eq!(story.look(102, &started(99)).1.times_out_at, Some(minute(129)));
 
     let unset = "{phase: sync, started: '0001-01-01T00:00:00Z'}";
     assert_eq!(Story::new(RULES).reads(100, unset), "Pending/Syncing since 100");
+}
+
+#[test]
+fn a_new_spec_or_a_longer_timeout_ends_stuck() {
+    let stuck = || {
+        let mut story = Story::new(RULES);
+        story.reads(5, "{}");
+        assert_eq!(story.reads(17, "{}"), "Failed/Stuck since 15: Still NotReported after 10m");
+        story
+    };
+    let mut edited = stuck();
+    edited.metadata["generation"] = json!(3);
+    assert_eq!(edited.reads(20, "{}"), "Pending/NotReported since 20");
+    assert_eq!(edited.reads(30, "{}"), "Failed/Stuck since 30: Still NotReported after 10m");
+
+    let mut raised = Story { view: view(&widgets("{}"), &RULES.replace("10m", "1h")), ..stuck() };
+    assert_eq!(raised.reads(20, "{}"), "Pending/NotReported since 5");
+    assert_eq!(raised.reads(65, "{}"), "Failed/Stuck since 65: Still NotReported after 1h");
+
+    // The next rule's 30 minutes are not over.
+    assert_eq!(stuck().reads(20, "{phase: sync}"), "Pending/Syncing since 5");
+}
+
+#[test]
+fn a_failure_is_about_the_generation_that_the_owner_has_acted_on() {
+    let about = |status: &str| {
+        let status = format!("{{{status}conditions: [{{type: Ready, status: 'False', observedGeneration: 1}}]}}");
+        Story::new(RULES).look(1, &status).0.fields["shortStatusGeneration"].clone()
+    };
+    assert_eq!([about(""), about("observedGeneration: 2, "), about("observedGeneration: -1, ")], [1, 2, 1]);
 }
 
 #[test]
@@ -134,7 +167,10 @@ fn only_a_fault_has_an_error_summary_and_why_has_the_whole_message() {
 #[test]
 fn ready_generation_is_there_only_while_the_current_spec_is_ready() {
     let generation = |policy: &str, status| Story::new(policy).look(1, status).0.fields.get("readyGeneration").cloned();
-    assert_eq!(generation(RULES, "{phase: ready}"), Some(json!(2)));
+    assert_eq!(generation(RULES, "{phase: ready}"), None);
+    assert_eq!(generation(RULES, "{phase: ready, observedGeneration: '2'}"), Some(json!(2)));
+    assert_eq!(generation(RULES, "{phase: ready, conditions: [{type: A, observedGeneration: 2}]}"), Some(json!(2)));
+    assert_eq!(generation(RULES, "{phase: ready, conditions: [{type: A, observedGeneration: 1}]}"), None);
     assert_eq!(generation(RULES, "{phase: ready, observedGeneration: 2}"), Some(json!(2)));
     assert_eq!(generation(RULES, "{phase: ready, observedGeneration: 1}"), None);
     assert_eq!(generation(RULES, "{phase: sync}"), None);

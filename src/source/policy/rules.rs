@@ -7,24 +7,31 @@ use super::{
     Invalid,
     conform::{conform, type_of},
     evaluator::{Evaluator, Obstacle},
+    lifecycle::Lifecycle,
+    stuck::RanOut,
 };
 use crate::{
     api::policy::{self as api, FieldType},
-    expr::{Program, Reads, Scope},
+    expr::{Program, Scope},
     overlay::FieldSchema,
     source::{
-        ERRORS, Fields, READY_GENERATION, REASON, SINCE, WORD,
+        ERRORS, Fields, GENERATION, Pass, Purpose, READY_GENERATION, REASON, SINCE, WORD,
+        evidence::{self, Answer, Gap, Partial},
         explanation::{Cause, Explanation, Section},
-        status::{Clock, Memory, Standing, Time, Verdict, Word, Work},
+        status::{self, Clock, Memory, Standing, Time, Verdict, Word, Work},
     },
     text,
 };
 
 /// The fields that rules write.
-pub const FIELDS: [&str; 5] = [WORD, REASON, SINCE, ERRORS, READY_GENERATION];
+pub const FIELDS: [&str; 6] = [WORD, REASON, SINCE, ERRORS, GENERATION, READY_GENERATION];
 
 const WORD_DESCRIPTION: &str = "The state in one word: Ready, Pending, Failed, Paused, Deleting or Unknown. \
     shortStatusReason says why. Run `statline why KIND/NAME` for the cause.";
+const GENERATION_DESCRIPTION: &str = "The generation that shortStatus is about. It stays behind metadata.generation \
+    until the object's controller shows that it has acted on an edit.";
+const READY_GENERATION_DESCRIPTION: &str =
+    "The object's generation while shortStatus is Ready for it, and else absent.";
 
 const DEFAULT_TIMEOUT: SignedDuration = SignedDuration::from_mins(30);
 
@@ -39,13 +46,14 @@ const DELETION_BLOCKED: &str = "DeletionBlocked";
 pub const RESERVED_REASONS: [&str; 4] = [STUCK, NO_RULE_MATCHED, EVALUATION_FAILED, RELATED_UNAVAILABLE];
 
 /// The reasons that statline gives by itself.
-const MEANINGS: [(&str, Word, &str); 6] = [
+const MEANINGS: [(&str, Word, &str); 7] = [
     (STUCK, Word::Failed, "It has been Pending for longer than its timeout."),
     (DELETING, Word::Deleting, "It is being deleted."),
     (DELETION_BLOCKED, Word::Deleting, "Its deletion has taken more than 30 minutes."),
     (NO_RULE_MATCHED, Word::Unknown, "No rule of the DisplayPolicy matches."),
     (EVALUATION_FAILED, Word::Unknown, "A rule of the DisplayPolicy fails on this object."),
     (RELATED_UNAVAILABLE, Word::Unknown, "A rule of the DisplayPolicy needs a related kind that cannot be read."),
+    (evidence::REASON, Word::Unknown, evidence::MEANING),
 ];
 
 pub struct Rules(Vec<Rule>);
@@ -69,46 +77,29 @@ pub struct Decision<'a> {
     clock: Clock<String>,
     /// The rule that matched or failed.
     rule: Option<&'a Rule>,
-    generation: Option<i64>,
+    /// The generation that the word is about, and the object's.
+    about: Option<i64>,
+    latest: Option<i64>,
     /// The expressions that failed.
     pub failures: Vec<String>,
-    /// A rule needs a kind whose lists keep failing, so the cells should keep their values.
+    /// The cells should keep their values, while a kind that a rule needs is out of reach.
     pub is_held: bool,
+    pub caused_by: Option<String>,
 }
 
-/// What is read of every object, whatever the rules say.
-#[derive(Default)]
-pub struct Lifecycle {
-    created: Option<Time>,
-    deleted: Option<Time>,
-    finalizers: Vec<String>,
-    /// `None` while the owner says that it has not seen this spec.
-    generation: Option<i64>,
+/// What the rules need of a pass.
+pub struct Circumstances<'a> {
+    now: Time,
+    /// The cells as they were, which are all that is remembered.
+    pub previous: &'a Fields,
+    purpose: Purpose,
+    owner_has_written: bool,
 }
 
-impl Lifecycle {
-    pub fn reads() -> Reads {
-        Reads::of_paths(&[
-            "metadata.creationTimestamp",
-            "metadata.deletionTimestamp",
-            "metadata.finalizers",
-            "metadata.generation",
-            "status.observedGeneration",
-        ])
-    }
-
-    pub fn of(object: &Value) -> Self {
-        let metadata = &object["metadata"];
-        let time = |name: &str| metadata[name].as_str()?.parse::<Timestamp>().ok();
-        let generation = metadata["generation"].as_i64();
-        let observed = object["status"]["observedGeneration"].as_i64();
-        let is_behind = generation.zip(observed).is_some_and(|(latest, observed)| observed < latest);
-        Self {
-            created: Time::of(time("creationTimestamp")),
-            deleted: time("deletionTimestamp").map(Time::from),
-            finalizers: serde::Deserialize::deserialize(&metadata["finalizers"]).unwrap_or_default(),
-            generation: if is_behind { None } else { generation },
-        }
+impl<'a> Circumstances<'a> {
+    pub fn of(pass: &Pass<'a>) -> Self {
+        let &Pass { previous, purpose, owner_has_written, .. } = pass;
+        Self { now: pass.now.into(), previous, purpose, owner_has_written }
     }
 }
 
@@ -119,7 +110,7 @@ pub fn field_names(spec: &api::DisplayPolicySpec) -> Vec<&'static str> {
         names.clear();
     }
     if spec.write_to == Some(api::WriteTo::Object) {
-        names.retain(|name| *name != READY_GENERATION);
+        names.retain(|name| ![GENERATION, READY_GENERATION].contains(name));
     }
     names
 }
@@ -146,44 +137,95 @@ impl Rules {
         self.0.iter_mut().flat_map(|rule| [&mut rule.when, &mut rule.message, &mut rule.since]).flatten()
     }
 
-    /// `previous` are the cells as they were, which are all that is remembered.
-    pub fn decide(&self, object: &Lifecycle, evaluator: &mut Evaluator, now: Time, previous: &Fields) -> Decision<'_> {
+    pub fn decide(&self, object: &Lifecycle, evaluator: &mut Evaluator, circumstances: &Circumstances) -> Decision<'_> {
+        let &Circumstances { now, previous, purpose, owner_has_written } = circumstances;
         let mut decision = Decision {
             verdict: Verdict::new(Word::Unknown, NO_RULE_MATCHED.to_owned()),
             clock: Clock { now, timeout: DEFAULT_TIMEOUT, memory: Memory::of(previous) },
             rule: None,
-            generation: object.generation,
+            about: object.generation,
+            latest: object.generation,
             failures: Vec::new(),
             is_held: false,
+            caused_by: None,
         };
         if let Some(deleted) = object.deleted {
             decision.verdict = deletion(deleted, &object.finalizers, &decision.clock);
             return decision;
         }
-        for rule in &self.0 {
-            match rule.matches(evaluator) {
-                Ok(false) => continue,
-                Ok(true) => {
-                    self.restart_after_endless_work(rule, &mut decision.clock);
-                    decision.verdict = rule.verdict(evaluator, &mut decision).not_before(object.created);
-                }
-                Err(obstacle) => decision.give_up(rule, obstacle),
-            }
-            decision.rule = Some(rule);
-            break;
+
+        let before = decision.clock.memory.clone();
+        let gap = self.find_the_rule(object, evaluator, previous, &mut decision);
+        let word = if gap.is_none() || decision.is_evident() { Some(decision.verdict.word) } else { None };
+        let partial = Partial { word, is_evident: decision.is_evident() };
+        match evidence::weigh(gap.as_ref(), partial, before.as_ref(), purpose) {
+            Answer::Show => {}
+            Answer::Hold => decision.is_held = true,
+            Answer::Unknown => decision.caused_by = gap.as_ref().map(Gap::blame),
+        }
+        // A wait is always for the latest spec.
+        if decision.verdict.word != Word::Pending && decision.verdict.reason != STUCK {
+            let is_failure = decision.verdict.word == Word::Failed;
+            decision.about = object.acted_on(is_failure, status::generation_of(previous), owner_has_written);
         }
         decision
     }
 
-    /// Days that were rightly spent under `timeout: never` must not count against the rule that follows.
-    fn restart_after_endless_work(&self, rule: &Rule, clock: &mut Clock<String>) {
-        let Some(memory) = &mut clock.memory else { return };
-        if rule.timeout.is_none() || memory.word != Word::Pending || memory.reason == rule.reason {
-            return;
+    /// Returns the related kind that kept an earlier rule from being tried, if it is only out of reach.
+    fn find_the_rule<'a>(
+        &'a self,
+        object: &Lifecycle,
+        evaluator: &mut Evaluator,
+        previous: &Fields,
+        decision: &mut Decision<'a>,
+    ) -> Option<Gap> {
+        let mut is_blocked = false;
+        let mut gap = None;
+        for rule in &self.0 {
+            match rule.matches(evaluator) {
+                Ok(false) => continue,
+                // Past a rule that could not be tried, only a failure that the object itself shows still counts.
+                Ok(true) if is_blocked && (rule.word != Word::Failed || rule.when.is_none()) => break,
+                Err(Obstacle::Failed(_)) if is_blocked => break,
+                Err(_) if is_blocked => continue,
+                Ok(true) => {
+                    let ran_out = self.set_the_clock(rule, object, previous, &mut decision.clock);
+                    decision.verdict = rule.verdict(evaluator, object, ran_out, decision).not_before(object.created);
+                    decision.rule = Some(rule);
+                    break;
+                }
+                Err(obstacle) => {
+                    decision.give_up(rule, &obstacle);
+                    match obstacle {
+                        Obstacle::Failed(_) => break,
+                        Obstacle::OutOfReach(found) => gap = Some(found),
+                        Obstacle::Absent(_) => {}
+                    }
+                    is_blocked = true;
+                }
+            }
         }
-        if self.0.iter().any(|before| before.is_endless() && before.reason == memory.reason) {
-            memory.since = clock.now;
+        gap
+    }
+
+    /// Works out from the cells when the wait began that `rule` times. Returns the wait that had run out, if any.
+    fn set_the_clock(
+        &self,
+        rule: &Rule,
+        object: &Lifecycle,
+        cells: &Fields,
+        clock: &mut Clock<String>,
+    ) -> Option<RanOut> {
+        let memory = clock.memory.as_mut().filter(|_| rule.timeout.is_some())?;
+        let is_edited = status::generation_of(cells).zip(object.generation).is_some_and(|(was, is)| was < is);
+        // Days that were rightly spent under `timeout: never` must not count against the rule that follows.
+        let was_endless = memory.word == Word::Pending
+            && memory.reason != rule.reason
+            && self.0.iter().any(|before| before.is_endless() && before.reason == memory.reason);
+        if was_endless || (is_edited && (memory.word == Word::Pending || memory.reason == STUCK)) {
+            *memory = Memory { word: Word::Pending, reason: rule.reason.clone(), since: clock.now };
         }
+        if memory.reason == STUCK { RanOut::in_message(cells.get(ERRORS)?.as_str()?) } else { None }
     }
 
     pub fn schema(&self, name: &str) -> FieldSchema {
@@ -192,9 +234,8 @@ impl Rules {
             REASON => (FieldType::String, self.describe_reasons()),
             SINCE => (FieldType::Date, "When shortStatus became what it is.".to_owned()),
             ERRORS => (FieldType::String, "When Failed: the cause. When Deleting: what it waits for.".to_owned()),
-            _ => {
-                (FieldType::Integer, "The object's generation while shortStatus is Ready, and else absent.".to_owned())
-            }
+            GENERATION => (FieldType::Integer, GENERATION_DESCRIPTION.to_owned()),
+            _ => (FieldType::Integer, READY_GENERATION_DESCRIPTION.to_owned()),
         };
         FieldSchema { name: name.to_owned(), r#type, description, selectable: name == WORD || name == REASON }
     }
@@ -280,7 +321,13 @@ impl Rule {
     }
 
     /// A message or a time that fails is reported and left out. The word stands, so that no fault is hidden.
-    fn verdict(&self, evaluator: &mut Evaluator, decision: &mut Decision) -> Verdict<String> {
+    fn verdict(
+        &self,
+        evaluator: &mut Evaluator,
+        object: &Lifecycle,
+        ran_out: Option<RanOut>,
+        decision: &mut Decision,
+    ) -> Verdict<String> {
         let mut text_of = |key: &str, program: &Option<Program>, r#type| {
             let value = evaluator.evaluate(program.as_ref()?).and_then(|value| match value {
                 // A cell would cut it.
@@ -289,8 +336,7 @@ impl Rule {
             });
             match value {
                 Ok(Value::String(text)) if !text::one_line(&text, 8).is_empty() => return Some(text),
-                Ok(_) | Err(Obstacle::Absent(_)) => {}
-                Err(Obstacle::Unreachable(_)) => decision.is_held = true,
+                Ok(_) | Err(Obstacle::Absent(_) | Obstacle::OutOfReach(_)) => {}
                 Err(Obstacle::Failed(error)) => decision.failures.push(format!("rule {}: {key}: {error}", self.label)),
             }
             None
@@ -300,7 +346,9 @@ impl Rule {
 
         if let Some(timeout) = self.timeout {
             decision.clock.timeout = timeout;
-            return self.timed_verdict(message, since, &decision.clock);
+            // A restored object can have times that are older than itself.
+            let since = since.max(since.and(object.created));
+            return self.timed_verdict(message, since, ran_out, &mut decision.clock);
         }
         if self.word == Word::Failed && message.is_none() {
             message = Some(self.reason.clone());
@@ -309,21 +357,44 @@ impl Rule {
         Verdict::new(self.word, self.reason.clone()).with(Vec::from_iter(causes)).since(since)
     }
 
-    fn timed_verdict(&self, message: Option<String>, since: Option<Time>, clock: &Clock<String>) -> Verdict<String> {
+    fn timed_verdict(
+        &self,
+        message: Option<String>,
+        since: Option<Time>,
+        ran_out: Option<RanOut>,
+        clock: &mut Clock<String>,
+    ) -> Verdict<String> {
+        let stuck_since = clock.memory.as_ref().filter(|memory| memory.reason == STUCK).map(|memory| memory.since);
+        let began = match stuck_since.zip(ran_out.as_ref()) {
+            Some((deadline, ran_out)) => Some(deadline + -ran_out.timeout),
+            None => clock.start_of(self.word, &[STUCK.to_owned()], since.or(Some(clock.now))),
+        };
+        let last_progress = since.max(began);
         let work = Work {
             under_way: (self.word, self.reason.clone()),
             given_up: (Word::Failed, STUCK.to_owned()),
-            last_progress: since.or_else(|| clock.start_of(self.word, &[STUCK.to_owned()], Some(clock.now))),
+            last_progress,
             causes: Vec::from_iter(message.iter().map(|message| Cause::new(message, None))),
         };
         let mut verdict = Verdict::of(work, clock);
-        if verdict.reason == STUCK {
-            let mut waited = format!("Still {} after {:#}", self.reason, clock.timeout);
-            if let Some(detail) = message.as_ref().or(self.description.as_ref()) {
-                waited += &format!(": {detail}");
+        if verdict.reason != STUCK {
+            // The wait goes on from where it was, as after a raised timeout.
+            if let Some(began) = stuck_since.and(last_progress) {
+                clock.memory =
+                    Some(Memory { word: self.word, reason: self.reason.clone(), since: began.min(clock.now) });
             }
-            verdict.causes = vec![Cause::new(waited, since.map(Time::timestamp))];
+            return verdict;
         }
+
+        let ran_out = ran_out.unwrap_or_else(|| RanOut { reason: self.reason.clone(), timeout: clock.timeout });
+        let mut waited = ran_out.to_string();
+        if ran_out.reason != self.reason {
+            waited += &format!("; now {}", self.reason);
+        }
+        if let Some(detail) = message.as_ref().or(self.description.as_ref()) {
+            waited += &format!(": {detail}");
+        }
+        verdict.causes = vec![Cause::new(waited, since.map(Time::timestamp))];
         verdict
     }
 }
@@ -341,24 +412,32 @@ fn timeout(rule: &api::Rule) -> Result<Option<SignedDuration>, &'static str> {
     }
 }
 
-impl Decision<'_> {
-    /// Whether `rule` matches is not known, so no later rule may speak.
-    fn give_up(&mut self, rule: &Rule, obstacle: Obstacle) {
-        self.is_held = matches!(obstacle, Obstacle::Unreachable(_));
+impl<'a> Decision<'a> {
+    /// Whether `rule` matches is not known.
+    fn give_up(&mut self, rule: &'a Rule, obstacle: &Obstacle) {
+        self.rule = Some(rule);
         self.verdict = match obstacle {
             Obstacle::Failed(error) => {
                 self.failures.push(format!("rule {}: when: {error}", rule.label));
                 Verdict::new(Word::Unknown, EVALUATION_FAILED.to_owned())
             }
-            Obstacle::Absent(name) | Obstacle::Unreachable(name) => {
+            Obstacle::Absent(name) => {
                 let cause = Cause::new(format!("The related objects named {name} cannot be read"), None);
                 Verdict::new(Word::Unknown, RELATED_UNAVAILABLE.to_owned()).with(vec![cause])
+            }
+            Obstacle::OutOfReach(gap) => {
+                Verdict::new(Word::Unknown, evidence::REASON.to_owned()).with(vec![gap.cause()])
             }
         };
     }
 
+    /// See [`crate::source::Computed::is_evident`].
+    pub fn is_evident(&self) -> bool {
+        self.verdict.word == Word::Deleting || (self.verdict.word == Word::Failed && self.verdict.reason != STUCK)
+    }
+
     pub fn fields(&self) -> Fields {
-        let standing = Standing::new(&self.verdict, &self.clock, self.generation);
+        let standing = Standing::new(&self.verdict, &self.clock, self.about, self.latest);
         let Value::Object(mut fields) = json!(standing) else { return Fields::new() };
         fields.insert(WORD.to_owned(), json!(self.verdict.word));
         fields.insert(ERRORS.to_owned(), json!(self.verdict.error_summary()));

@@ -5,19 +5,20 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::{
-    Policy,
+    MISSING_KINDS, Policy,
     conform::conform,
     evaluator::{Evaluator, Obstacle},
     joins::Found,
-    rules::{self, Lifecycle},
+    lifecycle::Lifecycle,
+    rules::{self, Circumstances},
 };
 use crate::{
     api::meta::Key,
     related::{Kind, Presence, Related},
     source::{
-        Computed, Fields, Pass, Postponed, Subject,
+        Computed, Fields, Pass, Postponed, Purpose, Subject, WORD,
         explanation::{Cause, Explanation, Section},
-        status::{self, OVERRIDDEN},
+        status::{self, OVERRIDDEN, Word},
     },
 };
 
@@ -65,8 +66,15 @@ impl Object {
         }
 
         let found = policy.joins.find(&self.key, &uid, &evaluator.bindings, evaluator.budget, purpose);
-        if found.iter().any(|found| matches!(found, Found::NotListed(Presence::Loading))) {
-            return Err(Postponed::Loading);
+        // A command leaves out what its user may not list, and says so. The controller should have the right.
+        let is_missing = |found: &Found| match found {
+            Found::Absent(Presence::Missing) => true,
+            Found::Absent(Presence::Forbidden) => purpose == Purpose::Show,
+            _ => false,
+        };
+        let missing = policy.joins.store.all.iter().zip(&found).filter(|(_, found)| is_missing(found));
+        if policy.joins.store.all.iter().all(|join| join.name != MISSING_KINDS) {
+            evaluator.bindings.set_list(MISSING_KINDS, missing.map(|(join, _)| json!(join.name)));
         }
         for (join, found) in policy.joins.store.all.iter().zip(&found) {
             evaluator.bind_related(&join.name, found)?;
@@ -82,7 +90,7 @@ impl Object {
         match evaluator.evaluate_field(&field.program) {
             Ok(value) => Ok(value),
             Err(Obstacle::Failed(error)) => Err(error),
-            Err(Obstacle::Absent(_) | Obstacle::Unreachable(_)) => Ok(Value::Null),
+            Err(Obstacle::Absent(_) | Obstacle::OutOfReach(_)) => Ok(Value::Null),
         }
     }
 
@@ -106,17 +114,19 @@ impl Object {
 
 impl Subject for Object {
     fn compute(&self, pass: &mut Pass, computed: &mut Computed) -> Result<(), Postponed> {
-        let (now, previous) = (pass.now, pass.previous);
+        let circumstances = Circumstances::of(pass);
         let Joined { lifecycle, mut evaluator, .. } = self.join(pass, &computed.fields)?;
-        self.save_overridden(previous, computed);
+        self.save_overridden(circumstances.previous, computed);
 
         if !self.policy.rules.is_empty() {
-            let decision = self.policy.rules.decide(&lifecycle, &mut evaluator, now.into(), previous);
+            let decision = self.policy.rules.decide(&lifecycle, &mut evaluator, &circumstances);
             computed.fields.extend(decision.fields());
             computed.expire(decision.expires());
             if decision.is_held {
                 computed.held.extend(rules::FIELDS.map(str::to_owned));
             }
+            computed.is_evident = decision.is_evident();
+            computed.caused_by = decision.caused_by.or(computed.caused_by.take());
             computed.failures.extend(decision.failures);
         }
         for field in &self.policy.fields {
@@ -126,7 +136,12 @@ impl Subject for Object {
                 Ok(value) => {
                     computed.fields.insert(field.name.clone(), value);
                 }
-                Err(Obstacle::Unreachable(_)) => computed.held.push(field.name.clone()),
+                Err(Obstacle::OutOfReach(gap)) if !gap.is_overdue => computed.held.push(field.name.clone()),
+                Err(Obstacle::OutOfReach(gap)) if field.name == WORD => {
+                    computed.fields.insert(WORD.to_owned(), json!(Word::Unknown));
+                    computed.caused_by = Some(gap.blame());
+                }
+                Err(Obstacle::OutOfReach(_)) => {}
                 Err(Obstacle::Failed(error)) => computed.failures.push(format!("{}: {error}", field.name)),
             }
         }
@@ -138,10 +153,10 @@ impl Subject for Object {
     }
 
     fn explain(&self, pass: &mut Pass, computed: &Computed, explanation: &mut Explanation) {
-        let (now, previous) = (pass.now, pass.previous);
+        let circumstances = Circumstances::of(pass);
         let Ok(Joined { lifecycle, mut evaluator, found }) = self.join(pass, &computed.fields) else { return };
         if !self.policy.rules.is_empty() {
-            self.policy.rules.decide(&lifecycle, &mut evaluator, now.into(), previous).explain(explanation);
+            self.policy.rules.decide(&lifecycle, &mut evaluator, &circumstances).explain(explanation);
         }
         explanation.causes.extend(computed.failures.iter().map(|failure| Cause::new(failure, None)));
 
@@ -168,7 +183,9 @@ impl Subject for Object {
                     section.rows = objects.iter().map(|(key, json)| vec![key.to_string(), json.to_string()]).collect();
                 }
                 Found::Failed(error) => section.note = Some(error),
-                Found::NotListed(_) => section.note = Some("They cannot be read.".to_owned()),
+                Found::Awaited | Found::OutOfReach(_) | Found::Absent(_) => {
+                    section.note = Some("They cannot be read.".to_owned())
+                }
             }
             explanation.sections.push(section);
         }

@@ -327,3 +327,49 @@ tests:
         eval_time: 35m
         exp_samples:
           - {value: 1, labels: '{alertname="StatlineDown", severity="critical", job="fleet-statline", namespace="ops"}'}
+
+  - name: A kind that cannot be listed is one alert, however many rows depend on it
+    interval: 1m
+    input_series:
+      - series: 'statline_synced{job="fleet-statline", namespace="ops", instance="a"}'
+        values: 0+0x200
+      - series: 'statline_object_status{job="fleet-statline", instance="a", target="clusterdeployments.k0rdent.mirantis.com", namespace="team", name="a", status="Unknown", reason="EvidenceUnavailable", caused_by="Kind/pools"}'
+        values: 1+0x200
+      - series: 'statline_object_status{job="fleet-statline", instance="a", target="clusterdeployments.k0rdent.mirantis.com", namespace="team", name="b", status="Unknown", reason="EvidenceUnavailable", caused_by="Kind/pools"}'
+        values: 1+0x200
+      - series: 'statline_object_status{job="fleet-statline", instance="a", target="widgets.example.com", namespace="team", name="a", status="Unknown", reason="EvidenceUnavailable", caused_by="Kind/pools"}'
+        values: 1+0x200
+    promql_expr_test:
+      - {expr: *firing, eval_time: 4m}
+      - expr: *firing
+        eval_time: 30m
+        exp_samples:
+          - {value: 1, labels: '{alertname="StatlineEvidenceUnavailable", severity="warning", resource="pools"}'}
+
+  - name: An override by priority is not critical
+    interval: 1m
+    input_series:
+      - series: 'statline_synced{job="fleet-statline", namespace="ops", instance="a"}'
+        values: 1+0x200
+      - series: 'statline_object_status{job="fleet-statline", instance="a", target="multiclusterservices.k0rdent.mirantis.com", namespace="", name="logging", status="Degraded", reason="ServiceConflict", caused_by=""}'
+        values: 1+0x200
+    promql_expr_test:
+      - {expr: *firing, eval_time: 4m}
+      - expr: *firing
+        eval_time: 2h
+        exp_samples:
+          - {value: 1, labels: '{alertname="MultiClusterServiceOverridden", severity="info", name="logging"}'}
+
+  - name: A blocked webhook port names its cause
+    interval: 1m
+    input_series:
+      - series: 'statline_synced{job="fleet-statline", namespace="ops", instance="a"}'
+        values: 1+0x200
+      - series: 'statline_webhook_unreachable{job="fleet-statline", namespace="ops", instance="a", cause="Timeout"}'
+        values: 1+0x200
+    promql_expr_test:
+      - {expr: *firing, eval_time: 4m}
+      - expr: *firing
+        eval_time: 10m
+        exp_samples:
+          - {value: 1, labels: '{alertname="StatlineWebhookUnreachable", severity="warning", job="fleet-statline", namespace="ops", cause="Timeout"}'}

@@ -207,7 +207,7 @@ fn a_real_prometheus_answers_every_query_of_the_dashboard_and_raises_each_fault_
         "MultiClusterServiceUnhealthy  logging",
     ];
     until_eq(expected, || prometheus.alerts());
-    assert_eq!(prometheus.query("statline_object_status{name='logging', namespace=''}").len(), 2);
+    until_eq(2, || prometheus.query("statline_object_status{name='logging', namespace=''}").len());
 
     // The rates need something to count: a review of an owner's write, and a write of statline's own.
     plane.api.set_status(fleet.last().unwrap());

@@ -1,20 +1,7 @@
 //! The states in tests/cases/catalog. Each file says how to run it, and what is right.
 
 use super::*;
-
-fn comments<'a>(case: &'a str, key: &str) -> Vec<&'a str> {
-    case.lines().filter_map(|line| line.strip_prefix("# ")?.strip_prefix(key)?.strip_prefix(": ")).collect()
-}
-
-/// A claim is `output has TEXT`, or `COLUMN is A or B` about the first row.
-fn holds(claim: &str, output: &str) -> bool {
-    if let Some(part) = claim.strip_prefix("output has ") {
-        return output.contains(part);
-    }
-    let (column, values) = claim.split_once(" is ").unwrap();
-    let cells = Table::parse(output).select(column);
-    values.split(" or ").any(|value| value == cells[0])
-}
+use crate::cases::{comments, holds};
 
 #[test]
 fn each_case_reads_right() {

@@ -2,6 +2,8 @@
 
 mod files;
 mod gates;
+mod generations;
+mod liveness;
 mod rollouts;
 mod tenants;
 mod waits;

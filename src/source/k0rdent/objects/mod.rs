@@ -16,7 +16,7 @@ pub use self::{
     service::{Action, MultiClusterService, Service},
     set::{ServiceReport, ServiceSet, ServiceType},
     sveltos::{
-        CLUSTER_NAME_LABEL, Chart, ClusterConfiguration, ClusterSummary, Deployed, Feature, MANAGEMENT, Profile,
-        ReleaseTrouble, is_conflict,
+        CLUSTER_NAME_LABEL, Chart, ClusterConfiguration, ClusterSummary, DRY_RUN, Deployed, Feature, MANAGEMENT,
+        Profile, ReleaseTrouble, SyncMode, is_conflict,
     },
 };

@@ -5,6 +5,7 @@
 
 use compact_str::CompactString;
 use internment::ArcIntern;
+use jiff::SignedDuration;
 
 use super::{
     condition::Detail,
@@ -12,7 +13,10 @@ use super::{
     set::ServiceType,
 };
 use crate::{
-    api::{meta::Key, sveltos as api},
+    api::{
+        meta::{Key, Metadata},
+        sveltos as api,
+    },
     source::status::Time,
 };
 
@@ -21,7 +25,12 @@ pub const MANAGEMENT: &str = "mgmt";
 pub const CLUSTER_NAME_LABEL: &str = "projectsveltos.io/cluster-name";
 const FLUX_SOURCES: [&str; 3] = ["gitrepository://", "ocirepository://", "bucket://"];
 /// Sveltos reports these as failures in ordinary work, and gets past them by itself.
-const PASSING: [&str; 3] = ["the object has been modified", "cluster is not ready", "yielded to lower-tier profile"];
+const PASSING: [&str; 4] =
+    ["the object has been modified", "cluster is not ready", "yielded to lower-tier profile", DRY_RUN];
+/// What Sveltos reports as the failure of every feature under `syncMode: DryRun`.
+pub const DRY_RUN: &str = "mode is DryRun";
+/// Sveltos comes back within so long to a pass that has ended early.
+const RETRY: SignedDuration = SignedDuration::from_secs(12);
 
 /// Sveltos lets one profile manage a release, and fails the others.
 pub fn is_conflict(message: &str) -> bool {
@@ -34,6 +43,16 @@ pub struct Profile {
     pub charts: Box<[Chart]>,
     /// The kustomizations and plain resources, which do not say what service they are.
     pub others: Digest,
+    pub has_policy_refs: bool,
+    pub mode: SyncMode,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SyncMode {
+    Continuous,
+    /// An edit never reaches an existing ClusterSummary.
+    OneTime,
+    DryRun,
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,6 +64,8 @@ pub struct Chart {
     pub origin: Digest,
     pub values: Digest,
     pub uninstall: bool,
+    /// Sveltos renders values as Go templates, and these have one or may have.
+    pub may_have_templates: bool,
 }
 
 impl Profile {
@@ -53,7 +74,16 @@ impl Profile {
         charts.sort();
         spec.kustomization_refs.sort();
         spec.policy_refs.sort();
-        ArcIntern::new(Self { charts: charts.into(), others: Digest::of((spec.kustomization_refs, spec.policy_refs)) })
+        ArcIntern::new(Self {
+            charts: charts.into(),
+            has_policy_refs: !spec.policy_refs.is_empty(),
+            others: Digest::of((spec.kustomization_refs, spec.policy_refs)),
+            mode: match spec.sync_mode.as_str() {
+                "OneTime" => SyncMode::OneTime,
+                "DryRun" => SyncMode::DryRun,
+                _ => SyncMode::Continuous,
+            },
+        })
     }
 
     /// The chart of a service. Where a ServiceSet gives no namespace, kcm takes the service's name for one.
@@ -75,6 +105,7 @@ impl Chart {
             origin: Digest::of((&chart.repository_url, &chart.chart_name, &chart.chart_version)),
             values: Digest::of_values(&chart.values, sources),
             uninstall: chart.helm_chart_action == "Uninstall",
+            may_have_templates: chart.values.contains("{{") || !chart.values_from.is_empty(),
         }
     }
 }
@@ -95,6 +126,8 @@ pub struct SummaryStatus {
     pub terminating: bool,
     /// The cluster was paused at Sveltos's last pass.
     pub suspended: bool,
+    /// Sveltos's passes end before they deploy anything, as when values cannot be rendered. The features are old then.
+    pub is_blocked: bool,
     helm: Feature,
     kustomize: Feature,
     resources: Feature,
@@ -142,17 +175,32 @@ impl ClusterSummary {
                 troubles.push((id, ReleaseTrouble::Failure(detail.keep(&release.failure_message))));
             }
         }
+
+        let profile = &spec.cluster_profile_spec;
+        let is_dry_run = profile.sync_mode == "DryRun";
+        let find = |id: &str| status.feature_summaries.iter().find(|feature| feature.feature_id == id && !is_dry_run);
+        let feature = |id: &str| find(id).map_or(Feature::AtWork, |feature| Feature::new(feature, detail));
+        let mut helm = feature("Helm");
+        if let (Feature::Failed(kept), Some(reported)) = (&helm, find("Helm")) {
+            if troubles.is_empty() {
+                troubles = named_failures(&reported.failure_message, profile, detail);
+            }
+            let has_failed_release = troubles.iter().any(|(_, trouble)| matches!(trouble, ReleaseTrouble::Failure(_)));
+            if has_failed_release && !reported.failure_message.contains("delete release") {
+                helm = Feature::ReleaseFailed(kept.clone());
+            }
+        }
         troubles.sort();
 
-        let find = |id: &str| status.feature_summaries.iter().find(|feature| feature.feature_id == id);
-        let feature = |id: &str| find(id).map_or(Feature::AtWork, |feature| Feature::new(feature, detail));
+        let is_blocked = is_blocked(&metadata, profile, &status);
         let summary = Self {
             set: set.into(),
             spec: Profile::trim(spec.cluster_profile_spec),
             status: ArcIntern::new(SummaryStatus {
                 terminating: metadata.deletion_timestamp.is_some(),
                 suspended: status.reconciliation_suspended,
-                helm: feature("Helm"),
+                is_blocked,
+                helm,
                 kustomize: feature("Kustomize"),
                 resources: feature("Resources"),
                 troubles: troubles.into(),
@@ -161,6 +209,43 @@ impl ClusterSummary {
         };
         Some((cluster, summary))
     }
+}
+
+/// Before v1.8 Sveltos keeps no failure for each release, so only Helm's own words can name one.
+fn named_failures(message: &str, profile: &api::ProfileSpec, detail: Detail) -> Vec<(Key, ReleaseTrouble)> {
+    let chart_name = |chart: &api::HelmChart| chart.chart_name.rsplit('/').next().unwrap_or_default().to_owned();
+    let mut failures = Vec::new();
+    for chart in profile.helm_charts.iter().filter(|chart| chart.helm_chart_action != "Uninstall") {
+        let (release, name) = (&chart.release_name, chart_name(chart));
+        let mut signs = vec![format!("release: {release},"), format!("release {release} failed")];
+        if profile.helm_charts.iter().filter(|other| chart_name(other) == name).count() == 1 {
+            signs.extend([format!("({name}/templates/"), format!(" {name}/templates/"), format!("\n{name}:\n")]);
+        }
+        let names_it = |text: &&str| signs.iter().any(|sign| text.contains(sign));
+        // With `continueOnError` the message has a line for each release.
+        let own_line = message.lines().filter(|line| line.starts_with("chart: ")).find(names_it);
+        if let Some(text) = own_line.or(Some(message).filter(names_it)) {
+            failures.push((service::id(&chart.release_namespace, release), ReleaseTrouble::Failure(detail.keep(text))));
+        }
+    }
+    failures
+}
+
+/// The one sign is a time for the next pass while no feature has work or a failure to explain it.
+fn is_blocked(metadata: &Metadata, profile: &api::ProfileSpec, status: &api::SummaryStatus) -> bool {
+    let Some(next_pass) = status.next_reconcile_time else { return false };
+    let is_at_rest = |feature: &api::FeatureSummary| matches!(feature.status.as_str(), "Provisioned" | "Removed");
+    if status.reconciliation_suspended || !status.feature_summaries.iter().all(is_at_rest) {
+        return false;
+    }
+    let polls = profile.policy_refs.iter().filter_map(|reference| reference.remote_url.as_ref());
+    let Some(interval) = polls.map(|url| url.interval.parse().unwrap_or(SignedDuration::from_mins(5))).min() else {
+        return true;
+    };
+    // The next poll is set in the same field, but it is further from the write that set it than a retry is.
+    let writes = metadata.managed_fields.iter().flatten().filter(|entry| entry.subresource == "status");
+    let written = writes.filter_map(|entry| entry.time).max();
+    interval > RETRY * 2 && written.is_some_and(|written| next_pass.duration_since(written) <= RETRY)
 }
 
 fn is_management(cluster: &Key) -> bool {

@@ -30,10 +30,11 @@ pub struct RolloutFields {
     /// Degraded: on some cluster a service has failed, is stuck, is held by another source, or cannot be deployed or
     /// uninstalled.
     /// Paused: all that is left to do is on clusters or ServiceSets that are paused.
+    /// DryRun: the services that are not ready have syncMode DryRun.
     /// Failed: it fails validation, so k0rdent goes no further with it.
     /// NoClusters: it selects no cluster.
     /// Deleting: it is being deleted.
-    /// Unknown: a region has just stopped answering, the object cannot be read, or k0rdent is older than v1.3.
+    /// Unknown: the evidence is out of reach, the object cannot be read, or k0rdent is older than v1.3.
     pub short_status: String,
     #[serde(flatten)]
     pub standing: Standing,
@@ -58,7 +59,7 @@ impl RolloutFields {
         let verdict = Verdict::new(Word::Unknown, reason);
         Self {
             short_status: verdict.word.to_string(),
-            standing: Standing::new(&verdict, clock, None),
+            standing: Standing::new(&verdict, clock, None, None),
             error_summary: None,
             clusters_ratio: UNKNOWN.to_owned(),
             ready_clusters: None,
@@ -68,13 +69,19 @@ impl RolloutFields {
         }
     }
 
-    pub fn new(mcs: &MultiClusterService, tally: &Tally, verdict: &Verdict, clock: &Clock) -> Self {
+    pub fn forget_counts(&mut self) {
+        (self.ready_clusters, self.failed_clusters, self.total_clusters) = (None, None, None);
+        (self.clusters_ratio, self.services_ratio) = (UNKNOWN.to_owned(), UNKNOWN.to_owned());
+    }
+
+    /// `about` is the generation that the verdict is about.
+    pub fn new(mcs: &MultiClusterService, tally: &Tally, verdict: &Verdict, clock: &Clock, about: Option<i64>) -> Self {
         let mut wanted: Vec<_> = mcs.wanted().map(|service| &service.id).collect();
         wanted.dedup();
         let everywhere = wanted.iter().filter(|id| tally.total > 0 && !tally.unready.contains(id)).count();
         Self {
             short_status: verdict.word.to_string(),
-            standing: Standing::new(verdict, clock, mcs.generation),
+            standing: Standing::new(verdict, clock, about, mcs.generation),
             error_summary: error_summary(verdict),
             clusters_ratio: text::ratio(tally.ready, tally.total),
             ready_clusters: Some(tally.ready),

@@ -34,10 +34,12 @@ impl Groups {
         self.ranked().into_iter().map(|(_, cause)| cause.clone()).collect()
     }
 
-    /// A region's outage has an alert of its own, so it must not stand in front of another fault.
+    /// A region's outage and an override have alerts of their own, so they must not stand in front of another fault.
     fn ranked(&self) -> Vec<(Reason, &Cause)> {
         let mut groups: Vec<_> = self.0.iter().map(|((reason, _), cause)| (*reason, cause)).collect();
-        groups.sort_by_key(|(reason, cause)| (*reason == Reason::RegionUnreachable, Reverse(cause.objects.len())));
+        groups.sort_by_key(|(reason, cause)| {
+            (matches!(reason, Reason::RegionUnreachable | Reason::ServiceConflict), Reverse(cause.objects.len()))
+        });
         groups
     }
 }

@@ -12,10 +12,13 @@ pub use self::fields::overlay;
 use self::{fields::RolloutFields, tally::Tally};
 use super::{
     cells::{self, Cells},
+    dating,
     fields::to_fields,
+    fleet::Fleet,
     kinds::Kind,
     objects::{Detail, MultiClusterService},
     reasons::{Clock, Reason, Verdict},
+    rules::{partial, unavailable},
     store::Store,
 };
 use crate::{
@@ -24,6 +27,7 @@ use crate::{
     related::{self, Related, RelatedSet},
     source::{
         Computed, Pass, Postponed, Purpose, Source, Subject,
+        evidence::{self, Answer, Gap},
         explanation::Explanation,
         status::{Time, Word},
     },
@@ -37,6 +41,16 @@ const PACE_A_CLUSTER: Duration = Duration::from_micros(500);
 const CLUSTERS_A_BATCH: usize = 100;
 /// In units of the budget. Admission then counts a fleet of up to 3,000, and leaves a larger one to the writer.
 const COST_OF_A_CLUSTER: usize = 20;
+
+const COUNTED_FROM: &[Kind] = &[
+    Kind::ClusterDeployment,
+    Kind::ServiceSet,
+    Kind::MultiClusterService,
+    Kind::Profile,
+    Kind::ClusterProfile,
+    Kind::ClusterSummary,
+    Kind::ClusterConfiguration,
+];
 
 pub struct RolloutView {
     related: Arc<RelatedSet<Store>>,
@@ -74,8 +88,19 @@ impl RolloutView {
         }
     }
 
+    fn weigh(&self, fleet: &Fleet, verdict: &Verdict, pass: &Pass) -> Answer {
+        let mut partial = partial(verdict);
+        // With no count of its clusters, only what the object itself reports is a word.
+        if fleet.gap(COUNTED_FROM, pass.purpose).is_some() && !partial.is_evident {
+            partial.word = None;
+        }
+        let gap = fleet.gap(&Kind::ALL, pass.purpose);
+        evidence::weigh(gap.as_ref(), partial, Cells::of(pass.previous).memory.as_ref(), pass.purpose)
+    }
+
     fn decide(&self, mcs: &MultiClusterService, tally: &Tally, pass: &Pass, clock: &Clock) -> Verdict {
-        if !self.related.read().has(Kind::ServiceSet) {
+        let has_own_verdict = mcs.deleted.is_some() || mcs.rejection.is_some();
+        if !self.related.read().has(Kind::ServiceSet) && !has_own_verdict {
             return Verdict::new(Word::Unknown, Reason::ServiceReportsStale);
         }
         let was_ready = mcs.generation.is_some() && cells::ready_generation(pass.previous) == mcs.generation;
@@ -103,9 +128,16 @@ impl Source for RolloutView {
     }
 }
 
+impl Rollout {
+    fn clock(&self, pass: &Pass) -> Clock {
+        let generation = self.mcs.as_ref().ok().and_then(|mcs| mcs.generation);
+        self.view.related.store.clock(pass.now, Cells::of(pass.previous), generation)
+    }
+}
+
 impl Subject for Rollout {
     fn compute(&self, pass: &mut Pass, computed: &mut Computed) -> Result<(), Postponed> {
-        let clock = self.view.related.store.clock(pass.now, Cells::of(pass.previous));
+        let clock = self.clock(pass);
         let Ok(mcs) = &self.mcs else {
             computed.fields = to_fields(&RolloutFields::unknown(Reason::Unreadable, &clock));
             return Ok(());
@@ -115,25 +147,35 @@ impl Subject for Rollout {
         }
         let tally = self.view.tally(mcs, &clock)?;
         let was_cut_off = clock.memory.is_some_and(|memory| memory.reason == Reason::RegionUnreachable);
-        if pass.purpose == Purpose::Admit && (tally.is_for_the_writer || (tally.has_links && was_cut_off)) {
+        if matches!(pass.purpose, Purpose::Admit { .. })
+            && (tally.is_for_the_writer || (tally.has_links && was_cut_off))
+        {
             return Err(Postponed::Loading);
         }
-        let verdict = self.view.decide(mcs, &tally, pass, &clock);
-        computed.fields = to_fields(&RolloutFields::new(mcs, &tally, &verdict, &clock));
+        let mut verdict = self.view.decide(mcs, &tally, pass, &clock);
+        let (cells, fleet) = (Cells::of(pass.previous), self.view.related.read());
+        let gap = fleet.gap(&Kind::ALL, pass.purpose);
+        match self.view.weigh(&fleet, &verdict, pass) {
+            Answer::Show => {}
+            Answer::Hold => computed.held = self.view.overlay.fields.iter().map(|field| field.name.clone()).collect(),
+            Answer::Unknown => {
+                verdict = unavailable(gap.as_ref());
+                computed.caused_by = gap.as_ref().map(Gap::blame);
+            }
+        }
+        rules::dating(mcs, &tally, &verdict).mark(&verdict, &clock, computed);
+        let about = dating::generation(&verdict, computed, cells.generation, mcs.generation);
+        let mut fields = RolloutFields::new(mcs, &tally, &verdict, &clock, about);
+        if !fleet.has(Kind::ServiceSet) || fleet.gap(COUNTED_FROM, pass.purpose).is_some() {
+            fields.forget_counts();
+        }
+        computed.fields = to_fields(&fields);
+        computed.is_evident = partial(&verdict).is_evident;
         computed.expire(verdict.expires.map(Time::timestamp));
         computed.expire(tally.next_look.map(Time::timestamp));
         computed.unread_region = tally.unread_regions.first().cloned();
         if (verdict.word, verdict.reason) == (Word::Degraded, Reason::RegionUnreachable) {
             computed.caused_by = tally.region_to_blame.clone();
-        }
-        rules::dating(mcs, &tally, &verdict).mark(&verdict, &clock, computed);
-
-        let fleet = self.view.related.read();
-        if Kind::ALL.into_iter().any(|kind| fleet.is_out_of_reach(kind as usize)) {
-            computed.held = self.view.overlay.fields.iter().map(|field| field.name.clone()).collect();
-        }
-        if !fleet.has(Kind::ServiceSet) {
-            computed.fields = to_fields(&RolloutFields::unknown(Reason::ServiceReportsStale, &clock));
         }
         Ok(())
     }
@@ -143,15 +185,19 @@ impl Subject for Rollout {
     }
 
     fn explain(&self, pass: &mut Pass, _: &Computed, explanation: &mut Explanation) {
-        let clock = self.view.related.store.clock(pass.now, Cells::of(pass.previous));
+        let clock = self.clock(pass);
         let mcs = match &self.mcs {
             Ok(mcs) => mcs,
             Err(error) => return super::explain::unreadable(error, explanation),
         };
         let Ok(tally) = self.view.tally(mcs, &clock) else { return };
-        let verdict = self.view.decide(mcs, &tally, pass, &clock);
-        if verdict.reason != Reason::ServiceReportsStale {
-            explanation.sections = explain::sections(mcs, &tally, RolloutFields::new(mcs, &tally, &verdict, &clock));
+        let mut verdict = self.view.decide(mcs, &tally, pass, &clock);
+        let fleet = self.view.related.read();
+        if self.view.weigh(&fleet, &verdict, pass) == Answer::Unknown {
+            verdict = unavailable(fleet.gap(&Kind::ALL, pass.purpose).as_ref());
+        } else if verdict.reason != Reason::ServiceReportsStale {
+            let fields = RolloutFields::new(mcs, &tally, &verdict, &clock, None);
+            explanation.sections = explain::sections(mcs, &tally, fields);
         }
         super::explain::verdict(verdict, explanation);
     }

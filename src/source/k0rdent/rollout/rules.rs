@@ -40,7 +40,8 @@ pub fn decide(mcs: &MultiClusterService, tally: &Tally, was_ready: bool, clock: 
         return rollout(tally, clock, (Word::Deploying, Reason::ServicesDeploying), None);
     }
     if let Some(reason) = tally.paused.reason() {
-        return Verdict::new(Word::Paused, reason).with(tally.paused.causes());
+        let word = if reason == Reason::ServicesDryRun { Word::DryRun } else { Word::Paused };
+        return Verdict::new(word, reason).with(tally.paused.causes());
     }
     if !was_ready && let Some(cause) = unconfirmed_under_a_pause(tally, clock) {
         return Verdict::new(Word::Paused, Reason::ClusterPaused).with(vec![cause]);

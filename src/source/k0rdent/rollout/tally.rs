@@ -38,7 +38,7 @@ pub struct Tally {
     pub dating: Dating,
     /// Clusters whose region has just stopped answering.
     pub unknown: Groups,
-    /// Clusters that have work left, and those on which a pause holds it up.
+    /// Clusters that have work left, and those on which a pause or a dry run holds it up.
     pub waits: Groups,
     pub paused: Groups,
     /// How many of the waiting clusters `dependsOn` holds back.
@@ -187,9 +187,9 @@ impl Tally {
             self.note_version(&wish.service.id, is_ready, || wish.finding.running(), name);
         }
 
-        let is_done = services.are_done(whose);
-        self.ready += usize::from(is_done);
         let faults = services.faults(whose);
+        let is_done = services.are_done(whose) && faults.iter().all(|fault| fault.reason != Reason::ResourcesFailed);
+        self.ready += usize::from(is_done);
         let Some(first) = faults.first() else { return is_done };
         let dating = faults.iter().map(|fault| fault.dating).max().unwrap_or_default();
         self.add_fault(&name(), first.reason, &first.cause, dating);
@@ -209,6 +209,9 @@ impl Tally {
     ) {
         let whose = Whose::Multi(&mcs.name);
         let Some(wait) = services.waits(whose).into_iter().next() else { return };
+        if services.are_dry_runs(whose) {
+            return self.paused.add(name, Reason::ServicesDryRun, &wait);
+        }
         let fault = verdict.as_ref().and_then(|verdict| match (verdict.word, verdict.reason) {
             _ if services.are_paused(whose) => None,
             (_, Reason::ServiceStuck) => Some((verdict.reason, &wait, services.dating_of_a_timeout(whose))),

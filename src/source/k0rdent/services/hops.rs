@@ -14,8 +14,8 @@ use crate::{
     api::meta::Key,
     source::{
         k0rdent::objects::{
-            Chart, ClusterSummary, Deployed, Feature, Profile, ReleaseTrouble, Service, ServiceReport, ServiceSet,
-            ServiceType, is_conflict,
+            Chart, ClusterSummary, DRY_RUN, Deployed, Feature, Profile, ReleaseTrouble, Service, ServiceReport,
+            ServiceSet, ServiceType, SyncMode, is_conflict,
         },
         status::Time,
     },
@@ -40,12 +40,16 @@ pub enum State {
     /// No ServiceSet has it, as when `dependsOn` holds it back.
     #[default]
     Waiting,
+    /// Sveltos only reports what it would do.
+    DryRun,
     /// Another profile holds its release.
     Conflict,
     /// Its ServiceSet has another template or other values.
     Outdated,
     /// Its ServiceSet has it as wanted, and a later hop does not.
     Pending,
+    /// Sveltos has it, and will not deploy it until somebody changes something.
+    Blocked,
     Provisioning,
     /// kcm calls it Deployed, and has not seen this version on the cluster.
     Unconfirmed,
@@ -65,6 +69,8 @@ pub struct Finding<'a> {
     pub since: Option<Time>,
     /// The failure is of a template or values that are no longer wanted.
     pub is_of_an_earlier_spec: bool,
+    /// A failure of its source's that names no service.
+    pub source_failure: Option<&'a str>,
     pub set: Option<&'a ServiceSet>,
     pub report: Option<&'a ServiceReport>,
     /// The version of the chart that Sveltos lists as deployed.
@@ -104,7 +110,9 @@ impl<'a> Finding<'a> {
             Some(report.template.to_string())
         } else if is_confirmed && !report.version.is_empty() {
             Some(format!("last confirmed {}", report.version))
-        } else if self.is_traced && matches!(self.state, State::Conflict | State::Provisioning | State::Failed) {
+        } else if self.is_traced
+            && matches!(self.state, State::Conflict | State::Blocked | State::Provisioning | State::Failed)
+        {
             // Sveltos lists no release that its last try failed on or did not reach, although Helm may have it.
             Some("unknown".to_owned())
         } else {
@@ -178,6 +186,7 @@ impl<'a> Delivery<'a> {
                 return Finding::new(State::Unconfirmed, remark);
             }
             "Deployed" => Finding::new(State::Ready, ""),
+            "Failed" if remark().contains(DRY_RUN) => dry_run(),
             "Failed" if is_conflict(&remark()) => Finding::new(State::Conflict, remark()),
             "Failed" => {
                 let is_of_an_earlier_spec = !service.has_template(&report.template);
@@ -200,10 +209,11 @@ impl<'a> Delivery<'a> {
         };
         let r#type = report.map_or(ServiceType::Helm, |report| report.r#type);
         let finding = match summary.spec.chart(&released.id) {
+            _ if summary.spec.mode == SyncMode::DryRun => dry_run(),
             Some(chart) if self.is_current(chart, released, wished) => self.by_chart(chart, summary),
             None if r#type != ServiceType::Helm => self.by_feature(summary, r#type),
             _ if self.set.profile_behind => not_passed_on(),
-            _ => not_taken_up(),
+            _ => self.not_taken_up(),
         };
 
         // Sveltos knows that a chart was applied. Only kcm knows whether its Pods are healthy.
@@ -215,6 +225,16 @@ impl<'a> Delivery<'a> {
             (State::Provisioning, _) => finding.since(unready.and_then(|report| report.since)),
             _ => finding,
         }
+    }
+
+    fn not_taken_up(&self) -> Finding<'a> {
+        let spec = self.profile.or(self.summary.map(|summary| &*summary.spec));
+        if spec.is_some_and(|spec| spec.mode == SyncMode::OneTime) {
+            let remark =
+                "its syncMode is OneTime, so Sveltos takes no edit to a cluster that it has served; set Continuous";
+            return Finding::new(State::Blocked, remark);
+        }
+        Finding::new(State::Pending, "Sveltos has not taken up the latest template and values")
     }
 
     /// Whether the ClusterSummary's chart is what kcm has released.
@@ -234,6 +254,15 @@ impl<'a> Delivery<'a> {
         let is_deployed = is_listed || self.deployed.is_none();
         let feature = summary.status.feature(ServiceType::Helm);
         let is_uninstall_failing = self.removal_failure(false).is_some();
+        if summary.status.is_blocked {
+            // The charts that have no template are not the cause.
+            let is_suspect = chart.may_have_templates || summary.spec.charts.iter().all(|one| !one.may_have_templates);
+            if is_suspect {
+                return unrendered();
+            } else if !is_deployed || *feature != Feature::Provisioned {
+                return Finding::new(State::Pending, "Sveltos has stopped at another service of the same source");
+            }
+        }
         let finding = match (summary.status.trouble(&chart.id), feature) {
             (Some(ReleaseTrouble::Conflict(message)), _) => Finding::new(State::Conflict, message.as_str()),
             (_, Feature::Provisioned) if is_deployed => Finding::new(State::Ready, ""),
@@ -261,22 +290,53 @@ impl<'a> Delivery<'a> {
             (None, Feature::Failed(_)) if is_uninstall_failing => {
                 Finding::new(State::Provisioning, "Sveltos cannot confirm it until an uninstall succeeds")
             }
-            (None, Feature::ReleaseFailed(message) | Feature::Failed(message)) => {
-                Finding::new(State::Failed, message.as_str())
-            }
+            (None, Feature::ReleaseFailed(message) | Feature::Failed(message)) => match self.only_suspect(summary) {
+                Some(suspect) if suspect.id == chart.id => Finding::new(State::Failed, message.as_str()),
+                Some(_) => Finding::new(State::Ready, ""),
+                None => {
+                    let remark = "Sveltos fails on its source, and does not say on which service";
+                    Finding { source_failure: Some(message), ..Finding::new(State::Blocked, remark) }
+                }
+            },
         };
         finding.since(summary.applied)
     }
 
-    /// A Kustomize or Resource service has no record of its own, so it stands as all of its type do.
+    /// The release that has a failure that names none: the only one, or the only one that Sveltos does not list.
+    fn only_suspect(&self, summary: &'a ClusterSummary) -> Option<&'a Chart> {
+        let mut suspects: Vec<&Chart> = summary.spec.charts.iter().filter(|chart| !chart.uninstall).collect();
+        if suspects.len() > 1 {
+            let is_listed = |chart: &Chart| {
+                self.deployed_version(&chart.id).is_some_and(|deployed| versions::satisfies(deployed, &chart.version))
+            };
+            suspects.retain(|chart| !is_listed(chart));
+        }
+        if let [only] = suspects[..] { Some(only) } else { None }
+    }
+
+    /// Why Sveltos cannot apply the set's `policyRefs`. kcm delivers a cluster's cloud credentials that way too.
+    pub fn resources_failure(&self) -> Option<&'a str> {
+        let summary = self.summary.filter(|summary| summary.spec.has_policy_refs && !summary.status.terminating)?;
+        match summary.status.feature(ServiceType::Resource) {
+            Feature::Failed(message) | Feature::ReleaseFailed(message) => Some(message),
+            Feature::AtWork | Feature::Provisioned => None,
+        }
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        self.summary.is_some_and(|summary| summary.spec.mode == SyncMode::DryRun)
+    }
+
+    /// Kustomize and Resource services have no record of their own, so those of one type share one status.
     fn by_feature(&self, summary: &'a ClusterSummary, r#type: ServiceType) -> Finding<'a> {
         if self.set.profile_behind {
             return not_passed_on();
         }
         if self.profile.is_some_and(|profile| profile.others != summary.spec.others) {
-            return not_taken_up();
+            return self.not_taken_up();
         }
         let finding = match summary.status.feature(r#type) {
+            _ if summary.status.is_blocked && summary.spec.charts.is_empty() => unrendered(),
             Feature::AtWork => Finding::new(State::Provisioning, "Sveltos is deploying it"),
             Feature::Provisioned => Finding::new(State::Ready, ""),
             Feature::ReleaseFailed(message) | Feature::Failed(message) => Finding::new(State::Failed, message.as_str()),
@@ -304,7 +364,9 @@ impl<'a> Delivery<'a> {
             }
         }
         let Feature::Failed(message) = feature else { return None };
-        let says_so = message.contains("delete release") || message.contains("uninstall");
+        // Helm also uninstalls a release whose atomic install has failed.
+        let says_so = message.contains("delete release")
+            || (message.contains("uninstall") && !message.contains("uninstalled due to"));
         let must_be = summary.status.terminating || (has_leftovers && summary.spec.charts.is_empty());
         if says_so || must_be { Some(message) } else { None }
     }
@@ -322,6 +384,12 @@ fn not_passed_on() -> Finding<'static> {
     Finding::new(State::Pending, "k0rdent has not acted on the latest spec of its ServiceSet")
 }
 
-fn not_taken_up() -> Finding<'static> {
-    Finding::new(State::Pending, "Sveltos has not taken up the latest template and values")
+fn dry_run() -> Finding<'static> {
+    Finding::new(State::DryRun, "its syncMode is DryRun, so Sveltos changes nothing")
+}
+
+fn unrendered() -> Finding<'static> {
+    let remark = "Sveltos keeps trying and deploys nothing, as when a {{ template }} in the values cannot be rendered; \
+                  only the log of Sveltos's addon-controller has the error";
+    Finding::new(State::Blocked, remark)
 }

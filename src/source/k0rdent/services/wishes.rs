@@ -9,7 +9,7 @@ use crate::{
         explanation::Cause,
         k0rdent::{
             dating::Dating,
-            objects::{Condition, MultiClusterService, Service, ServiceSet},
+            objects::{Condition, MultiClusterService, Service, ServiceSet, ServiceType},
             reasons::Reason,
             times::latest,
         },
@@ -150,6 +150,7 @@ impl<'a> Services<'a> {
             };
             faults.push(Fault { reason, cause: wish.cause(), source: wish.source, dating });
         }
+        faults.extend(self.faults_of_sources(whose));
         for removal in self.removals(whose).filter(|removal| removal.failure.is_some()) {
             let (set, cause) = (removal.delivery.set, removal.cause());
             let dating = Dating::of_report(set, Time::of(cause.since));
@@ -182,6 +183,47 @@ impl<'a> Services<'a> {
             faults.push(Fault { reason: Reason::ServiceProviderDown, cause, source: &set.source, dating });
         }
         faults
+    }
+
+    /// The failures that belong to a source as a whole, and to none of its services.
+    fn faults_of_sources(&self, whose: Whose) -> Vec<Fault<'a>> {
+        let mut faults = Vec::new();
+        for delivery in &self.deliveries {
+            let set = delivery.set;
+            if set.terminating || !whose.includes(&set.source) {
+                continue;
+            }
+            let since = delivery.summary.and_then(|summary| summary.applied);
+            let mut add = |reason, what: &str, failure: &str| {
+                let source = match set.source.as_str() {
+                    "" => "the ClusterDeployment".to_owned(),
+                    name => format!("MultiClusterService {name}"),
+                };
+                let cause = Cause::new(format!("{what} of {source}: {failure}"), since.map(Time::timestamp));
+                faults.push(Fault { reason, cause, source: &set.source, dating: Dating::of_report(set, since) });
+            };
+            let own = || self.unready(whose).filter(|wish| wish.source == set.source).map(|wish| &wish.finding);
+            if let Some(failure) = own().find_map(|finding| finding.source_failure) {
+                add(Reason::ServiceFailed, "Services", failure);
+            }
+            // A Resource service has the same failure as its own.
+            let is_shown = own().any(|finding| {
+                finding.state == State::Failed
+                    && finding.report.is_some_and(|report| report.r#type == ServiceType::Resource)
+            });
+            if let Some(failure) = delivery.resources_failure().filter(|_| !is_shown) {
+                let what = if set.source.is_empty() { "Credentials or policyRefs" } else { "policyRefs" };
+                add(Reason::ResourcesFailed, what, failure);
+            }
+        }
+        faults
+    }
+
+    /// Whether there is something left to do, and Sveltos is told to do none of it.
+    pub fn are_dry_runs(&self, whose: Whose) -> bool {
+        !self.are_done(whose)
+            && self.unready(whose).all(|wish| wish.finding.state == State::DryRun)
+            && self.removals(whose).all(|removal| removal.delivery.is_dry_run())
     }
 
     /// Whether there is something left to do, and all of it is for sets that somebody has paused.

@@ -1,6 +1,8 @@
 //! Objects in, cells out.
 
 mod cases;
+mod evidence;
+mod generations;
 mod hops;
 mod multi;
 mod nodes;

@@ -98,7 +98,7 @@ fn every_step_reads_right() {
 #[test]
 #[ignore = "needs STATLINE_UPSTREAM"]
 fn a_wait_does_not_pass_before_the_work_is_over() {
-    let terms = Terms { stable: Duration::from_secs(15), fatal: Vec::new() };
+    let terms = Terms { stable: Duration::from_secs(15), fatal: Vec::new(), allows_unobserved: false };
     let mut tried = 0;
     for (file, steps) in recordings() {
         let mut scene = Scene::empty().without_sveltos();
@@ -121,7 +121,10 @@ fn a_wait_does_not_pass_before_the_work_is_over() {
                         json: &json,
                         fields: &fields,
                         stored: None,
+                        controller: Default::default(),
                         predates_spec: false,
+                        is_evident: false,
+                        owner_has_written: false,
                         has_generations: true,
                         has_ready_generation: true,
                     };

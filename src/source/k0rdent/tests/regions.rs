@@ -89,7 +89,9 @@ fn an_outage_is_unknown_and_then_degraded_and_the_region_answers_for_it() {
         for (kind, key) in [(Kind::ClusterDeployment, cd()), (Kind::MultiClusterService, mcs())] {
             let computed = scene.compute(kind, &key, now());
             assert_eq!((computed.caused_by.as_deref(), computed.held.len()), (Some("Region/west"), 0));
-            assert!(text(&computed.fields, "errorSummary").contains("Region west: "));
+            // A tenant reads this, so it has neither the region's address nor its Secret.
+            assert!(text(&computed.fields, "errorSummary").ends_with("Region west does not answer"));
+            assert!(scene.explain(kind, &key).causes[0].message.contains("Region west does not answer: "));
         }
         assert_eq!([scene.cell("servicesRatio"), scene.cell("nodesRatio")], ["<unknown>"; 2]);
 
@@ -109,7 +111,7 @@ fn a_region_with_no_cluster_api_goes_by_the_summary() {
 fn admission_neither_begins_nor_ends_an_outage_by_its_own_link() {
     let is_carried = |scene: &Scene| {
         let rows = [(Kind::ClusterDeployment, cd()), (Kind::MultiClusterService, mcs())];
-        rows.map(|(kind, key)| scene.try_to(Purpose::Admit, kind, &key, now()).is_err())
+        rows.map(|(kind, key)| scene.try_to(Purpose::Admit { leads: true }, kind, &key, now()).is_err())
     };
     let mut connected = serving(Scene::in_region("west"));
     connected.settle_all(now());

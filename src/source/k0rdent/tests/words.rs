@@ -201,16 +201,11 @@ fn an_adopted_cluster_is_up_while_sveltos_reaches_it() {
 }
 
 #[test]
-fn the_view_goes_on_without_the_optional_kinds_and_holds_its_cells_without_the_others() {
-    for presence in [Presence::Missing, Presence::Forbidden] {
-        let scene =
-            adopted("{}").presence(Kind::SveltosCluster, presence.clone()).presence(Kind::HelmRelease, presence);
-        assert_eq!(scene.compute(Kind::ClusterDeployment, &Key::new("ns", "cd"), now()).held, [""; 0]);
-        assert_reads(scene, "Ready/Ready");
-    }
-    let scene = scene().presence(Kind::Cluster, Presence::Forbidden);
-    let held = scene.compute(Kind::ClusterDeployment, &Key::new("ns", "cd"), now()).held.join(" ");
-    assert!(held.contains("nodesRatio") && held.contains("shortStatus") && !held.contains("servicesRatio"));
+fn the_view_goes_on_without_a_kind_that_the_cluster_lacks() {
+    let scene =
+        adopted("{}").presence(Kind::SveltosCluster, Presence::Missing).presence(Kind::HelmRelease, Presence::Missing);
+    assert_eq!(scene.compute(Kind::ClusterDeployment, &Key::new("ns", "cd"), now()).held, [""; 0]);
+    assert_reads(scene, "Ready/Ready");
 }
 
 #[test]

@@ -10,11 +10,11 @@ use super::*;
 const SOURCES: [Source; 3] = [Source::Own, Source::Multi, Source::SelfManagement];
 
 fn without_profiles() -> Scene {
-    Scene::empty().presence(Kind::Profile, Presence::Forbidden).presence(Kind::ClusterProfile, Presence::Forbidden)
+    Scene::empty().presence(Kind::Profile, Presence::Missing).presence(Kind::ClusterProfile, Presence::Missing)
 }
 
 fn forbidden() -> Scene {
-    SVELTOS.into_iter().fold(Scene::empty(), |scene, kind| scene.presence(kind, Presence::Forbidden))
+    SVELTOS.into_iter().fold(Scene::empty(), |scene, kind| scene.presence(kind, Presence::Missing))
 }
 
 /// Stalls a change after each hop in turn, and gives those after which it reads Ready. After any other it must end
