@@ -4,7 +4,7 @@ use std::{
     io::{Read, Write},
     net::{Shutdown, SocketAddr, TcpListener, TcpStream},
     sync::{
-        Arc, Mutex,
+        Arc, Mutex, Weak,
         atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
     },
     thread,
@@ -26,6 +26,8 @@ struct State {
     loses_next_large: AtomicBool,
     is_closed: AtomicBool,
     connections: AtomicUsize,
+    /// A socket is closed once both of its pumps have ended.
+    sockets: Mutex<Vec<Weak<TcpStream>>>,
     bytes: AtomicUsize,
 }
 
@@ -70,6 +72,14 @@ impl Relay {
         self.state.is_cut.store(false, SeqCst);
     }
 
+    /// Closes every connection that is open. New ones are still taken.
+    pub fn reset(&self) {
+        let mut sockets = self.state.sockets.lock().expect("no thread panics with it");
+        for socket in sockets.drain(..).filter_map(|socket| socket.upgrade()) {
+            socket.shutdown(Shutdown::Both).ok();
+        }
+    }
+
     /// The next connection that carries much at once stays open, and delivers nothing more.
     pub fn lose_next_large_message(&self) {
         self.state.loses_next_large.store(true, SeqCst);
@@ -91,15 +101,17 @@ fn connect(state: &Arc<State>, client: TcpStream, turn: usize) -> std::io::Resul
         return Ok(());
     }
     let server = TcpStream::connect(&backends[turn % backends.len()])?;
-    for (from, to) in [(client.try_clone()?, server.try_clone()?), (server, client)] {
+    let (client, server) = (Arc::new(client), Arc::new(server));
+    state.sockets.lock().expect("no thread panics with it").extend([&client, &server].map(Arc::downgrade));
+    for (from, to) in [(client.clone(), server.clone()), (server, client)] {
         to.set_nodelay(true)?;
         let state = state.clone();
-        thread::spawn(move || pump(&state, from, to));
+        thread::spawn(move || pump(&state, &from, &to));
     }
     Ok(())
 }
 
-fn pump(state: &State, mut from: TcpStream, mut to: TcpStream) {
+fn pump(state: &State, mut from: &TcpStream, mut to: &TcpStream) {
     let mut buffer = vec![0; 8 * LARGE];
     let mut is_lost = false;
     loop {
