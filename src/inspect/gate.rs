@@ -34,7 +34,7 @@ pub struct Sighting<'a> {
     pub fields: &'a Fields,
     /// The cells that it has, if some evidence is hidden from us. An installed statline may see what we may not.
     pub stored: Option<&'a Fields>,
-    pub controller: Controller,
+    pub liveness: Liveness,
     /// See [`crate::source::Computed`] for these two.
     pub predates_spec: bool,
     pub is_evident: bool,
@@ -47,7 +47,7 @@ pub struct Sighting<'a> {
 
 /// What is known of the installed controller.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Controller {
+pub enum Liveness {
     /// No Lease of its is in sight.
     #[default]
     NotFound,
@@ -103,7 +103,7 @@ impl Gate {
             self.held = None;
         }
 
-        let renewed = if let Controller::Found(renewed) = sighting.controller { renewed } else { None };
+        let renewed = if let Liveness::Found(renewed) = sighting.liveness { renewed } else { None };
         let is_alive = renewed.is_some_and(|at| now - at < LEASE);
         let state = match believed(sighting, is_alive) {
             Some(fields) => self.state(sighting, fields, &object, generation, terms),
@@ -114,7 +114,7 @@ impl Gate {
         let (_, since) = *self.held.get_or_insert((state, now));
         let (needed, awaited, outcome) = match state {
             State::Ready => (terms.stable, Awaited::TheWord, Outcome::Passed),
-            State::Unconfirmed if is_alive || sighting.controller == Controller::NotFound => {
+            State::Unconfirmed if is_alive || sighting.liveness == Liveness::NotFound => {
                 (FIRST_CELLS, Awaited::TheController, Outcome::CannotTell)
             }
             State::Unconfirmed => (RESTART, Awaited::TheController, Outcome::CannotTell),
@@ -225,7 +225,7 @@ mod tests {
                 json: &object.to_string(),
                 fields: &word_alone(word),
                 stored: None,
-                controller: Controller::Found(Some(start + Duration::from_secs(*second))),
+                liveness: Liveness::Found(Some(start + Duration::from_secs(*second))),
                 predates_spec: false,
                 is_evident: false,
                 owner_has_written: true,
@@ -297,11 +297,11 @@ mod tests {
         let ready: &Fields = Box::leak(Box::new(word_alone("Ready")));
         let provisioning: &Fields = Box::leak(Box::new(word_alone("Provisioning")));
         let looks = |word| [(0, word, "{}"), (15, word, "{}"), (45, word, "{}")];
-        let with = |controller| move |one: &mut Sighting| (one.stored, one.controller) = (Some(ready), controller);
-        assert_eq!(outcomes(with(Controller::NotFound), &looks("Ready")), "WCC");
-        assert_eq!(outcomes(with(Controller::Found(None)), &looks("Ready")), "WWC");
+        let with = |liveness| move |one: &mut Sighting| (one.stored, one.liveness) = (Some(ready), liveness);
+        assert_eq!(outcomes(with(Liveness::NotFound), &looks("Ready")), "WCC");
+        assert_eq!(outcomes(with(Liveness::Found(None)), &looks("Ready")), "WWC");
         // It dies just after the first look.
-        assert_eq!(outcomes(with(Controller::Found(Some(Instant::now()))), &looks("Ready")), "WWW");
+        assert_eq!(outcomes(with(Liveness::Found(Some(Instant::now()))), &looks("Ready")), "WWW");
         let failed = |one: &mut Sighting| (one.stored, one.is_evident) = (Some(provisioning), true);
         assert_eq!(outcomes(failed, &looks("Failed")), "WFF");
     }

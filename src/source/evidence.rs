@@ -77,8 +77,13 @@ pub fn weigh<R: ToString>(
         let is_known = word_before == computed.word && !gap.is_overdue;
         return if is_known { Answer::Hold } else { Answer::Show };
     }
-    let is_contradicted = word_before == Some(Word::Ready) && computed.word.is_some_and(|word| word != Word::Ready);
-    if gap.is_overdue || was_unavailable || is_contradicted { Answer::Unknown } else { Answer::Hold }
+    match computed.word.filter(|word| word_before == Some(Word::Ready) && *word != Word::Ready) {
+        _ if gap.is_overdue || was_unavailable => Answer::Unknown,
+        // What is in sight ends a Ready. But a timeout may have missed the progress that is out of sight.
+        Some(word) if word.is_fault() => Answer::Unknown,
+        Some(_) => Answer::Show,
+        None => Answer::Hold,
+    }
 }
 
 #[cfg(test)]
@@ -94,7 +99,7 @@ mod tests {
             (Some(false), (Ready, "Ready"), Some(Ready), writer, Hold),
             (Some(false), (Ready, "Ready"), None, writer, Hold),
             (Some(true), (Ready, "Ready"), Some(Ready), writer, Answer::Unknown),
-            (Some(false), (Ready, "Ready"), Some(Updating), follower, Answer::Unknown),
+            (Some(false), (Ready, "Ready"), Some(Updating), follower, Show),
             (Some(false), (Ready, "Ready"), Some(Degraded), follower, Show),
             (Some(false), (Degraded, "HelmFailed"), Some(Degraded), writer, Hold),
             (Some(false), (Degraded, "HelmFailed"), Some(Deleting), writer, Show),

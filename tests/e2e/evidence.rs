@@ -2,7 +2,7 @@
 
 use std::{net::TcpListener, time::Duration};
 
-use harness::chaos::Kind;
+use harness::chaos::{Kind, Replicas};
 
 use super::{health::health_of, *};
 
@@ -95,4 +95,27 @@ fn with_a_dead_conversion_webhook_faults_show_and_ready_runs_out_and_all_comes_b
     convert(json!({"strategy": "None", "webhook": null}));
     until_eq(["Ready/Ready"; 2], || verdicts(&idle));
     until_eq("3/3", || plane.api.get(&failing[0])["status"]["nodesRatio"].take());
+}
+
+#[test]
+fn a_reset_of_every_connection_causes_no_list() {
+    let plane = standalone();
+    create(&plane, &[deployment("a", "dns"), cluster("a", 3, 3), service_set("a", "", "dns")]);
+    let replicas = Replicas::start(&plane, &plane.install(&json!({})));
+    until_eq(["a Ready 1/1 3/3"], || rows(&plane));
+    let lists = || {
+        let page = plane.api.get("/metrics");
+        let is_related = |line: &&str| ["servicesets", "clusters", "machinepools"].iter().any(|kind| line.contains(&format!(r#"resource="{kind}""#)));
+        let lines = Vec::from_iter(page.as_str().unwrap().lines().filter(is_related));
+        sum_series(&lines.join("\n"), "apiserver_request_total", r#"verb="LIST""#)
+    };
+    // The overlay on MultiClusterServices is the last thing that a start changes.
+    until("both overlays are on", || plane.crd("multiclusterservices.k0rdent.mirantis.com").to_string().contains("clustersRatio"));
+    let before = lists();
+    for (state, row) in [("dns=Failed", "a Degraded 0/1 3/3"), ("dns", "a Ready 1/1 3/3")].repeat(2) {
+        replicas.all.iter().for_each(|replica| replica.link.reset());
+        plane.api.set_status(&service_set("a", "", state));
+        until_eq([row], || rows(&plane));
+    }
+    assert!(before > 0.0 && lists() == before, "{before} and then {}", lists());
 }

@@ -56,12 +56,12 @@ fn the_controller_a_command_and_files_give_the_same_rows_with_a_kind_missing_pre
     assert_all_give(",parts,helmreleases", "1 3", "Paused 3/3");
 
     // A watch that is open outlives its right.
-    drop([take_right(&plane, "parts"), take_right(&plane, "helmreleases")]);
+    drop(take_right(&plane, "parts"));
     pod.signal("TERM");
     pod.wait();
     let _pod = release.pod(&plane);
     await_report(&plane, &widgets.target(), "Forbidden", "parts");
-    assert_all_give("", " 3", "Ready 3/3");
+    assert_all_give(",helmreleases", " 3", "Paused 3/3");
 }
 
 #[test]

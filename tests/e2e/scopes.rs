@@ -58,15 +58,13 @@ fn scoped_instances_disturb_neither_each_other_nor_the_shared_overlay() {
     assert_eq!([&b, &team].map(|pod| pod.metric("statline_writes_total", r#"of="status""#)), [1.0; 2]);
     plane.api.patch(&path(&objects[2]), &json!({"metadata": {"labels": {"shard": "b"}}}));
     until_eq(["a Paused", "b Paused", "nobodys Ready", "t Paused"], words);
-    // It leaves for another release, and then for none.
-    plane.api.patch(&path(&objects[2]), &json!({"metadata": {"labels": {"shard": "a"}}}));
-    until_eq(2.0, || a.metric("statline_clusters", ""));
-    until_eq(["a Paused", "b Paused", "nobodys Ready", "t Paused"], words);
-    plane.api.patch(&path(&objects[2]), &json!({"metadata": {"labels": {"shard": "c"}}}));
-    until_eq(["a Paused", "b Paused", "nobodys", "t Paused"], words);
     may_only_stand_back(&plane, "statline-b");
     release_b.uninstall(&plane);
     assert_eq!(shared(), before);
+
+    // Nothing would keep the cells of an object that leaves.
+    plane.api.patch(&path(&objects[0]), &json!({"metadata": {"labels": {"shard": "c"}}}));
+    until_eq("a", || words().remove(0).trim().to_owned());
 }
 
 /// A release that does not keep the overlays can change one annotation of a CRD, and nothing else.

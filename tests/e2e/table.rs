@@ -38,7 +38,7 @@ fn shows_the_designed_table(plane: Plane) {
 }
 
 fn without_ours(mut list: Value) -> Value {
-    let ours = "shortStatus shortStatusReason shortStatusSince readyGeneration errorSummary \
+    let ours = "shortStatus shortStatusReason shortStatusSince shortStatusGeneration readyGeneration errorSummary \
         readyServices totalServices servicesRatio readyNodes totalNodes nodesRatio";
     for object in list["items"].as_array_mut().unwrap() {
         object["status"].as_object_mut().unwrap().retain(|name, _| !ours.split(' ').any(|our| our == name));

@@ -17,7 +17,7 @@ use kube::{Api, Client, api::PostParams};
 use crate::{
     api::meta::Key,
     client::{self, Error},
-    inspect::gate::Controller,
+    inspect::gate::Liveness,
 };
 
 const PERIOD: Duration = Duration::from_secs(1);
@@ -74,9 +74,9 @@ impl Leases {
     }
 
     /// Nothing says which release keeps an object, so all of them must be alive.
-    pub fn controller(&self) -> Controller {
+    pub fn liveness(&self) -> Liveness {
         let oldest = self.renewals.iter().flatten().map(|(_, renewal)| renewal.changed).min();
-        oldest.map_or(Controller::NotFound, Controller::Found)
+        oldest.map_or(Liveness::NotFound, Liveness::Found)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
     api::meta::Key,
     cli::reader::{Earlier, Reader, Target},
     inspect::{
-        gate::{Awaited, Controller, Gate, Outcome, Sighting, Terms},
+        gate::{Awaited, Gate, Liveness, Outcome, Sighting, Terms},
         report::{Report, Standing},
     },
     render,
@@ -23,7 +23,7 @@ use crate::{
 
 pub struct Judge {
     terms: Terms,
-    controller: Controller,
+    liveness: Liveness,
     /// By the name of the CRD, and the object's.
     followed: BTreeMap<(String, Key), Followed>,
 }
@@ -50,7 +50,7 @@ pub struct Progress {
 
 impl Judge {
     pub fn new(terms: Terms) -> Self {
-        Self { terms, controller: Controller::default(), followed: BTreeMap::new() }
+        Self { terms, liveness: Liveness::default(), followed: BTreeMap::new() }
     }
 
     /// The objects were out of sight, so nothing says that they stayed as they were.
@@ -61,8 +61,8 @@ impl Judge {
     }
 
     /// An error is the end of the wait.
-    pub fn judge(&mut self, reader: &Reader, look: &Look, controller: Controller) -> Result<Progress> {
-        self.controller = controller;
+    pub fn judge(&mut self, reader: &Reader, look: &Look, liveness: Liveness) -> Result<Progress> {
+        self.liveness = liveness;
         self.check_departures(look)?;
         let mut progress = Progress::default();
         for (name, target) in &look.targets {
@@ -121,7 +121,7 @@ impl Judge {
             json,
             fields: &cells.computed.fields,
             stored: if hidden.is_some() { Some(&cells.stored) } else { None },
-            controller: self.controller,
+            liveness: self.liveness,
             predates_spec: cells.computed.predates_spec,
             is_evident: cells.computed.is_evident,
             owner_has_written: cells.owner_has_written(),

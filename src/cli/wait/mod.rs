@@ -152,7 +152,7 @@ impl Wait {
 
             let judged_from = Instant::now();
             if must_judge {
-                self.progress = self.judge.judge(reader, &look, self.leases.controller())?;
+                self.progress = self.judge.judge(reader, &look, self.leases.liveness())?;
             }
             if self.progress.unfinished.is_empty() {
                 return Ok(match look.confirm(reader).await {

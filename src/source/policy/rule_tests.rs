@@ -127,6 +127,13 @@ fn a_new_spec_or_a_longer_timeout_ends_stuck() {
     assert_eq!(raised.reads(20, "{}"), "Pending/NotReported since 5");
     assert_eq!(raised.reads(65, "{}"), "Failed/Stuck since 65: Still NotReported after 1h");
 
+    // The owner's own time is from before the edit.
+    let mut edited = Story::new(RULES);
+    let old = format!("{{phase: sync, started: '{}'}}", minute(1));
+    assert_eq!(edited.reads(40, &old), "Failed/Stuck since 31: Still Syncing after 30m: 3 left");
+    edited.metadata["generation"] = json!(3);
+    assert_eq!([41, 70].map(|minutes| edited.reads(minutes, &old)), ["Pending/Syncing since 41"; 2]);
+
     // The next rule's 30 minutes are not over.
     assert_eq!(stuck().reads(20, "{phase: sync}"), "Pending/Syncing since 5");
 }

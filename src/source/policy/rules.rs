@@ -8,7 +8,7 @@ use super::{
     conform::{conform, type_of},
     evaluator::{Evaluator, Obstacle},
     lifecycle::Lifecycle,
-    stuck::RanOut,
+    stuck::{RanOut, Wait},
 };
 use crate::{
     api::policy::{self as api, FieldType},
@@ -189,8 +189,8 @@ impl Rules {
                 Err(Obstacle::Failed(_)) if is_blocked => break,
                 Err(_) if is_blocked => continue,
                 Ok(true) => {
-                    let ran_out = self.set_the_clock(rule, object, previous, &mut decision.clock);
-                    decision.verdict = rule.verdict(evaluator, object, ran_out, decision).not_before(object.created);
+                    let wait = self.wait_before(rule, object, previous, &decision.clock);
+                    decision.verdict = rule.verdict(evaluator, object, wait, decision).not_before(object.created);
                     decision.rule = Some(rule);
                     break;
                 }
@@ -208,24 +208,24 @@ impl Rules {
         gap
     }
 
-    /// Works out from the cells when the wait began that `rule` times. Returns the wait that had run out, if any.
-    fn set_the_clock(
-        &self,
-        rule: &Rule,
-        object: &Lifecycle,
-        cells: &Fields,
-        clock: &mut Clock<String>,
-    ) -> Option<RanOut> {
-        let memory = clock.memory.as_mut().filter(|_| rule.timeout.is_some())?;
-        let is_edited = status::generation_of(cells).zip(object.generation).is_some_and(|(was, is)| was < is);
+    /// What the cells remember of the wait that `rule` is to time.
+    fn wait_before(&self, rule: &Rule, object: &Lifecycle, cells: &Fields, clock: &Clock<String>) -> Wait {
+        let Some(memory) = &clock.memory else { return Wait::None };
         // Days that were rightly spent under `timeout: never` must not count against the rule that follows.
-        let was_endless = memory.word == Word::Pending
-            && memory.reason != rule.reason
+        let was_endless = memory.reason != rule.reason
             && self.0.iter().any(|before| before.is_endless() && before.reason == memory.reason);
-        if was_endless || (is_edited && (memory.word == Word::Pending || memory.reason == STUCK)) {
-            *memory = Memory { word: Word::Pending, reason: rule.reason.clone(), since: clock.now };
+        let ran_out = || RanOut::in_message(cells.get(ERRORS)?.as_str()?);
+        if status::generation_of(cells).zip(object.generation).is_some_and(|(was, is)| was < is) {
+            Wait::Restarted(clock.now)
+        } else if memory.reason == STUCK {
+            Wait::RanOut(memory.since, ran_out().unwrap_or(RanOut { reason: rule.reason.clone(), timeout: rule.timeout.unwrap_or_default() }))
+        } else if memory.word != Word::Pending || was_endless {
+            Wait::None
+        } else if object.generation > Some(1) {
+            Wait::Restarted(memory.since)
+        } else {
+            Wait::Since(memory.since)
         }
-        if memory.reason == STUCK { RanOut::in_message(cells.get(ERRORS)?.as_str()?) } else { None }
     }
 
     pub fn schema(&self, name: &str) -> FieldSchema {
@@ -325,7 +325,7 @@ impl Rule {
         &self,
         evaluator: &mut Evaluator,
         object: &Lifecycle,
-        ran_out: Option<RanOut>,
+        wait: Wait,
         decision: &mut Decision,
     ) -> Verdict<String> {
         let mut text_of = |key: &str, program: &Option<Program>, r#type| {
@@ -348,7 +348,7 @@ impl Rule {
             decision.clock.timeout = timeout;
             // A restored object can have times that are older than itself.
             let since = since.max(since.and(object.created));
-            return self.timed_verdict(message, since, ran_out, &mut decision.clock);
+            return self.timed_verdict(message, since, wait, &mut decision.clock);
         }
         if self.word == Word::Failed && message.is_none() {
             message = Some(self.reason.clone());
@@ -361,32 +361,26 @@ impl Rule {
         &self,
         message: Option<String>,
         since: Option<Time>,
-        ran_out: Option<RanOut>,
+        wait: Wait,
         clock: &mut Clock<String>,
     ) -> Verdict<String> {
-        let stuck_since = clock.memory.as_ref().filter(|memory| memory.reason == STUCK).map(|memory| memory.since);
-        let began = match stuck_since.zip(ran_out.as_ref()) {
-            Some((deadline, ran_out)) => Some(deadline + -ran_out.timeout),
-            None => clock.start_of(self.word, &[STUCK.to_owned()], since.or(Some(clock.now))),
-        };
-        let last_progress = since.max(began);
+        let (began, last_progress) = wait.times(since, clock.now);
         let work = Work {
             under_way: (self.word, self.reason.clone()),
             given_up: (Word::Failed, STUCK.to_owned()),
-            last_progress,
+            last_progress: Some(last_progress),
             causes: Vec::from_iter(message.iter().map(|message| Cause::new(message, None))),
         };
         let mut verdict = Verdict::of(work, clock);
         if verdict.reason != STUCK {
-            // The wait goes on from where it was, as after a raised timeout.
-            if let Some(began) = stuck_since.and(last_progress) {
-                clock.memory =
-                    Some(Memory { word: self.word, reason: self.reason.clone(), since: began.min(clock.now) });
-            }
+            clock.memory = Some(Memory { word: self.word, reason: self.reason.clone(), since: began.min(clock.now) });
             return verdict;
         }
 
-        let ran_out = ran_out.unwrap_or_else(|| RanOut { reason: self.reason.clone(), timeout: clock.timeout });
+        let ran_out = match wait {
+            Wait::RanOut(_, ran_out) => ran_out,
+            _ => RanOut { reason: self.reason.clone(), timeout: clock.timeout },
+        };
         let mut waited = ran_out.to_string();
         if ran_out.reason != self.reason {
             waited += &format!("; now {}", self.reason);

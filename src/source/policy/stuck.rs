@@ -1,9 +1,38 @@
-//! The message of a wait that has run out. It is also the row's only record of which wait that was.
+//! When a Pending rule's time began, from all that a row's cells remember.
 
 use std::fmt;
 
 use jiff::SignedDuration;
 
+use crate::source::status::Time;
+
+/// The wait that the cells show.
+pub enum Wait {
+    None,
+    Since(Time),
+    /// It may have begun with an edit, and the object's own times may be from the spec before.
+    Restarted(Time),
+    /// With its deadline.
+    RanOut(Time, RanOut),
+}
+
+impl Wait {
+    /// When the word began, and when the timeout did. `since` is the rule's own time.
+    pub fn times(&self, since: Option<Time>, now: Time) -> (Time, Time) {
+        match *self {
+            Self::None => (since.unwrap_or(now), since.unwrap_or(now)),
+            Self::Since(began) => (began, since.unwrap_or(began)),
+            Self::Restarted(began) => (began, since.map_or(began, |since| since.max(began))),
+            Self::RanOut(deadline, RanOut { timeout, .. }) => {
+                let began = deadline + -timeout;
+                let began = since.map_or(began, |since| since.max(began));
+                (began, began)
+            }
+        }
+    }
+}
+
+/// The message of a Stuck object, which is also the only record of which wait ran out.
 #[derive(Debug, PartialEq)]
 pub struct RanOut {
     /// The Pending rule's.

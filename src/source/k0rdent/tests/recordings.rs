@@ -121,7 +121,7 @@ fn a_wait_does_not_pass_before_the_work_is_over() {
                         json: &json,
                         fields: &fields,
                         stored: None,
-                        controller: Default::default(),
+                        liveness: Default::default(),
                         predates_spec: false,
                         is_evident: false,
                         owner_has_written: false,
