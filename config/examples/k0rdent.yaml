@@ -49,6 +49,3 @@ spec:
             # By default Sveltos, like Helm, leaves the DisplayPolicy CRD as it was first installed. On a k0rdent that
             # lacks this option, such as v1.5, leave it out and apply the CRD before each upgrade.
             upgradeCRDs: true
-        values: |
-          k0rdent:
-            aggregateRoles: true

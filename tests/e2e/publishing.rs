@@ -159,7 +159,8 @@ fn the_examples_upgrade_our_crd_and_their_values_are_valid_for_the_chart() {
     let service = &k0rdent[2]["spec"]["serviceSpec"]["services"][0];
     assert_eq!(flux[1]["spec"]["upgrade"]["crds"], "CreateReplace");
     assert_eq!(service["helmOptions"]["upgradeOptions"]["upgradeCRDs"], true);
-    for values in [&flux[1]["spec"]["values"].to_string(), service["values"].as_str().unwrap()] {
+    for values in [&flux[1]["spec"]["values"].to_string(), service["values"].as_str().unwrap_or_default()] {
+        assert!(!values.contains("aggregateRoles"), "an example must widen nobody's rights");
         let mut helm = Command::new(tool("helm"));
         helm.env("KUBECONFIG", "/nonexistent").args(["template", &repository("charts/statline")]);
         output(helm.args(["--kube-version=1.30.0", "-f", "-"]), values).unwrap();
