@@ -48,3 +48,8 @@ Releases from several namespaces may meet there, so the name then tells them apa
   {{- if or $hasKind (not (lookup "v1" "Namespace" "" "kube-system")) }}true{{ end -}}
 {{- end -}}
 {{- end -}}
+
+{{/* The value of KOF's own chart that has it collect from the management cluster. */}}
+{{- define "statline.kofSwitch" -}}
+kof-child.values.fromManagement.toManagementCluster.enabled=true
+{{- end -}}

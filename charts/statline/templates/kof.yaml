@@ -11,6 +11,15 @@ data:
   {{- range (include "statline.alerts" . | fromYaml).groups }}
   {{- $rules := dict }}
   {{- range .rules }}{{ $_ := set $rules .alert (omit . "alert") }}{{ end }}
+  {{- /* By default KOF loads the rules but does not collect from this cluster. That is no outage, and has another cure. */}}
+  {{- with $rules.StatlineDown }}
+    {{- $series := regexFind "statline_synced[{].*[}]" .expr }}
+    {{- $_ := set . "expr" (printf "%s and on () max_over_time(%s[7d])" .expr $series) }}
+    {{- $summary := "KOF has had no metric from statline for a week, or ever, so no alert on a cluster can fire." }}
+    {{- $description := printf "Set `%s` in KOF's values, and run `kubectl get pods -n %s`." (include "statline.kofSwitch" $) $.Release.Namespace }}
+    {{- $alert := dict "expr" (printf "absent_over_time(%s[7d])" $series) "for" .for "labels" (merge (dict "severity" "warning") .labels) }}
+    {{- $_ := set $rules "StatlineNotScraped" (set $alert "annotations" (dict "summary" $summary "description" $description)) }}
+  {{- end }}
   {{- /* KOF merges the groups of one name, so each release has its own. */}}
   {{ include "statline.clusterName" $ }}{{ trimPrefix "statline" .name }}: | {{- toYaml $rules | nindent 4 }}
   {{- end }}
