@@ -33,6 +33,7 @@ mod allocator;
 mod cli;
 mod client;
 mod controller;
+mod installation;
 mod tasks;
 mod telemetry;
 mod watch;

@@ -12,7 +12,8 @@ image:
 imagePullSecrets: []
 
 # One replica writes. All answer the webhook, so with two a restart leaves no blank cell.
-replicas: 2
+# The default is 2. With hostNetwork it is 1, since each replica then needs a node of its own.
+# replicas: 2
 
 k0rdent:
   # The built-in view of ClusterDeployments. Off, statline has no right to k0rdent's or Cluster API's kinds.
@@ -21,7 +22,7 @@ k0rdent:
   multiClusterServices: true
   # How long a start, a change or a service may show no progress before that counts as a failure.
   provisioningTimeout: 30m
-  # Adds what `statline why` reads to k0rdent's user roles.
+  # Adds what `statline why` reads to k0rdent's user roles. Only the global admin gets the kinds that hold Helm values.
   aggregateRoles: false
   # The regions to read, each with a read-only kubeconfig in a Secret of the release's namespace: see docs/regions.md.
   #   - name: west
@@ -40,17 +41,22 @@ policies: []
 admission:
   # Folds the display fields into the owner's own writes. Off, each of those blanks the cells for a moment.
   enabled: true
-  # The API server must be able to reach the Pods on this port.
-  port: 9443
+  # The API server must be able to reach the Pods on this port. The default is 9443, or 19443 with hostNetwork.
+  # port: 9443
   # The longest that a hung webhook can delay an owner's write.
   timeoutSeconds: 2
   # How long to wait for the owner's own write to carry a change.
   gracePeriod: 2s
   certManager:
-    # Off, the chart makes a ten-year certificate and keeps it across upgrades.
+    # Off, each Pod makes a certificate of its own when it starts.
     enabled: false
     # Defaults to a self-signed Issuer made by the chart.
     issuerRef: {}
+
+# Who may read the controller's Lease, by which `statline wait` sees that it lives. These are RBAC subjects.
+# Set it to [] where the cluster refuses this group, as GKE Autopilot does.
+leaseReaders:
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
 
 # Limits this release to some of the target objects, so that several releases can share a fleet.
 scope:
@@ -59,13 +65,15 @@ scope:
   selector: {}
 # Whether this release writes the CRDs and the policies, and restores the CRDs when uninstalled. Of several, one does.
 keepOverlays: true
+# Whether the release has the Jobs that `helm uninstall` runs. By default it has them only if Helm sees the cluster,
+# since kubectl would take rendered ones for ordinary Jobs, and run them at once.
+# uninstallHooks: true
 
-# Health and metrics.
-httpPort: 8080
-# Use "::" on an IPv6 cluster, or "$(POD_IP)".
-bindAddress: 0.0.0.0
-# For a control plane that cannot reach the Pod network. httpPort and admission.port are then the node's, and k0s uses
-# both defaults itself: choose others, such as 18080 and 19443.
+# Health and metrics. The default is 8080, or 18080 with hostNetwork.
+# httpPort: 8080
+# "::" is every address, of both families. "$(POD_IP)" is the Pod's own.
+bindAddress: "::"
+# For a control plane that cannot reach the Pod network. httpPort and admission.port are then the node's.
 hostNetwork: false
 
 log:
@@ -110,6 +118,7 @@ dashboard:
   namespace: ""
 kof:
   # For k0rdent's monitoring: the ServiceMonitor, and the alerts and the dashboard in the forms that KOF reads.
+  # KOF must collect from the management cluster, which by default it does not: see docs/alerts.md.
   enabled: false
   # Where KOF is installed.
   namespace: kof
@@ -126,7 +135,7 @@ commonLabels: {}
 serviceAccount:
   annotations: {}
 
-# These apply to the uninstall hook's Pod too.
+# These apply to the uninstall hook's Pods too.
 extraEnv: []
 # Both pass the restricted Pod Security check. To drop a key, as OpenShift needs for the IDs, set that key to null.
 podSecurityContext:

@@ -1,4 +1,4 @@
-# Needs nothing else, but has no admission webhook, because a certificate cannot be kept in git.
+# The chart's defaults. It needs nothing else.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

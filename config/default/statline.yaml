@@ -603,7 +603,7 @@ rules:
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     verbs: [get, list, watch]
-  # To put the overlay on the targets' CRDs, and on no others.
+  # To put the overlay on the targets' CRDs, and on no others. The guard pins the owner's part.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames:
@@ -618,10 +618,20 @@ rules:
   - apiGroups: [statline.dev]
     resources: [displaypolicies/status]
     verbs: [patch]
-  # To report a write fight, and an object that enters or leaves Failed or Degraded.
+  # To report a write fight, a webhook that is not called, and an object that enters or leaves Failed or Degraded.
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [create]
+  # To give its own webhooks their certificates and their secret path. The guard pins the rest.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations]
+    resourceNames: [statline]
+    verbs: [get, list, watch, patch]
+  # To keep the rights that it needs to take an overlay off. The server lets it add only rights that it has.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [statline-cleanup]
+    verbs: [get, patch]
   # To count the services that a cluster wants and has.
   - apiGroups: [k0rdent.mirantis.com]
     resources: [multiclusterservices, servicesets]
@@ -654,7 +664,7 @@ rules:
   - apiGroups: [k0rdent.mirantis.com]
     resources: [clusterdeployments]
     verbs: [list, watch]
-  # To write them. The spec and the metadata are out of reach.
+  # To write them. The guard pins the rest.
   - apiGroups: [k0rdent.mirantis.com]
     resources: [clusterdeployments/status]
     verbs: [patch]
@@ -662,10 +672,21 @@ rules:
   - apiGroups: [k0rdent.mirantis.com]
     resources: [multiclusterservices]
     verbs: [list, watch]
-  # To write them. The spec and the metadata are out of reach.
+  # To write them. The guard pins the rest.
   - apiGroups: [k0rdent.mirantis.com]
     resources: [multiclusterservices/status]
     verbs: [patch]
+---
+# An upgrade or a rollback that drops a policy drops its rights at the same moment. So while a CRD has an overlay, the
+# controller keeps here the rules that it needs to take it off. The chart leaves `rules` out, so no tool resets them.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: statline-cleanup
+  labels:
+    app.kubernetes.io/instance: statline
+    app.kubernetes.io/name: statline
+    app.kubernetes.io/version: 0.3.0
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -690,6 +711,18 @@ metadata:
     app.kubernetes.io/name: statline
     app.kubernetes.io/version: 0.3.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: statline}
+subjects:
+  - {kind: ServiceAccount, name: statline, namespace: "statline"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: statline-cleanup
+  labels:
+    app.kubernetes.io/instance: statline
+    app.kubernetes.io/name: statline
+    app.kubernetes.io/version: 0.3.0
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: statline-cleanup}
 subjects:
   - {kind: ServiceAccount, name: statline, namespace: "statline"}
 ---
@@ -724,10 +757,20 @@ rules:
     resources: [leases]
     resourceNames: [statline]
     verbs: [get, update]
-  # To make that Lease. RBAC cannot limit create by name.
+  # To make that Lease, and to try the webhook with a dry run. RBAC cannot limit create by name, so the guard does.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [create]
+  # To make its Deployment the Lease's owner, and to see that it is being uninstalled.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [statline]
+    verbs: [get]
+  # For the uninstall hook to stop the controller, which would put the overlays back.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [statline]
+    verbs: [delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -775,6 +818,9 @@ spec:
     - name: http
       port: 8080
       targetPort: http
+    - name: webhook
+      port: 9443
+      targetPort: webhook
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -785,6 +831,9 @@ metadata:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
     app.kubernetes.io/version: 0.3.0
+  annotations:
+    # Argo CD then deletes this first, and the leader takes the overlays off while it still has its rights.
+    argocd.argoproj.io/sync-wave: "1"
 spec:
   replicas: 2
   selector:
@@ -794,6 +843,7 @@ spec:
       app.kubernetes.io/component: controller
   strategy:
     # All new Pods start at once, so that two versions answer the webhook side by side only for a moment.
+    type: RollingUpdate
     rollingUpdate: {maxSurge: 100%, maxUnavailable: 0}
   template:
     metadata:
@@ -809,10 +859,14 @@ spec:
         runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
+      # A Pod stops within 5 s, unless it has to remove the values from a large fleet because its Deployment is deleted.
+      terminationGracePeriodSeconds: 600
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
           maxSkew: 1
           whenUnsatisfiable: ScheduleAnyway
+          # A rollout's old Pods are about to go, so they must not count.
+          matchLabelKeys: [pod-template-hash]
           labelSelector:
             matchLabels:
               app.kubernetes.io/name: statline
@@ -821,7 +875,6 @@ spec:
       containers:
         - name: statline
           image: "statline:0.3.0"
-          imagePullPolicy: IfNotPresent
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:
@@ -844,18 +897,34 @@ spec:
             requests:
               cpu: 10m
               memory: 32Mi
+          imagePullPolicy: IfNotPresent
           args:
             - run
             - --k0rdent=true
             - --provisioning-timeout=30m
             - --keep-overlays=true
             - --lease=statline
+            - --deployment=statline
+            - --cleanup-role=statline-cleanup
             - --log-format=text
-            - "--bind-address=0.0.0.0"
+            - "--bind-address=::"
             - --http-port=8080
+            - --webhook-port=9443
+            - --webhook-configuration=statline
+            - --webhook-host=statline.statline.svc
+            - --grace-period=2s
           ports:
             - name: http
               containerPort: 8080
+            - name: webhook
+              containerPort: 9443
+          # It is answered once the Pod is ready, so that an ordinary start fails no probe.
+          startupProbe:
+            httpGet: {path: /startupz, port: http}
+            initialDelaySeconds: 2
+            periodSeconds: 2
+            timeoutSeconds: 60
+            failureThreshold: 15
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 20
@@ -864,3 +933,366 @@ spec:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 5
             timeoutSeconds: 3
+---
+# The controller gives each webhook its secret path, and without cert-manager its caBundle. The chart leaves both out,
+# so that every rendering is the same and no tool resets them.
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: statline
+  labels:
+    app.kubernetes.io/instance: statline
+    app.kubernetes.io/name: statline
+    app.kubernetes.io/version: 0.3.0
+webhooks:
+  # Folds the display fields into the owner's own status writes.
+  - name: cells.statline.dev
+    failurePolicy: Ignore
+    timeoutSeconds: 2
+    sideEffects: None
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service:
+        name: statline
+        namespace: "statline"
+        port: 9443
+    rules:
+      - apiGroups: [k0rdent.mirantis.com]
+        apiVersions: ["*"]
+        resources: [clusterdeployments/status]
+        operations: [UPDATE]
+      - apiGroups: [k0rdent.mirantis.com]
+        apiVersions: ["*"]
+        resources: [multiclusterservices/status]
+        operations: [UPDATE]
+    matchConditions:
+      - name: not-statline
+        expression: request.userInfo.username != "system:serviceaccount:statline:statline"
+  # Folds the overlay into writes of the targets' CRDs, such as the owner's upgrades.
+  - name: overlay.statline.dev
+    failurePolicy: Ignore
+    timeoutSeconds: 2
+    sideEffects: None
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service:
+        name: statline
+        namespace: "statline"
+        port: 9443
+    rules:
+      - apiGroups: [apiextensions.k8s.io]
+        apiVersions: [v1]
+        resources: [customresourcedefinitions]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: targets-only
+        expression: 'request.name in ["clusterdeployments.k0rdent.mirantis.com","multiclusterservices.k0rdent.mirantis.com"]'
+  # Shows the leader whether the API server can call it. Only its dry run of a Lease has this label.
+  - name: probe.statline.dev
+    failurePolicy: Ignore
+    timeoutSeconds: 2
+    sideEffects: None
+    admissionReviewVersions: [v1]
+    clientConfig:
+      service:
+        name: statline
+        namespace: "statline"
+        port: 9443
+    rules:
+      - apiGroups: [coordination.k8s.io]
+        apiVersions: [v1]
+        resources: [leases]
+        operations: [CREATE]
+    namespaceSelector:
+      matchLabels:
+        kubernetes.io/metadata.name: "statline"
+    objectSelector:
+      matchLabels:
+        statline.dev/probe: statline
+  
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: statline-crds
+  labels:
+    app.kubernetes.io/instance: statline
+    app.kubernetes.io/name: statline
+    app.kubernetes.io/version: 0.3.0
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - name: statline-only
+      expression: request.userInfo.username == "system:serviceaccount:statline:statline"
+  variables:
+    - {name: new, expression: dyn(object)}
+    - {name: old, expression: dyn(oldObject)}
+    - name: annotations
+      expression: "[variables.old, variables.new].map(crd, crd.metadata.?annotations.orValue({}))"
+    # Each version that changes, as it was and as it will be.
+    - name: versions
+      expression: >-
+        variables.old.spec.versions.map(old, [old, variables.new.spec.versions.filter(new, new.name == old.name)[0]])
+          .filter(v, v[0] != v[1])
+    # One of these is on each property that is wholly statline's.
+    - name: marks
+      expression: >-
+        ['statline.dev/v2/field', 'statline.dev/v2/field\nstatline.dev/v2/described', 'statline.dev/v2/added',
+          'statline.dev/v1/field', 'statline.dev/v1/added']
+    # Such a property has no constraint and no default.
+    - name: keysOfOurs
+      expression: "['description', 'example', 'type', 'nullable', 'x-kubernetes-preserve-unknown-fields', 'properties']"
+    # In the owner's schema, these hold text or marks, or are compared on the next level.
+    - name: keysApart
+      expression: "['description', 'properties', 'items', 'additionalProperties', 'example', 'title', 'externalDocs']"
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [apiextensions.k8s.io]
+        apiVersions: [v1]
+        resources: [customresourcedefinitions]
+        operations: [UPDATE]
+  validations:
+    - message: this release of statline may change only its own annotations in a CRD's metadata
+      expression: >-
+        [variables.old.metadata, variables.new.metadata].all(side, side.all(key, key in ['annotations','managedFields','generation'] || variables.old.metadata[?key] == variables.new.metadata[?key])) &&
+        variables.annotations.all(side, side.all(key, variables.annotations[0][?key] == variables.annotations[1][?key] ||
+          key.startsWith('statline.dev/')))
+    - message: statline may not change a CRD's names, scope, conversion or set of versions
+      expression: >-
+        [variables.old.spec, variables.new.spec].all(side, side.all(key, key in ['versions'] || variables.old.spec[?key] == variables.new.spec[?key])) &&
+        variables.old.spec.versions.map(v, v.name) == variables.new.spec.versions.map(v, v.name)
+    - message: statline may not change how a version is served or stored
+      expression: >-
+        variables.versions.all(v,
+          [v[0], v[1]].all(side, side.all(key, key in ['schema','additionalPrinterColumns','selectableFields'] || v[0][?key] == v[1][?key])))
+    - message: statline may change only the selectable fields of the status
+      expression: >-
+        variables.versions.all(v,
+          v[0].?selectableFields.orValue([]).filter(field, !field.jsonPath.startsWith('.status.')) ==
+          v[1].?selectableFields.orValue([]).filter(field, !field.jsonPath.startsWith('.status.')))
+    # The server limits an expression's cost, and an overlay may describe thousands of fields. That sets the depth.
+    - message: statline may not change the owner's schema
+      expression: |-
+        variables.versions.map(v, [v[0].schema.openAPIV3Schema, v[1].schema.openAPIV3Schema]).all(p,
+        p[0] == p[1] || (
+        p.exists(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks)
+        ? p.all(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks) &&
+          p[1].all(key, key in variables.keysOfOurs)
+        : p.all(s, s.all(key, key in variables.keysApart || p[0][?key] == p[1][?key])) &&
+          (p[0].?properties.orValue({}).map(name, [p[0].properties[name], dyn(p[1].?properties[?name].orValue({}))]) +
+            p[1].?properties.orValue({}).map(name, !p[0].?properties[?name].hasValue(), [dyn({}), p[1].properties[name]]) +
+            ['items', 'additionalProperties'].map(key, key in p[0] || key in p[1], [p[0][key], p[1][key]])
+          ).all(p,
+        p[0] == p[1] || (
+        p.exists(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks)
+        ? p.all(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks) &&
+          p[1].all(key, key in variables.keysOfOurs)
+        : p.all(s, s.all(key, key in variables.keysApart || p[0][?key] == p[1][?key])) &&
+          (p[0].?properties.orValue({}).map(name, [p[0].properties[name], dyn(p[1].?properties[?name].orValue({}))]) +
+            p[1].?properties.orValue({}).map(name, !p[0].?properties[?name].hasValue(), [dyn({}), p[1].properties[name]]) +
+            ['items', 'additionalProperties'].map(key, key in p[0] || key in p[1], [p[0][key], p[1][key]])
+          ).all(p,
+        p[0] == p[1] || (
+        p.exists(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks)
+        ? p.all(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks) &&
+          p[1].all(key, key in variables.keysOfOurs)
+        : p.all(s, s.all(key, key in variables.keysApart || p[0][?key] == p[1][?key])) &&
+          (p[0].?properties.orValue({}).map(name, [p[0].properties[name], dyn(p[1].?properties[?name].orValue({}))]) +
+            p[1].?properties.orValue({}).map(name, !p[0].?properties[?name].hasValue(), [dyn({}), p[1].properties[name]]) +
+            ['items', 'additionalProperties'].map(key, key in p[0] || key in p[1], [p[0][key], p[1][key]])
+          ).all(p,
+        p[0] == p[1] || (
+        p.exists(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks)
+        ? p.all(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks) &&
+          p[1].all(key, key in variables.keysOfOurs)
+        : p.all(s, s.all(key, key in variables.keysApart || p[0][?key] == p[1][?key])) &&
+          (p[0].?properties.orValue({}).map(name, [p[0].properties[name], dyn(p[1].?properties[?name].orValue({}))]) +
+            p[1].?properties.orValue({}).map(name, !p[0].?properties[?name].hasValue(), [dyn({}), p[1].properties[name]]) +
+            ['items', 'additionalProperties'].map(key, key in p[0] || key in p[1], [p[0][key], p[1][key]])
+          ).all(p,
+        p[0] == p[1] || (
+        p.exists(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks)
+        ? p.all(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks) &&
+          p[1].all(key, key in variables.keysOfOurs)
+        : p.all(s, s.all(key, key in variables.keysApart || p[0][?key] == p[1][?key])) &&
+          (p[0].?properties.orValue({}).map(name, [p[0].properties[name], dyn(p[1].?properties[?name].orValue({}))]) +
+            p[1].?properties.orValue({}).map(name, !p[0].?properties[?name].hasValue(), [dyn({}), p[1].properties[name]]) +
+            ['items', 'additionalProperties'].map(key, key in p[0] || key in p[1], [p[0][key], p[1][key]])
+          ).all(p,
+        p[0] == p[1] || (
+        p.exists(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks)
+        ? p.all(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks) &&
+          p[1].all(key, key in variables.keysOfOurs)
+        : p.all(s, s.all(key, key in variables.keysApart || p[0][?key] == p[1][?key])) &&
+          (p[0].?properties.orValue({}).map(name, [p[0].properties[name], dyn(p[1].?properties[?name].orValue({}))]) +
+            p[1].?properties.orValue({}).map(name, !p[0].?properties[?name].hasValue(), [dyn({}), p[1].properties[name]]) +
+            ['items', 'additionalProperties'].map(key, key in p[0] || key in p[1], [p[0][key], p[1][key]])
+          ).all(p,
+        p[0] == p[1] || (
+        p.exists(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks)
+        ? p.all(s, size(s) == 0 || s.?example.orValue('') in variables.marks || s.?externalDocs.?url.orValue('') in variables.marks) &&
+          p[1].all(key, key in variables.keysOfOurs)
+        : p.all(s, s.all(key, key in variables.keysApart || p[0][?key] == p[1][?key]))))))))))))))))
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: statline
+  labels:
+    app.kubernetes.io/instance: statline
+    app.kubernetes.io/name: statline
+    app.kubernetes.io/version: 0.3.0
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - name: statline-only
+      expression: request.userInfo.username == "system:serviceaccount:statline:statline"
+  variables:
+    - {name: new, expression: dyn(object)}
+    - {name: old, expression: dyn(oldObject)}
+    - name: target
+      expression: request.resource.resource + '.' + request.resource.group
+    - name: before
+      expression: variables.old.?status.orValue({})
+    - name: after
+      expression: variables.new.?status.orValue({})
+    # With an object's first status, the server fills in the owner's defaults.
+    - name: changed
+      expression: >-
+        !has(variables.old.status) || variables.old.status == null ? [] :
+        variables.before.filter(key, variables.before[?key] != variables.after[?key]) +
+        variables.after.filter(key, !(key in variables.before))
+    # The fields of each policy whose spec is in the chart.
+    - name: declared
+      expression: "dyn({})"
+  # It names no kind, because statline keeps some rights to a kind after the chart has dropped its policy.
+  matchConstraints:
+    resourceRules:
+      - apiGroups: ["*"]
+        apiVersions: ["*"]
+        resources: ["*", "*/status"]
+        operations: [UPDATE]
+    excludeResourceRules:
+      - apiGroups: ["", admissionregistration.k8s.io, apiextensions.k8s.io, apps, autoscaling, batch, coordination.k8s.io,
+          discovery.k8s.io, events.k8s.io, rbac.authorization.k8s.io, statline.dev]
+        apiVersions: ["*"]
+        resources: ["*/*"]
+        operations: [UPDATE]
+  validations:
+    - message: statline may change only .status
+      expression: >-
+        request.?subResource.orValue('') == 'status' ||
+        [variables.old, variables.new].all(side, side.all(key, key in ['status','metadata'] || variables.old[?key] == variables.new[?key]))
+    - message: statline may not change the metadata
+      expression: >-
+        request.?subResource.orValue('') == 'status' ||
+        [variables.old.metadata, variables.new.metadata].all(side, side.all(key, key in ['managedFields','generation'] || variables.old.metadata[?key] == variables.new.metadata[?key]))
+    - message: statline may not change a list or a map in the status, such as its conditions
+      expression: >-
+        variables.changed.all(key, [variables.before, variables.after].all(side,
+          type(side[?key].orValue('')) != list && type(side[?key].orValue('')) != map))
+    - message: statline may not change this field of the owner's
+      expression: >-
+        !variables.changed.exists(key, key == 'observedGeneration' ||
+          (variables.target == 'clusterdeployments.k0rdent.mirantis.com' && key in ['k8sVersion', 'region']))
+    # A restore from a backup makes another the manager of statline's own values, so those are known by their names.
+    - message: statline may not replace a value that another manager has written
+      expression: >-
+        !(variables.target in variables.declared) || variables.changed.all(key,
+          !(key in variables.after) || key in variables.declared[variables.target] ||
+          key.startsWith('shortStatus') || key in ['errorSummary', 'readyGeneration', 'statlineDigest'] ||
+          variables.old.metadata.?managedFields.orValue([]).all(entry,
+            entry.?manager.orValue('') == 'statline' || !entry.?fieldsV1[?'f:status'][?('f:' + key)].hasValue()))
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: statline-release
+  labels:
+    app.kubernetes.io/instance: statline
+    app.kubernetes.io/name: statline
+    app.kubernetes.io/version: 0.3.0
+spec:
+  failurePolicy: Fail
+  matchConditions:
+    - name: statline-only
+      expression: request.userInfo.username == "system:serviceaccount:statline:statline"
+  variables:
+    - {name: new, expression: dyn(object)}
+    - {name: old, expression: dyn(oldObject)}
+    - {name: kind, expression: request.kind.kind}
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [admissionregistration.k8s.io, rbac.authorization.k8s.io]
+        apiVersions: [v1]
+        resources: [mutatingwebhookconfigurations, clusterroles]
+        operations: [CREATE, UPDATE]
+      - apiGroups: [coordination.k8s.io]
+        apiVersions: [v1]
+        resources: [leases]
+        operations: [CREATE]
+  validations:
+    - message: statline may create only its own Lease
+      expression: >-
+        request.operation != 'CREATE' || variables.kind == 'Lease' &&
+        (request.dryRun || request.name == 'statline')
+    # A label could have a role aggregated into another's.
+    - message: statline may not change the metadata
+      expression: >-
+        request.operation == 'CREATE' ||
+        [variables.old.metadata, variables.new.metadata].all(side, side.all(key, key in ['managedFields','generation'] || variables.old.metadata[?key] == variables.new.metadata[?key]))
+    - message: statline may keep only the rights to list and to patch
+      expression: >-
+        variables.kind != 'ClusterRole' || !has(variables.new.aggregationRule) && (variables.new.rules == null ||
+        variables.new.rules.all(rule, rule.verbs.all(verb, verb in ['list', 'patch'])))
+    - message: statline may change only a webhook's caBundle and path
+      expression: >-
+        variables.kind != 'MutatingWebhookConfiguration' || variables.new.?webhooks.orValue([]).all(new,
+          variables.old.webhooks.exists(old,
+            [old, new].all(side, side.all(key, key in ['clientConfig'] || old[?key] == new[?key])) &&
+            [old.clientConfig, new.clientConfig].all(side, side.all(key, key in ['caBundle','service'] || old.clientConfig[?key] == new.clientConfig[?key])) &&
+            [old.clientConfig.service, new.clientConfig.service].all(side, side.all(key, key in ['path'] || old.clientConfig.service[?key] == new.clientConfig.service[?key]))))
+    - message: statline may remove only the webhooks of an earlier chart
+      expression: >-
+        variables.kind != 'MutatingWebhookConfiguration' || variables.old.webhooks.all(old,
+          old.name.startsWith('earlier-') ||
+          variables.new.?webhooks.orValue([]).exists(new, new.name == old.name))
+---
+# Holds statline to its overlay in the targets' CRDs.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: statline-crds
+  labels:
+    app.kubernetes.io/instance: statline
+    app.kubernetes.io/name: statline
+    app.kubernetes.io/version: 0.3.0
+spec:
+  policyName: statline-crds
+  validationActions: [Deny]
+---
+# Holds statline to its own fields in the targets' objects.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: statline
+  labels:
+    app.kubernetes.io/instance: statline
+    app.kubernetes.io/name: statline
+    app.kubernetes.io/version: 0.3.0
+spec:
+  policyName: statline
+  validationActions: [Deny]
+---
+# Holds statline to its own part of the release's objects.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: statline-release
+  labels:
+    app.kubernetes.io/instance: statline
+    app.kubernetes.io/name: statline
+    app.kubernetes.io/version: 0.3.0
+spec:
+  policyName: statline-release
+  validationActions: [Deny]

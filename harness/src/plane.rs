@@ -5,12 +5,13 @@ use std::{
     net::TcpListener,
     path::{Path, PathBuf},
     process::Command,
+    sync::Mutex,
 };
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{Api, Process, Table, output, process::LastWill, tool, until};
+use crate::{Api, Process, Table, output, pod::Started, process::LastWill, tool, until};
 
 const TOKEN: &str = "admin";
 
@@ -22,6 +23,7 @@ pub struct Plane {
     /// The first three parts of a loopback /24 that is this plane's alone, so that all ports can be the usual ones.
     subnet: String,
     flags: Vec<String>,
+    pub(crate) pods: Mutex<Vec<Started>>,
     server: Option<Process>,
     _etcd: Process,
     _claim: TcpListener,
@@ -58,6 +60,7 @@ impl Plane {
             kubeconfig: PathBuf::new(),
             subnet,
             flags: server_flags.iter().map(ToString::to_string).collect(),
+            pods: Mutex::default(),
             server: None,
             _etcd: Process::start(&mut etcd, &folder.path().join("etcd.log")),
             _claim: claim,

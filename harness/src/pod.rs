@@ -2,13 +2,14 @@
 
 use std::{
     ops::{Deref, DerefMut},
+    process::Command,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::Value;
 
-use crate::{Api, Plane, Process, until};
+use crate::{Api, Plane, Process, output, until};
 
 pub struct Pod {
     pub name: String,
@@ -16,6 +17,28 @@ pub struct Pod {
     workload: Value,
     process: Process,
     http: Api,
+}
+
+/// What a plane remembers of a Pod, to stop it when its workload is deleted.
+#[derive(Clone)]
+pub(crate) struct Started {
+    pub(crate) workload_uid: Value,
+    name: String,
+    id: u32,
+}
+
+impl Started {
+    /// A process that has ended has no environment, and one that has since got its ID has another.
+    pub(crate) fn is_running(&self) -> bool {
+        let environment = std::fs::read(format!("/proc/{}/environ", self.id)).unwrap_or_default();
+        String::from_utf8_lossy(&environment).split('\0').any(|entry| entry == format!("POD_NAME={}", self.name))
+    }
+
+    pub(crate) fn terminate(&self) {
+        if self.is_running() {
+            output(Command::new("sh").args(["-c", &format!("kill -TERM {}", self.id)]), "").ok();
+        }
+    }
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
@@ -58,6 +81,9 @@ impl Pod {
         let port = items(&container["ports"]).find(|port| port["name"] == "http").map(|port| &port["containerPort"]);
         let http = Api::new(&format!("http://{ip}:{}", port.unwrap_or(&Value::Null)), "");
         let process = Process::start(command.args(args), &plane.file(&format!("{name}.log")));
+        let started =
+            Started { workload_uid: workload["metadata"]["uid"].clone(), name: name.clone(), id: process.id() };
+        plane.pods.lock().expect("no test has panicked with it").push(started);
         Self { name, ip: ip.to_owned(), workload: workload.clone(), process, http }
     }
 

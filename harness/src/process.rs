@@ -78,8 +78,12 @@ impl Process {
             .expect("the process is ours");
     }
 
+    pub fn has_ended(&mut self) -> bool {
+        self.child.try_wait().is_ok_and(|status| status.is_some())
+    }
+
     pub fn wait(&mut self) -> ExitStatus {
-        crate::until("the process ends", || self.child.try_wait().is_ok_and(|status| status.is_some()));
+        crate::until("the process ends", || self.has_ended());
         self.child.wait().expect("it has ended")
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Plane, Pod, output, repository, tool, until};
+use crate::{Plane, Pod, output, pod::Started, repository, tool, until};
 
 pub struct Release {
     /// Also its namespace, and the name of its objects.
@@ -64,26 +64,60 @@ impl Release {
         Pod::start(plane, &self.deployment(plane), ip)
     }
 
-    /// Runs `helm uninstall`, and the Job of its hook. Replicas are left running, as ones that are slow to stop.
+    /// Runs `helm uninstall` and the Jobs of its hooks. Those stop the release's Pods.
+    #[track_caller]
     pub fn uninstall(&self, plane: &Plane) {
-        let job = format!("/apis/batch/v1/namespaces/{0}/jobs/{0}-restore", self.name);
+        self.try_uninstall(plane).unwrap_or_else(|error| panic!("helm uninstall: {error}"));
+    }
+
+    /// The error has the log of a hook that failed.
+    pub fn try_uninstall(&self, plane: &Plane) -> Result<(), String> {
         std::thread::scope(|scope| {
             let helm =
                 scope.spawn(|| plane.helm("helm", &["uninstall", &self.name, "-n", &self.name, "--timeout=80s"]));
-            until("helm creates the Job or ends", || helm.is_finished() || !plane.api.get(&job).is_null());
-            if !helm.is_finished() {
-                let mut pod = Pod::start(plane, &plane.api.get(&job), "");
-                assert!(pod.wait().success(), "the hook failed: {}", pod.log());
-                let now = format!("{:.0}", jiff::Timestamp::now());
-                // 1.30 refuses the condition that later servers require.
-                let names =
-                    ["SuccessCriteriaMet", "Complete"].into_iter().skip(usize::from(plane.minor_version() < 31));
-                let conditions = Vec::from_iter(names.map(|name| json!({ "type": name, "status": "True" })));
-                let status =
-                    json!({ "succeeded": 1, "startTime": now, "completionTime": now, "conditions": conditions });
-                plane.api.patch(&format!("{job}/status"), &json!({ "status": status }));
+            let mut hooks = Ok(());
+            for hook in ["pull-image", "restore"] {
+                let job = format!("/apis/batch/v1/namespaces/{0}/jobs/{0}-{hook}", self.name);
+                until("helm creates the Job or ends", || helm.is_finished() || !plane.api.get(&job).is_null());
+                if !helm.is_finished() {
+                    hooks = self.run_job(plane, &job);
+                }
             }
-            helm.join().expect("helm ran").unwrap_or_else(|error| panic!("helm uninstall: {error}"));
+            hooks.and(helm.join().expect("helm ran").map(drop))
+        })
+    }
+
+    fn run_job(&self, plane: &Plane, job: &str) -> Result<(), String> {
+        let mut pod = Pod::start(plane, &plane.api.get(job), "");
+        until("the hook ends", || {
+            self.collect_garbage(plane);
+            pod.has_ended()
         });
+        let now = format!("{:.0}", jiff::Timestamp::now());
+        let succeeded = pod.wait().success();
+        let (mut status, names) = if succeeded {
+            (json!({ "succeeded": 1, "completionTime": now }), ["SuccessCriteriaMet", "Complete"])
+        } else {
+            (json!({ "failed": 1 }), ["FailureTarget", "Failed"])
+        };
+        // 1.30 refuses the condition that later servers require.
+        let names = names.into_iter().skip(usize::from(plane.minor_version() < 31));
+        status["conditions"] = names.map(|name| json!({ "type": name, "status": "True" })).collect();
+        status["startTime"] = json!(now);
+        plane.api.patch(&format!("{job}/status"), &json!({ "status": status }));
+        if succeeded { Ok(()) } else { Err(pod.log()) }
+    }
+
+    /// Finishes a deletion of the Deployment in the foreground, if there is one, as the controllers and the kubelet do.
+    pub fn collect_garbage(&self, plane: &Plane) {
+        let deployment = self.deployment(plane);
+        if deployment["metadata"]["deletionTimestamp"].is_null() {
+            return;
+        }
+        let mut pods = plane.pods.lock().expect("no test has panicked with it").clone();
+        pods.retain(|pod| pod.workload_uid == deployment["metadata"]["uid"]);
+        pods.iter().for_each(Started::terminate);
+        until("the Pods have ended", || !pods.iter().any(Started::is_running));
+        plane.api.patch(&crate::path(&deployment), &json!({ "metadata": { "finalizers": null } }));
     }
 }

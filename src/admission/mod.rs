@@ -1,13 +1,16 @@
 //! The mutating webhook. It always allows, and [`crate::reconcile::admit`] decides what it adds.
 
+pub mod probe;
+mod registration;
 pub mod tls;
+mod webhooks;
 
 use std::sync::Arc;
 
 use axum::{
     Router,
     body::Bytes,
-    extract::{DefaultBodyLimit, State},
+    extract::{DefaultBodyLimit, Path},
     http::{
         HeaderValue, StatusCode,
         header::{CONNECTION, CONTENT_TYPE},
@@ -16,19 +19,20 @@ use axum::{
     response::{IntoResponse, Response},
     routing::post,
 };
+use jiff::Timestamp;
 use k8s_openapi::ByteString;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-
 use tokio_util::sync::CancellationToken;
 
+pub use self::registration::Registration;
 use crate::{
     api::meta::Key,
     controller::{Context, OwnersWrite},
     overlay::ownership::{self, MANAGER},
     reconcile::{
         Written,
-        admit::{self, Admitted},
+        admit::{self, Admitted, Mode, Write},
         plan::Plan,
     },
     tasks::blocking,
@@ -97,11 +101,23 @@ impl Request<'_> {
     }
 }
 
+/// With a `registration`, only a caller that has its token is answered from the caches.
+///
 /// `stopping` is cancelled when the process begins to drain.
-pub fn routes(context: Arc<Context>, stopping: CancellationToken) -> Router {
+pub fn routes(context: Arc<Context>, registration: Option<Arc<Registration>>, stopping: CancellationToken) -> Router {
     let handler = |of: Written, admit: Admit| {
-        post(async move |State(context): State<Arc<Context>>, body: Bytes| review(&context, &body, of, admit))
+        let (context, registration) = (context.clone(), registration.clone());
+        post(async move |token: Option<Path<String>>, body: Bytes| {
+            let token = token.as_ref().map_or("", |Path(token)| token);
+            if registration.as_ref().is_none_or(|registration| registration.is_token(token)) {
+                answer(&body, |request| review(&context, request, of, admit))
+            } else {
+                answer(&body, |request| carry_over(&context, request))
+            }
+        })
     };
+    let status = handler(Written::Status, admit_object);
+    let crd = handler(Written::Crd, |context, request| blocking(|| admit_crd(context, request)));
     // The server keeps using a pooled connection after the Pod's endpoint has gone, unless it is told not to.
     let close_when_stopping = move |mut response: Response| {
         if stopping.is_cancelled() {
@@ -110,11 +126,13 @@ pub fn routes(context: Arc<Context>, stopping: CancellationToken) -> Router {
         std::future::ready(response)
     };
     Router::new()
-        .route("/status", handler(Written::Status, admit_object))
-        .route("/crd", handler(Written::Crd, |context, request| blocking(|| admit_crd(context, request))))
+        .route("/status", status.clone())
+        .route("/status/{token}", status)
+        .route("/crd", crd.clone())
+        .route("/crd/{token}", crd)
+        .route("/probe/{token}", post(async |body: Bytes| answer(&body, |_| Some(probe::answer()))))
         .layer(DefaultBodyLimit::max(BODY_LIMIT))
         .layer(map_response(close_when_stopping))
-        .with_state(context)
 }
 
 fn admit_object(context: &Context, request: &Request) -> Option<(String, Admitted)> {
@@ -153,7 +171,35 @@ fn admit_crd(context: &Context, request: &Request) -> Option<(String, Admitted)>
     Some((label, admit::crd(plan, old, new, request.manager(), context.settings.drops_selectable)?))
 }
 
-fn review(context: &Context, body: &[u8], of: Written, admit: Admit) -> Response {
+/// For a caller that may be anybody: keeps a write from erasing the cells, with no value that the request does not have.
+fn carry_over(context: &Context, request: &Request) -> Option<String> {
+    let published = context.published(&format!("{}.{}", request.resource.resource, request.resource.group))?;
+    let shape = &published.view.shape;
+    if request.manager() == MANAGER
+        || !shape.versions.contains(&request.resource.version)
+        || shape.status_subresource != (request.sub_resource == "status")
+    {
+        return None;
+    }
+    let key = Key::new(&request.namespace, &request.name);
+    let write = Write { key, old: request.old_object?, new: request.object?, remembered: &|| None };
+    blocking(|| admit::object(&published.view, &write, Mode::CarryOver, Timestamp::now()))?.patch
+}
+
+fn review(context: &Context, request: &Request, of: Written, admit: Admit) -> Option<String> {
+    let admitted = if request.manager() == MANAGER { None } else { admit(context, request) };
+    let (target, outcome) = match &admitted {
+        Some((target, Admitted { carried: true, .. })) => (target.as_str(), Admission::Carried),
+        Some((target, Admitted { patch: Some(_), .. })) => (target.as_str(), Admission::Patched),
+        Some((target, _)) => (target.as_str(), Admission::Unchanged),
+        None => ("", Admission::Skipped),
+    };
+    context.metrics.admissions(target, of, outcome).inc();
+    admitted?.1.patch
+}
+
+/// Allows the write in an AdmissionReview, with the JSON Patch that `decide` gives.
+fn answer(body: &[u8], decide: impl FnOnce(&Request) -> Option<String>) -> Response {
     #[derive(Deserialize)]
     struct Incoming<'a> {
         #[serde(borrow)]
@@ -163,16 +209,7 @@ fn review(context: &Context, body: &[u8], of: Written, admit: Admit) -> Response
         // With no UID to answer to, the server falls back on the failure policy, which allows.
         return (StatusCode::BAD_REQUEST, "not an AdmissionReview").into_response();
     };
-    let admitted = if request.manager() == MANAGER { None } else { admit(context, &request) };
-    let (target, outcome) = match &admitted {
-        Some((target, Admitted { carried: true, .. })) => (target.as_str(), Admission::Carried),
-        Some((target, Admitted { patch: Some(_), .. })) => (target.as_str(), Admission::Patched),
-        Some((target, _)) => (target.as_str(), Admission::Unchanged),
-        None => ("", Admission::Skipped),
-    };
-    context.metrics.admissions(target, of, outcome).inc();
-
-    let patch = admitted.and_then(|(_, admitted)| admitted.patch).map(|patch| ByteString(patch.into_bytes()));
+    let patch = decide(&request).map(|patch| ByteString(patch.into_bytes()));
     let response = Answer { uid: &request.uid, allowed: true, patch_type: patch.as_ref().map(|_| "JSONPatch"), patch };
     let review = serde_json::to_vec(&Review { api_version: "admission.k8s.io/v1", kind: "AdmissionReview", response });
     ([(CONTENT_TYPE, "application/json")], review.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)).into_response()

@@ -13,6 +13,7 @@ mod reader;
 mod restore;
 mod run;
 mod suggest;
+mod uninstall;
 mod wait;
 mod why;
 
@@ -52,6 +53,9 @@ enum Command {
     ///
     /// Stop the controller first, or it puts them back. `helm uninstall` does both.
     Restore(restore::Args),
+    /// Delete the controller's Deployment, and take every overlay off. The chart's hook runs this
+    #[command(hide = true)]
+    Uninstall(uninstall::Args),
     /// Print the generated CRDs
     Crds(crds::Args),
     /// Print a completion script for a shell
@@ -122,6 +126,7 @@ async fn execute(command: Command) -> Result<()> {
         Command::Eval(args) => eval::run(args).await,
         Command::ImportDescriptions(args) => import::run(&args),
         Command::Restore(args) => restore::run(args).await,
+        Command::Uninstall(args) => uninstall::run(args).await,
         Command::Crds(args) => crds::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -4,21 +4,30 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use jiff::SignedDuration;
-use tokio::signal::unix::{SignalKind, signal};
+use tokio::{
+    signal::unix::{SignalKind, signal},
+    time::timeout,
+};
 use tracing::info;
 
 use super::{
     connect::{self, Connection, Trust},
     flags::{Views, duration},
-    listen::{self, Listeners},
+    listen::{self, Listeners, Sockets},
+    restore,
 };
 use crate::{
+    admission::probe::Probe,
     allocator,
     controller::{self, Context, Settings, leader::Election},
+    installation::{cleanup_role, deployment::Deployment},
     source::registry::Registry,
     telemetry::{self, LogFormat},
     watch::region::Region,
 };
+
+/// A replica that is cut off from the API server must not be slow to stop.
+const LAST_LOOK: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,6 +67,13 @@ pub struct Args {
     /// This replica's name in the Lease [default: made up]
     #[arg(long, value_name = "NAME", env = "POD_NAME", help_heading = "Leader election")]
     identity: Option<String>,
+
+    /// The Deployment that this runs in, beside the Lease. If it is deleted in the foreground, the leader runs `restore`
+    #[arg(long, value_name = "NAME", help_heading = "Cleaning up")]
+    deployment: Option<String>,
+    /// Keep the rights to take each overlay off in this ClusterRole, so that they outlast a policy's own
+    #[arg(long, value_name = "NAME", help_heading = "Cleaning up")]
+    cleanup_role: Option<String>,
 }
 
 pub async fn run(args: Args) -> Result<()> {
@@ -68,6 +84,7 @@ pub async fn run(args: Args) -> Result<()> {
         let connect = |path: &_| connect::from_file(path, Trust::SelfContained);
         regions.push(Region { name: flag.name.clone(), kubeconfig: flag.kubeconfig.clone(), connect });
     }
+    let sockets = Sockets::open(&args.listeners)?;
     let (client, minor) = args.connection.open().await?;
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let lease_namespace = args.lease_namespace.as_deref().unwrap_or(client.default_namespace()).to_owned();
@@ -76,11 +93,15 @@ pub async fn run(args: Args) -> Result<()> {
     let context = Context::new(client, settings, Registry::new(args.views.options(is_scoped)), regions);
     info!(version = env!("CARGO_PKG_VERSION"), admission = context.settings.admission, "starting");
 
-    let mut listeners = Listeners::start(&args.listeners, &context).await?;
+    let mut listeners = Listeners::start(&args.listeners, sockets, &context).await?;
     // It goes on while the webhook drains, which needs its caches.
     let _trimming = context.tasks.spawn(allocator::keep_trimming());
     let mut controller = context.tasks.spawn(controller::run(context.clone()));
-    let mut election = args.lease.as_ref().map(|name| Election::new(&context, &lease_namespace, name));
+    let deployment = args.deployment.as_ref().map(|name| Deployment::new(&context.client, &lease_namespace, name));
+    let _probing =
+        args.probe(&lease_namespace, &deployment).map(|probe| context.tasks.spawn(probe.run(context.clone())));
+    let _keeping_rights = args.cleanup_role.map(|name| context.tasks.spawn(cleanup_role::keep(context.clone(), name)));
+    let mut election = args.lease.map(|name| Election::new(&context, &lease_namespace, &name, deployment.clone()));
     context.leading.send_replace(election.is_none());
 
     let death = tokio::select! {
@@ -92,7 +113,7 @@ pub async fn run(args: Args) -> Result<()> {
     };
     info!("stopping");
     listeners.begin_to_drain();
-    context.leading.send_replace(false);
+    let was_leading = context.leading.send_replace(false);
     if let Some(election) = election {
         election.resign().await;
     }
@@ -100,10 +121,32 @@ pub async fn run(args: Args) -> Result<()> {
         return Err(error.context("a task died"));
     }
     listeners.drain().await;
+    controller.abort();
+
+    // Argo CD before 3.3 runs no hook ahead of a deletion, so this is the only moment that it gives us.
+    if was_leading
+        && context.settings.keeps_overlays
+        && let Some(deployment) = deployment
+        && timeout(LAST_LOOK, deployment.is_being_deleted()).await == Ok(Ok(true))
+    {
+        info!("the Deployment is being deleted, so the overlays come off");
+        restore::everywhere(&context.client).await?;
+    }
     Ok(())
 }
 
 impl Args {
+    /// `None` unless the webhooks are the chart's, which has one for this.
+    fn probe(&self, namespace: &str, deployment: &Option<Deployment>) -> Option<Probe> {
+        self.listeners.webhook_configuration.as_ref()?;
+        Some(Probe {
+            namespace: namespace.to_owned(),
+            lease: self.lease.clone()?,
+            port: self.listeners.webhook_port?,
+            deployment: deployment.clone(),
+        })
+    }
+
     fn settings(&self, server_minor: u32) -> Settings {
         let admission = self.listeners.webhook_port.is_some();
         let made_up = || format!("statline-{}-{}", std::process::id(), jiff::Timestamp::now().subsec_nanosecond());

@@ -72,6 +72,13 @@ impl Events {
     }
 }
 
+impl Context {
+    /// Records a Warning Event.
+    pub async fn warn(&self, reason: &str, action: &'static str, note: &str, about: ObjectReference) {
+        self.events.publish(Event::warning(reason, action, note), about).await;
+    }
+}
+
 pub fn reference(api_version: &str, kind: &str, name: &str, uid: &str) -> ObjectReference {
     ObjectReference {
         api_version: Some(api_version.to_owned()),
@@ -89,5 +96,5 @@ pub async fn report_fight(context: &Context, target: &str, over: Written, exampl
     let Some(example) = example else { return };
     let note = remedy.advice(over);
     warn!(target, object = example.name, "{note}");
-    context.events.publish(Event::warning("WriteFight", "BackOff", &note), example).await;
+    context.warn("WriteFight", "BackOff", &note, example).await;
 }

@@ -1,4 +1,4 @@
-//! `/healthz`, `/readyz` and `/metrics`.
+//! `/healthz`, `/startupz`, `/readyz` and `/metrics`.
 
 use std::{
     sync::{
@@ -14,6 +14,7 @@ use axum::{
     response::IntoResponse,
     routing::get,
 };
+use tokio::{sync::watch::Receiver, time::sleep};
 use tokio_util::sync::CancellationToken;
 
 use super::Context;
@@ -27,28 +28,57 @@ use crate::{
 /// listed, to carry the old values over beats blank cells.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-/// `stopping` is cancelled when the process begins to drain.
-pub fn routes(context: Arc<Context>, stopping: CancellationToken) -> Router {
-    // A watch that is down later does not end readiness, since admission still carries the old values over.
-    let has_started = Arc::new(AtomicBool::new(false));
-    let cx = context.clone();
-    let ready = async move || {
-        if knows_every_target(&cx) && (cx.started.elapsed() > PATIENCE || has_every_related_kind(&cx)) {
-            has_started.store(true, Relaxed);
+/// `/startupz` is answered after so long whatever the state, and `/readyz` then says what is wrong.
+const LONGEST_START: Duration = Duration::from_secs(50);
+const POLL: Duration = Duration::from_millis(100);
+
+struct Readiness {
+    context: Arc<Context>,
+    registered: Option<Receiver<bool>>,
+    stopping: CancellationToken,
+    /// A watch that is down later does not end readiness, since admission still carries the old values over.
+    has_started: AtomicBool,
+}
+
+impl Readiness {
+    fn problem(&self) -> Option<&'static str> {
+        let context = &self.context;
+        if knows_every_target(context) && (context.started.elapsed() > PATIENCE || has_every_related_kind(context)) {
+            self.has_started.store(true, Relaxed);
         }
-        let problem = if stopping.is_cancelled() {
-            "this replica is stopping\n"
-        } else if cx.link.is_down() {
-            "the API server does not answer\n"
-        } else if !has_started.load(Relaxed) {
-            "the caches have not synced; the log says why\n"
+        if self.stopping.is_cancelled() {
+            Some("this replica is stopping\n")
+        } else if context.link.is_down() {
+            Some("the API server does not answer\n")
+        } else if !self.has_started.load(Relaxed) {
+            Some("the caches have not synced; the log says why\n")
+        } else if self.registered.as_ref().is_some_and(|registered| !*registered.borrow()) {
+            Some("the webhook configuration does not lead to this replica yet; the log says why\n")
         } else {
-            return (StatusCode::OK, "ok\n");
-        };
-        (StatusCode::SERVICE_UNAVAILABLE, problem)
+            None
+        }
+    }
+}
+
+/// `registered` says whether the API server would trust this replica's webhook. `stopping` is cancelled when the
+/// process begins to drain.
+pub fn routes(context: Arc<Context>, registered: Option<Receiver<bool>>, stopping: CancellationToken) -> Router {
+    let readiness = Arc::new(Readiness { context: context.clone(), registered, stopping, has_started: false.into() });
+    let starting = readiness.clone();
+    // The kubelet reports each probe that fails, so this one waits and never does.
+    let started = async move || {
+        while starting.problem().is_some() && starting.context.started.elapsed() < LONGEST_START {
+            sleep(POLL).await;
+        }
+        "ok\n"
+    };
+    let ready = async move || match readiness.problem() {
+        Some(problem) => (StatusCode::SERVICE_UNAVAILABLE, problem),
+        None => (StatusCode::OK, "ok\n"),
     };
     Router::new()
         .route("/healthz", get(async || "ok\n"))
+        .route("/startupz", get(started))
         .route("/readyz", get(ready))
         .route("/metrics", get(async move || blocking(|| metrics(&context))))
 }

@@ -19,7 +19,10 @@ use tokio::time::{Instant, sleep, timeout};
 use tracing::{info, warn};
 
 use super::Context;
-use crate::client::{Class, Error};
+use crate::{
+    client::{Class, Error},
+    installation::deployment::Deployment,
+};
 
 const LEASE_SECONDS: i32 = 12;
 const RENEW: Duration = Duration::from_secs(4);
@@ -32,14 +35,16 @@ pub struct Election {
     api: Api<Lease>,
     name: String,
     identity: String,
+    /// The Lease goes when this does.
+    owner: Option<Deployment>,
     /// The Lease as last seen, and since when. Expiry is by our own clock, which need not agree with the holder's.
     seen: Option<(LeaseSpec, Instant)>,
 }
 
 impl Election {
-    pub fn new(context: &Context, namespace: &str, name: &str) -> Self {
+    pub fn new(context: &Context, namespace: &str, name: &str, owner: Option<Deployment>) -> Self {
         let api = Api::namespaced(context.client.clone(), namespace);
-        Self { api, name: name.to_owned(), identity: context.settings.identity.clone(), seen: None }
+        Self { api, name: name.to_owned(), identity: context.settings.identity.clone(), owner, seen: None }
     }
 
     pub async fn campaign(&mut self, context: &Context) -> Infallible {
@@ -93,6 +98,9 @@ impl Election {
         }
         spec.renew_time = now;
         spec.lease_duration_seconds = Some(LEASE_SECONDS);
+        if let (None, Some(owner)) = (&lease.metadata.owner_references, &self.owner) {
+            lease.metadata.owner_references = owner.as_owner().await.map(|owner| vec![owner]);
+        }
         match lease.metadata.resource_version {
             Some(_) => self.api.replace(&self.name, &PostParams::default(), &lease).await?,
             None => self.api.create(&PostParams::default(), &lease).await?,

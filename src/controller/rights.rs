@@ -1,11 +1,11 @@
 //! Asks the server what we may do, so that a missing right is reported as the rule to add.
 
-use k8s_openapi::api::authorization::v1::{ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec};
-use kube::{Api, api::PostParams};
+use k8s_openapi::api::authorization::v1::ResourceAttributes;
 
 use super::Context;
 use crate::{
-    client::{self, Error},
+    client::Error,
+    installation::{is_allowed, to_patch_crd},
     overlay::Crd,
     reconcile::{
         plan::Choice,
@@ -24,15 +24,13 @@ pub async fn missing(context: &Context, live: &Crd<'_>, choice: Option<&Choice>)
         resource: Some(resource.to_owned()),
         ..ResourceAttributes::default()
     };
-    let crd =
-        ResourceAttributes { name: Some(target.into()), ..on("apiextensions.k8s.io", "customresourcedefinitions") };
     let objects = ResourceAttributes { namespace: context.settings.namespace_of(namespaced), ..on(group, plural) };
     let mut written = objects.clone();
     if !overlay.writes_to_object || live.clone().shape().is_some_and(|shape| shape.status_subresource) {
         written.subresource = Some("status".into());
     }
 
-    let mut checks = vec![rule(context, crd, &["patch"])];
+    let mut checks = vec![rule(context, to_patch_crd(target), &["patch"])];
     let sources = choice.map(|choice| choice.sources.as_slice()).unwrap_or_default();
     if !overlay.fields.is_empty() || sources.iter().any(|source| !source.storage().unstored.is_empty()) {
         checks.push(rule(context, objects, &["list", "watch"]));
@@ -49,14 +47,9 @@ pub async fn missing(context: &Context, live: &Crd<'_>, choice: Option<&Choice>)
 
 /// The rule, in YAML, for those of `verbs` that are denied.
 async fn rule(context: &Context, on: ResourceAttributes, verbs: &[&str]) -> Result<Option<String>, Error> {
-    let reviews: Api<SelfSubjectAccessReview> = Api::all(context.client.clone());
     let mut denied = Vec::new();
     for verb in verbs {
-        let resource_attributes = Some(ResourceAttributes { verb: Some(verb.to_string()), ..on.clone() });
-        let spec = SelfSubjectAccessReviewSpec { resource_attributes, non_resource_attributes: None };
-        let review = SelfSubjectAccessReview { spec, ..SelfSubjectAccessReview::default() };
-        let answer = client::timed(reviews.create(&PostParams::default(), &review)).await?;
-        if answer.status.is_none_or(|status| !status.allowed) {
+        if !is_allowed(&context.client, ResourceAttributes { verb: Some(verb.to_string()), ..on.clone() }).await? {
             denied.push(*verb);
         }
     }

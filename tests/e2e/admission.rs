@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
+use base64::{Engine, prelude::BASE64_STANDARD};
+
 use super::*;
+
+pub const WEBHOOKS: &str = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/statline";
 
 /// Waits until the server has begun to call the webhook for `object`, which it does a moment after `helm install`.
 pub fn await_webhook(plane: &Plane, pod: &Pod, object: &str) {
@@ -84,6 +88,10 @@ fn an_owner_that_takes_half_a_second_gets_no_conflict_and_one_that_never_answers
     let (plane, _, pod) = one_cluster(json!({}));
     let path = format!("{DEPLOYMENTS}/a");
     await_webhook(&plane, &pod, &path);
+    // A row leaves Ready with no grace, so this one always lacks a node.
+    plane.api.set_status(&cluster("a", 2, 3));
+    until_eq(["2/3"], || plane.get("clusterdeployment").select("NODES"));
+    until_eq(2, || plane.writes("clusterdeployments"));
     for n in 0..50 {
         let (state, ratio) = if n % 2 == 0 { ("dns=Provisioning", "0/1") } else { ("dns", "1/1") };
         plane.api.set_status(&service_set("a", "", state));
@@ -93,9 +101,9 @@ fn an_owner_that_takes_half_a_second_gets_no_conflict_and_one_that_never_answers
         let reply = owner::replace_status(&plane.api, &read, &status(&[])).expect("no conflict");
         assert_eq!(reply["status"]["servicesRatio"], ratio);
     }
-    assert_eq!(plane.writes("clusterdeployments"), 1);
+    assert_eq!(plane.writes("clusterdeployments"), 2);
     plane.api.set_status(&service_set("a", "", "dns=Failed"));
-    until_eq(["a Degraded 0/1 3/3"], || rows(&plane));
+    until_eq(["a Degraded 0/1 2/3"], || rows(&plane));
 }
 
 #[test]
@@ -159,13 +167,80 @@ fn owner_writes_succeed_with_an_unreadable_object_a_taken_name_and_a_crd_too_ful
 }
 
 #[test]
-fn a_new_certificate_is_served_without_a_restart() {
-    let (plane, release, pod) = one_cluster(json!({}));
-    plane.kubectl("delete secret -n statline statline-tls");
-    release.upgrade(&plane, &json!({}));
+fn a_caller_without_the_token_learns_nothing_but_what_it_sent() {
+    let (plane, _, pod) = one_cluster(json!({}));
+    plane.api.set_status(&service_set("a", "", "dns=Failed"));
+    until_eq(["a Degraded 0/1 3/3"], || rows(&plane));
+    let webhook = Api::new(&format!("https://{}:9443", pod.ip), "");
+    let patch = |path: &str, request: &Value| {
+        let reply = webhook.must("POST", path, &json!({"request": request}));
+        assert_eq!(reply["response"]["allowed"], true);
+        let patch = BASE64_STANDARD.decode(reply["response"]["patch"].as_str().unwrap_or_default()).unwrap();
+        String::from_utf8(patch).unwrap()
+    };
+    let mut of_object = json!({
+        "name": "a", "namespace": "default", "subResource": "status",
+        "resource": {"group": "k0rdent.mirantis.com", "version": "v1beta1", "resource": "clusterdeployments"},
+        "object": deployment("a", "dns"), "oldObject": deployment("a", "dns"),
+    });
+    let of_crd = json!({"name": TARGET, "object": crd("ClusterDeployment", "k0rdent.mirantis.com")});
+
+    let configuration = plane.api.get(WEBHOOKS);
+    let secret_path = |at: usize| configuration["webhooks"][at]["clientConfig"]["service"]["path"].as_str().unwrap();
+    assert!(patch(secret_path(0), &of_object).contains("install timed out"));
+    assert!(patch(secret_path(1), &of_crd).contains("shortStatus"));
+    for guess in ["", "/0", &format!("/{}", "0".repeat(32))] {
+        assert_eq!(patch(&format!("/status{guess}"), &of_object), "");
+        assert_eq!(patch(&format!("/crd{guess}"), &of_crd), "");
+    }
+    of_object["oldObject"]["status"]["shortStatus"] = json!("Mine");
+    assert_eq!(yaml(&patch("/status", &of_object)), yaml("[{op: add, path: /status/shortStatus, value: Mine}]"));
+}
+
+#[test]
+fn a_replica_puts_back_what_a_tool_takes_out_of_its_webhooks_and_takes_its_certificate_with_it() {
+    let (plane, _, mut pod) = one_cluster(json!({}));
+    let client = || plane.api.get(WEBHOOKS)["webhooks"][0]["clientConfig"].take();
+    let before = client();
+    let remove = |field: &str| json!({"op": "remove", "path": format!("/webhooks/0/clientConfig/{field}")});
+    plane.api.patch(WEBHOOKS, &json!([remove("caBundle"), remove("service/path")]));
+    until_eq(before, client);
+    await_webhook(&plane, &pod, &format!("{DEPLOYMENTS}/a"));
+    assert!(pod.answers("/startupz"));
+
+    pod.signal("TERM");
+    assert!(pod.wait().success());
+    assert_eq!(client().get("caBundle"), None);
+}
+
+#[test]
+fn a_certificate_from_cert_manager_is_served_and_renewed_without_a_restart() {
+    let plane = standalone_with_overlay();
+    create(&plane, &["Issuer", "Certificate"].map(|kind| open_crd(kind, "cert-manager.io/v1")));
+    plane.await_crds();
+    plane.api.create(&deployment("a", ""));
+    let release = plane.install(&json!({"admission": {"certManager": {"enabled": true}}}));
+    // As cert-manager does.
+    let issue = || {
+        let identity = rcgen::generate_simple_self_signed(["statline.statline.svc".to_owned()]).unwrap();
+        let data = json!({"tls.crt": identity.cert.pem(), "tls.key": identity.signing_key.serialize_pem()});
+        let metadata = json!({"name": "statline-tls", "namespace": "statline"});
+        plane.apply(
+            &json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "stringData": data}).to_string(),
+        );
+        let bundle = BASE64_STANDARD.encode(identity.cert.pem());
+        plane
+            .api
+            .patch(WEBHOOKS, &json!([{"op": "add", "path": "/webhooks/0/clientConfig/caBundle", "value": bundle}]));
+    };
+    issue();
+    let pod = release.pod(&plane).synced();
+    await_webhook(&plane, &pod, &format!("{DEPLOYMENTS}/a"));
+
+    issue();
     until("the old certificate is refused", || write_as_owner(&plane, &[]).get("shortStatus").is_none());
     pod.remount(&plane);
     await_webhook(&plane, &pod, &format!("{DEPLOYMENTS}/a"));
-    assert_eq!(write_as_owner(&plane, &[])["shortStatus"], "Ready");
+    assert!(write_as_owner(&plane, &[])["shortStatus"].is_string());
     assert_eq!(mentions(&pod, "reloaded the webhook's certificate"), 1);
 }

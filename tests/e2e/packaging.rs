@@ -1,12 +1,17 @@
 //! The chart, the kustomize install and the generated files.
 
+mod guards;
+mod rights;
+
 use super::*;
 
 fn helm(args: &[&str]) -> Result<String, String> {
     output(Command::new(tool("helm")).env("KUBECONFIG", "/nonexistent").args(args), "")
 }
 
+/// With the hooks, as Helm renders it for an install.
 pub fn render(sets: &str) -> Result<Vec<Value>, String> {
+    let sets = &format!("uninstallHooks=true,{sets}");
     let manifests =
         helm(&["template", "statline", &repository("charts/statline"), "--kube-version=1.30.0", "--set", sets])?;
     Ok(serde_saphyr::from_multiple(&manifests).unwrap())
@@ -76,22 +81,22 @@ fn the_chart_lints_and_names_a_mistake_in_its_values() {
 }
 
 #[test]
-fn the_uninstall_hook_s_pod_is_labelled_and_placed_like_the_controller_s() {
+fn the_uninstall_hook_s_pods_are_labelled_and_placed_like_the_controller_s() {
     let term = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0]";
     let manifests = render(&format!("podLabels.a=label,podAnnotations.a=note,{term}.matchFields[0].key=key")).unwrap();
     let given = pods(&manifests).into_iter().map(|pod| {
         json!([
             pod["metadata"]["labels"]["a"],
             pod["metadata"]["annotations"]["a"],
-            pod["spec"]["affinity"].is_object()
+            pod["spec"]["affinity"]["nodeAffinity"].is_object()
         ])
     });
-    assert_eq!(Vec::from_iter(given), vec![json!(["label", "note", true]); 2]);
+    assert_eq!(Vec::from_iter(given), vec![json!(["label", "note", true]); 3]);
 }
 
 fn pods(manifests: &[Value]) -> Vec<&Value> {
     let pods = Vec::from_iter(manifests.iter().filter_map(|object| object.pointer("/spec/template")));
-    assert_eq!(pods.len(), 2);
+    assert_eq!(pods.len(), 3);
     pods
 }
 
@@ -168,8 +173,8 @@ fn the_values_of_each_earlier_release_give_what_today_s_defaults_give() {
     let chart = folder.path().join("chart").display().to_string();
     output(Command::new("cp").args(["-R", &repository("charts/statline"), &chart]), "").unwrap();
     for more in ["replicas=1", MONITORING, EVERY_OPTION, "kof.enabled=true", REGIONS] {
-        // The chart's own certificate is random.
-        let sets = format!("admission.certManager.enabled=true,{more}");
+        // The address that they had stays theirs.
+        let sets = format!("bindAddress=0.0.0.0,uninstallHooks=true,{more}");
         let expected = render(&sets).unwrap();
         for release in ["0.1.0", "0.2.0"] {
             let defaults = repository(&format!("tests/formats/{release}/default-values.yaml"));
@@ -212,13 +217,39 @@ fn each_region_s_kubeconfig_is_mounted_so_that_it_may_change_or_be_missing() {
 }
 
 #[test]
-fn the_roles_have_no_wildcard_and_no_right_to_secrets_or_webhooks() {
-    let manifests = render(EVERY_OPTION).unwrap();
-    let rules: Vec<String> = manifests.iter().filter_map(|object| object.get("rules")).map(Value::to_string).collect();
-    assert_eq!(rules.len(), 3);
-    for word in ["*", "secrets", "webhook", "delete"] {
-        assert!(rules.iter().all(|rules| !rules.contains(word)), "{word} is in {rules:?}");
+fn two_renderings_are_the_same() {
+    for sets in ["replicas=2", EVERY_OPTION, "admission.certManager.enabled=true", "kof.enabled=true"] {
+        assert_eq!(render(sets).unwrap(), render(sets).unwrap(), "{sets}");
     }
+}
+
+#[test]
+fn on_the_host_s_network_the_defaults_fit_one_node_and_leave_k0s_its_ports() {
+    for (sets, expected) in [
+        ("hostNetwork=false", json!([2, "RollingUpdate", 8080, 9443])),
+        ("hostNetwork=true", json!([1, "Recreate", 18080, 19443])),
+        ("hostNetwork=true,replicas=2,httpPort=2000,admission.port=3000", json!([2, "RollingUpdate", 2000, 3000])),
+        ("replicas=0", json!([0, "RollingUpdate", 8080, 9443])),
+    ] {
+        let manifests = render(sets).unwrap();
+        let spec = &manifests.iter().find(|object| object["kind"] == "Deployment").unwrap()["spec"];
+        let ports = &spec["template"]["spec"]["containers"][0]["ports"];
+        let found =
+            json!([spec["replicas"], spec["strategy"]["type"], ports[0]["containerPort"], ports[1]["containerPort"]]);
+        assert_eq!(found, expected, "{sets}");
+    }
+}
+
+/// Argo CD up to 3.3 would hang on most kinds of hook, and kubectl would run them at once. It deletes the last wave
+/// first, in the foreground, and waits for it.
+#[test]
+fn rendered_manifests_have_no_hook_and_argo_cd_deletes_the_deployment_first() {
+    let rendered =
+        helm(&["template", &repository("charts/statline"), "--kube-version=1.30.0", "--set", EVERY_OPTION]).unwrap();
+    assert!(!rendered.contains("helm.sh/hook"));
+    let mut manifests: Vec<Value> = serde_saphyr::from_multiple(&rendered).unwrap();
+    manifests.retain(|object| object["metadata"]["annotations"]["argocd.argoproj.io/sync-wave"].is_string());
+    assert_eq!(Vec::from_iter(manifests.iter().map(|object| &object["kind"])), ["Deployment"]);
 }
 
 /// The resources on which any role has `verb`, once for each rule.
@@ -243,9 +274,9 @@ fn a_policy_gets_the_right_to_write_and_a_status_webhook_only_if_it_stores_field
         let sets = format!("k0rdent.enabled=false,policies[0].name=widgets.example.com,policies[0].{spec}");
         let manifests = render(&sets).unwrap();
         assert_eq!(granted(&manifests, "watch").contains(&"widgets".to_owned()), is_read, "{spec}");
-        // The controller's role, the uninstall hook's, and the webhook.
+        // The controller's role, and the webhook.
         let mentions = manifests.iter().filter(|object| object.to_string().contains("widgets/status")).count();
-        assert_eq!(mentions, if is_written { 3 } else { 0 }, "{spec}");
+        assert_eq!(mentions, if is_written { 2 } else { 0 }, "{spec}");
     }
 }
 
@@ -272,7 +303,7 @@ fn the_packaged_chart_installs_and_its_pods_pass_the_restricted_check() {
         .iter()
         .filter_map(|object| object.pointer("/spec/template/spec").cloned())
         .collect();
-    assert_eq!(specs.len(), 2);
+    assert_eq!(specs.len(), 3);
     for mut spec in specs {
         until_eq(Ok(()), || admit(&spec));
         spec["securityContext"].take();
@@ -281,16 +312,31 @@ fn the_packaged_chart_installs_and_its_pods_pass_the_restricted_check() {
 }
 
 #[test]
-fn the_kustomize_install_runs_and_the_samples_apply() {
+fn the_kustomize_install_has_admission_and_applying_it_again_blanks_no_cell() {
     let plane = standalone();
     plane.kubectl(&format!("apply -k {}", repository("config")));
     plane.await_crds();
     plane.kubectl(&format!("apply -f {}", repository("config/samples/fleet.yaml")));
-    let mut deployment = plane.api.get("/apis/apps/v1/namespaces/statline/deployments/statline");
-    deployment = yaml(&deployment.to_string().replace("0.0.0.0", "$(POD_IP)"));
-    let _pod = Pod::start(&plane, &deployment, &plane.address(1)).synced();
+    let release = Release { name: "statline".to_owned() };
+    let on_loopback = yaml(&release.deployment(&plane).to_string().replace("address=::", "address=$(POD_IP)"));
+    let pod = Pod::start(&plane, &on_loopback, &release.cluster_ip(&plane)).synced();
     until_eq(["Pending 0/0", "Pending 0/5", "Pending 0/2"], || {
         plane.get("clusterdeployment").select("STATUS SERVICES")
     });
+
+    // As a GitOps tool does at each sync, with each way of applying.
+    let object = format!("{DEPLOYMENTS}/cluster3");
+    admission::await_webhook(&plane, &pod, &object);
+    let webhooks = || plane.api.get(admission::WEBHOOKS)["webhooks"].take();
+    let before = webhooks();
+    let rendered =
+        helm(&["template", "statline", &repository("charts/statline"), "-n", "statline", "--kube-version=1.30.0"])
+            .unwrap();
+    for how in ["apply -f -", "apply --server-side --force-conflicts -f -", "apply --server-side -f -"] {
+        plane.try_kubectl(&Vec::from_iter(how.split(' ')), &rendered).unwrap();
+        assert_eq!(webhooks(), before);
+        let reply = owner::replace_status(&plane.api, &plane.api.get(&object), &json!({})).unwrap();
+        assert_eq!(reply["status"]["shortStatus"], "Pending");
+    }
     assert!(plane.kubectl(&format!("kustomize {}", repository("config/with-admission"))).contains("inject-ca-from"));
 }

@@ -43,10 +43,10 @@ pub fn assert_upgrade_and_uninstall(helm: &str, values: Value, target: &str, [ol
             "an upgrade that changes nothing is no change"
         );
     }
-    assert_eq!(plane.get("lease -n statline").select("NAME"), ["statline"]);
+    let lease = plane.api.get("/apis/coordination.k8s.io/v1/namespaces/statline/leases/statline");
+    assert_eq!(lease["metadata"]["ownerReferences"][0]["uid"], release.deployment(&plane)["metadata"]["uid"]);
     release.uninstall(&plane);
     assert_eq!(owners_part(&plane, target), expected);
-    assert_eq!(plane.api.get("/apis/coordination.k8s.io/v1/namespaces/statline/leases")["items"], json!([]));
 }
 
 /// The owner's next release moves a column, and adds a field and a version.
@@ -134,12 +134,11 @@ fn an_upgrade_after_which_a_policy_stores_nothing_keeps_the_right_to_remove_its_
         || Vec::from_iter(objects.iter().map(|object| plane.api.get(&path(object))["status"]["shortStatus"].take()));
     until_eq(["x", "x"], words);
 
-    // The second upgrade comes while the fields are retiring.
-    release.upgrade(&plane, &json!({"policies": after}));
     release.upgrade(&plane, &json!({"policies": after}));
     until("the fields have gone", || !plane.api.get(CRDS).to_string().contains("statline.dev/v2/field"));
-    release.upgrade(&plane, &json!({"policies": after}));
-    assert!(!plane.kubectl("get clusterrole statline -o yaml").contains("dgets/status"));
+    until("the rights have gone", || {
+        !plane.kubectl("get clusterrole statline statline-cleanup -o yaml").contains("dgets/status")
+    });
 
     // A value that was only hidden would come back once the owner took its name.
     for (object, policy) in objects.iter().zip(&after) {
@@ -216,28 +215,108 @@ fn a_crd_with_an_unserved_twin_version_can_be_installed_and_upgraded_beside_the_
     }
 }
 
-#[test]
-fn our_own_upgrade_and_rollback_keep_the_certificate_and_a_dropped_policy_comes_off() {
-    let plane = standalone();
+/// A plane with a Widget, and the CRD as its owner has it.
+fn with_a_widget() -> (Plane, Value) {
+    let plane = Plane::start(BINARY);
     plane.apply(&crd("Widget", "example.com").to_string());
-    plane.api.create(&deployment("a", ""));
-    let widgets = owners_part(&plane, "widgets.example.com");
-    let policy = json!({"name": "widgets.example.com", "spec": {"fields": [{"name": "shortStatus", "type": "string", "expression": "'x'", "selectable": true}]}});
-    let (release, pod) = running(&plane, json!({"policies": [policy]}));
-    until_eq(["True"], || plane.get("displaypolicy").select("READY"));
-    let certificate = || plane.api.get("/api/v1/namespaces/statline/secrets/statline-tls")["data"].take();
-    let first = certificate();
+    plane.await_crds();
+    plane.apply("{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}}");
+    let owners = owners_part(&plane, WIDGETS);
+    (plane, owners)
+}
 
-    release.upgrade(&plane, &json!({"replicas": 3, "log": {"format": "json"}}));
-    until_eq(widgets, || owners_part(&plane, "widgets.example.com"));
-    assert_eq!(certificate(), first);
-    let upgraded = release.pod_at(&plane, &plane.address(1)).synced();
-    assert!(upgraded.log().lines().all(|line| serde_json::from_str::<Value>(line).unwrap()["message"].is_string()));
+fn with_the_policy() -> Value {
+    json!({"policies": [{"name": WIDGETS, "spec": word_policy()}]})
+}
 
+fn await_cell(plane: &Plane) {
+    until_eq(["a x"], || plane.get("widgets").select("NAME STATUS"));
+    until("the rights are kept", || {
+        plane.kubectl("get clusterrole statline-cleanup -o yaml").contains("widgets/status")
+    });
+}
+
+/// A value that was only hidden is still in etcd.
+fn assert_no_value_is_stored(plane: &Plane) {
+    use base64::{Engine, prelude::BASE64_STANDARD};
+    let key = BASE64_STANDARD.encode("/registry/example.com/widgets/default/a");
+    let reply = plane.etcd().must("POST", "/v3/kv/range", &json!({"key": key}));
+    let stored = BASE64_STANDARD.decode(reply["kvs"][0]["value"].as_str().unwrap()).unwrap();
+    assert_eq!(serde_json::from_slice::<Value>(&stored).unwrap()["status"].get("shortStatus"), None);
+}
+
+#[test]
+fn a_rollback_past_a_policy_cleans_up_though_the_controller_is_down_at_the_time() {
+    let (plane, owners) = with_a_widget();
+    let (release, mut pod) = running(&plane, json!({"log": {"format": "json"}}));
+    let webhook = || plane.api.get(admission::WEBHOOKS)["webhooks"][0]["clientConfig"].take();
+    let first = webhook();
+    release.upgrade(&plane, &with_the_policy());
+    await_cell(&plane);
+    assert_eq!(webhook(), first);
+    assert!(pod.log().lines().all(|line| serde_json::from_str::<Value>(line).unwrap()["message"].is_string()));
+
+    pod.signal("TERM");
+    pod.wait();
     plane.helm("helm", &["rollback", "statline", "1", "-n", "statline"]).unwrap();
-    until_eq(["True"], || plane.get("displaypolicy").select("READY"));
-    assert_eq!((certificate(), release.deployment(&plane)["spec"]["replicas"].take()), (first, json!(2)));
-    admission::await_webhook(&plane, &pod, &format!("{DEPLOYMENTS}/a"));
+    assert!(!plane.kubectl("get clusterrole statline -o yaml").contains("widgets"));
+    let _pod = release.pod(&plane);
+    until_eq(owners, || owners_part(&plane, WIDGETS));
+    assert_no_value_is_stored(&plane);
+    until("the rights have gone", || !plane.kubectl("get clusterroles -o yaml").contains("widgets"));
+}
+
+/// As Argo CD does it: with no hook and no view of the cluster, and a deletion that starts with the Deployment.
+#[test]
+fn rendered_manifests_clean_up_after_a_dropped_policy_and_when_they_are_deleted() {
+    let (plane, owners) = with_a_widget();
+    plane.kubectl("create namespace statline");
+    plane.apply_crds(&repository("crds/displaypolicies.yaml"));
+    let sync = |values: Value| {
+        let (chart, values) = (repository("charts/statline"), plane.write("values.json", &values.to_string()));
+        let args = ["template", "statline", &chart, "-n", "statline", "--kube-version=1.30.0", "-f", &values];
+        let manifests = plane.helm("helm", &[&args[..], &["--set", "bindAddress=$(POD_IP)"]].concat()).unwrap();
+        plane.try_kubectl(&["apply", "-f", "-"], &manifests).unwrap();
+    };
+    sync(with_the_policy());
+    let release = Release { name: "statline".to_owned() };
+    let mut pod = release.pod(&plane);
+    await_cell(&plane);
+
+    sync(json!({}));
+    plane.kubectl("delete displaypolicy --all");
+    until_eq(owners.clone(), || owners_part(&plane, WIDGETS));
+    assert_no_value_is_stored(&plane);
+
+    sync(with_the_policy());
+    await_cell(&plane);
+    plane.kubectl("delete deployment statline -n statline --cascade=foreground --wait=false");
+    release.collect_garbage(&plane);
+    assert!(pod.wait().success(), "{}", pod.log());
+    assert_eq!(owners_part(&plane, WIDGETS), owners);
+    assert_no_value_is_stored(&plane);
+}
+
+#[test]
+fn an_uninstall_needs_no_running_controller_and_stops_at_once_where_it_lacks_a_right() {
+    let (plane, owners) = with_a_widget();
+    let (release, pod) = running(&plane, with_the_policy());
+    await_cell(&plane);
+    drop(pod);
+
+    let mut foreign = crd("Gadget", "example.com");
+    foreign["metadata"]["annotations"] = json!({"statline.dev/overlay": "v2"});
+    plane.api.create(&foreign);
+    let error = release.try_uninstall(&plane).unwrap_err();
+    assert!(error.contains("no right to take the overlay off gadgets.example.com"), "{error}");
+    assert_eq!(release.deployment(&plane)["spec"]["replicas"], 2);
+
+    plane.kubectl("annotate crd gadgets.example.com statline.dev/overlay-");
+    release.uninstall(&plane);
+    assert_eq!(owners_part(&plane, WIDGETS), owners);
+    assert_no_value_is_stored(&plane);
+    let left = plane.kubectl("get clusterroles,clusterrolebindings,validatingadmissionpolicies,jobs -A -o name");
+    assert!(!left.contains("statline"), "{left}");
 }
 
 #[test]

@@ -10,6 +10,23 @@
 {{- ternary $name (printf "%s-%s" $name .Release.Namespace) (eq $name .Release.Namespace) -}}
 {{- end -}}
 
+{{- define "statline.account" -}}
+system:serviceaccount:{{ .Release.Namespace }}:{{ include "statline.name" . }}
+{{- end -}}
+
+{{/* On a node, k0s has 8080 and 9443 itself. */}}
+{{- define "statline.httpPort" -}}
+{{- .Values.httpPort | default (ternary 18080 8080 .Values.hostNetwork) -}}
+{{- end -}}
+
+{{- define "statline.webhookPort" -}}
+{{- .Values.admission.port | default (ternary 19443 9443 .Values.hostNetwork) -}}
+{{- end -}}
+
+{{- define "statline.replicas" -}}
+{{- hasKey .Values "replicas" | ternary .Values.replicas (ternary 1 2 .Values.hostNetwork) -}}
+{{- end -}}
+
 {{- define "statline.selectorLabels" -}}
 app.kubernetes.io/name: statline
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
@@ -61,7 +78,7 @@ securityContext: {{- toYaml .Values.podSecurityContext | nindent 2 }}
 {{- else -}}
 securityContext: {runAsNonRoot: true, runAsUser: 65532, runAsGroup: 65532, seccompProfile: {type: RuntimeDefault}}
 {{- end }}
-{{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+{{- range $key := list "imagePullSecrets" "nodeSelector" "tolerations" "priorityClassName" }}
 {{- with get $.Values $key }}
 {{ toYaml (dict $key .) }}
 {{- end }}
@@ -71,7 +88,6 @@ securityContext: {runAsNonRoot: true, runAsUser: 65532, runAsGroup: 65532, secco
 {{- define "statline.container" -}}
 name: statline
 image: {{ include "statline.image" . | quote }}
-imagePullPolicy: {{ .Values.image.pullPolicy }}
 {{- if hasKey .Values "securityContext" }}
 securityContext: {{- toYaml .Values.securityContext | nindent 2 }}
 {{- else }}

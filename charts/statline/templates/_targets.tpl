@@ -6,6 +6,7 @@
 
 {{/*
 Every target as JSON: a map from a CRD's name to its `group`, its `plural`, its `related` kinds, and three flags.
+Where the chart has the whole spec, `names` lists the fields that it declares.
   fields  It may have display fields, so its objects are read.
   stores  Those fields are written to its objects.
   object  They are written to the object itself, which has no status subresource.
@@ -30,14 +31,13 @@ Every target as JSON: a map from a CRD's name to its `group`, its `plural`, its 
     {{- $related = append $related (dict "plural" $kind._0 "group" ($kind._1 | default "")) -}}
   {{- end -}}
   {{- $object := and $fields (eq $writeTo "Object") -}}
-  {{- $_ := set $targets $name (dict "plural" $parts._0 "group" $parts._1 "fields" $fields "stores" $stores "object" $object "related" $related) -}}
+  {{- $target := dict "plural" $parts._0 "group" $parts._1 "fields" $fields "stores" $stores "object" $object "related" $related -}}
+  {{- if and $stores (hasKey $policy "spec") (not (has $name $builtIn)) -}}
+    {{- $names := list -}}
+    {{- range $spec.fields }}{{ $names = append $names .name }}{{ end -}}
+    {{- $_ := set $target "names" $names -}}
+  {{- end -}}
+  {{- $_ := set $targets $name $target -}}
 {{- end -}}
 {{- toJson $targets -}}
-{{- end -}}
-
-{{/* The rule to write one target's display fields. */}}
-{{- define "statline.writeRule" -}}
-- apiGroups: [{{ .group }}]
-  resources: [{{ .plural }}/status{{ if .object }}, {{ .plural }}{{ end }}]
-  verbs: [patch]
 {{- end -}}

@@ -1,8 +1,7 @@
 {{- $name := include "statline.name" . }}
 {{- $clusterName := include "statline.clusterName" . }}
 {{- $targets := include "statline.targets" . | fromJson }}
-{{- $leaving := include "statline.leaving" . | fromJson }}
-{{- $patchable := keys $targets $leaving | uniq }}
+{{- $patchable := keys $targets }}
 {{- if not .Values.keepOverlays }}
   {{- $patchable = list }}
   {{- range $crd, $target := $targets }}{{ if $target.stores }}{{ $patchable = append $patchable $crd }}{{ end }}{{ end }}
@@ -26,9 +25,9 @@ rules:
     verbs: [get, list, watch]
   {{- if $patchable }}
   {{- if .Values.keepOverlays }}
-  # To put the overlay on the targets' CRDs, and on no others.
+  # To put the overlay on the targets' CRDs, and on no others. The guard pins the owner's part.
   {{- else }}
-  # To tell the other replicas that it stands back from a kind. The ValidatingAdmissionPolicy allows no other change.
+  # To tell the other replicas that it stands back from a kind. The guard allows no other change.
   {{- end }}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
@@ -45,10 +44,24 @@ rules:
     resources: [displaypolicies/status]
     verbs: [patch]
   {{- end }}
-  # To report a write fight, and an object that enters or leaves Failed or Degraded.
+  # To report a write fight, a webhook that is not called, and an object that enters or leaves Failed or Degraded.
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [create]
+  {{- if .Values.admission.enabled }}
+  # To give its own webhooks their certificates and their secret path. The guard pins the rest.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations]
+    resourceNames: [{{ $clusterName }}]
+    verbs: [get, list, watch, patch]
+  {{- end }}
+  {{- if .Values.keepOverlays }}
+  # To keep the rights that it needs to take an overlay off. The server lets it add only rights that it has.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [{{ $clusterName }}-cleanup]
+    verbs: [get, patch]
+  {{- end }}
   {{- if .Values.k0rdent.enabled }}
   # To count the services that a cluster wants and has.
   - apiGroups: [k0rdent.mirantis.com]
@@ -86,8 +99,10 @@ rules:
     resources: [{{ .plural }}]
     verbs: [list, watch]
   {{- if .stores }}
-  # To write them. The spec and the metadata are out of reach{{ if .object }}, by the ValidatingAdmissionPolicy{{ end }}.
-  {{- include "statline.writeRule" . | nindent 2 }}
+  # To write them. The guard pins the rest.
+  - apiGroups: [{{ .group }}]
+    resources: [{{ .plural }}/status{{ if .object }}, {{ .plural }}{{ end }}]
+    verbs: [patch]
   {{- end }}
   {{- $target := .plural }}
   {{- range .related }}
@@ -98,9 +113,6 @@ rules:
   {{- end }}
   {{- end }}
   {{- end }}
-  {{- if .Values.keepOverlays }}
-  {{- with include "statline.sweepRules" $leaving | trim }}{{ . | nindent 2 }}{{ end }}
-  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -110,6 +122,25 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $clusterName }}}
 subjects:
   - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }}}
+{{- if .Values.keepOverlays }}
+---
+# An upgrade or a rollback that drops a policy drops its rights at the same moment. So while a CRD has an overlay, the
+# controller keeps here the rules that it needs to take it off. The chart leaves `rules` out, so no tool resets them.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $clusterName }}-cleanup
+  labels: {{- include "statline.labels" . | nindent 4 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $clusterName }}-cleanup
+  labels: {{- include "statline.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $clusterName }}-cleanup}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }}}
+{{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -120,10 +151,22 @@ rules:
     resources: [leases]
     resourceNames: [{{ $name }}]
     verbs: [get, update]
-  # To make that Lease. RBAC cannot limit create by name.
+  # To make that Lease, and to try the webhook with a dry run. RBAC cannot limit create by name, so the guard does.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [create]
+  # To make its Deployment the Lease's owner, and to see that it is being uninstalled.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [{{ $name }}]
+    verbs: [get]
+  {{- if .Values.keepOverlays }}
+  # For the uninstall hook to stop the controller, which would put the overlays back.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [{{ $name }}]
+    verbs: [delete]
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

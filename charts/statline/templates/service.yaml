@@ -5,10 +5,10 @@ spec:
   selector: {{- include "statline.selectorLabels" . | nindent 4 }}
   ports:
     - name: http
-      port: {{ .Values.httpPort }}
+      port: {{ include "statline.httpPort" . }}
       targetPort: http
     {{- if .Values.admission.enabled }}
     - name: webhook
-      port: {{ .Values.admission.port }}
+      port: {{ include "statline.webhookPort" . }}
       targetPort: webhook
     {{- end }}

@@ -3,7 +3,6 @@
 {{- $host := printf "%s.%s.svc" $name .Release.Namespace }}
 {{- $targets := include "statline.targets" . | fromJson }}
 {{- $certManager := .Values.admission.certManager }}
-{{- $tls := dict }}
 {{- if $certManager.enabled }}
 {{- if not $certManager.issuerRef }}
 apiVersion: cert-manager.io/v1
@@ -20,30 +19,16 @@ spec:
   secretName: {{ $name }}-tls
   dnsNames: [{{ $host }}]
   issuerRef: {{- $certManager.issuerRef | default (dict "name" $name) | toYaml | nindent 4 }}
-{{- else }}
-{{- $tls = (lookup "v1" "Secret" .Release.Namespace (print $name "-tls")).data }}
-{{- if not $tls }}
-  {{- $ca := genCA (print $name "-ca") 3650 }}
-  {{- $certificate := genSignedCert $name nil (list $host) 3650 $ca }}
-  {{- $tls = dict "ca.crt" (b64enc $ca.Cert) "tls.crt" (b64enc $certificate.Cert) "tls.key" (b64enc $certificate.Key) }}
-{{- end }}
-apiVersion: v1
-kind: Secret
-metadata:
-  name: {{ $name }}-tls
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- include "statline.labels" . | nindent 4 }}
-type: kubernetes.io/tls
-data: {{- toYaml $tls | nindent 2 }}
 {{- end }}
 
 {{- $rules := list }}
 {{- range $targets }}
   {{- if .stores }}{{ $rules = append $rules . }}{{ end }}
 {{- end }}
-{{- $hook := dict "root" . "name" $name "ca" (get $tls "ca.crt") }}
-{{- if or $rules (and .Values.keepOverlays $targets) }}
+{{- $hook := include "statline.webhook" . }}
 ---
+# The controller gives each webhook its secret path, and without cert-manager its caBundle. The chart leaves both out,
+# so that every rendering is the same and no tool resets them.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
@@ -56,8 +41,8 @@ metadata:
 webhooks:
   {{- if $rules }}
   # Folds the display fields into the owner's own status writes.
-  - name: status.statline.dev
-    {{- include "statline.webhook" (set $hook "path" "/status") | nindent 4 }}
+  - name: cells.statline.dev
+    {{- $hook | nindent 4 }}
     rules:
       {{- range $rules }}
       - apiGroups: [{{ .group }}]
@@ -67,7 +52,7 @@ webhooks:
       {{- end }}
     matchConditions:
       - name: not-statline
-        expression: request.userInfo.username != "system:serviceaccount:{{ .Release.Namespace }}:{{ $name }}"
+        expression: request.userInfo.username != {{ include "statline.account" . | quote }}
     {{- with .Values.scope.namespace }}
     namespaceSelector:
       matchLabels:
@@ -77,10 +62,10 @@ webhooks:
     objectSelector: {{- toYaml . | nindent 6 }}
     {{- end }}
   {{- end }}
-  {{- if .Values.keepOverlays }}
+  {{- if and .Values.keepOverlays $targets }}
   # Folds the overlay into writes of the targets' CRDs, such as the owner's upgrades.
-  - name: crd.statline.dev
-    {{- include "statline.webhook" (set $hook "path" "/crd") | nindent 4 }}
+  - name: overlay.statline.dev
+    {{- $hook | nindent 4 }}
     rules:
       - apiGroups: [apiextensions.k8s.io]
         apiVersions: [v1]
@@ -90,21 +75,46 @@ webhooks:
       - name: targets-only
         expression: {{ print "request.name in " (keys $targets | sortAlpha | toJson) | squote }}
   {{- end }}
-{{- end }}
+  # Shows the leader whether the API server can call it. Only its dry run of a Lease has this label.
+  - name: probe.statline.dev
+    {{- $hook | nindent 4 }}
+    rules:
+      - apiGroups: [coordination.k8s.io]
+        apiVersions: [v1]
+        resources: [leases]
+        operations: [CREATE]
+    namespaceSelector:
+      matchLabels:
+        kubernetes.io/metadata.name: {{ .Release.Namespace | quote }}
+    objectSelector:
+      matchLabels:
+        statline.dev/probe: {{ $name }}
+  {{- include "statline.earlierWebhooks" . | nindent 2 }}
 {{- end }}
 
 {{- define "statline.webhook" -}}
 failurePolicy: Ignore
-timeoutSeconds: {{ .root.Values.admission.timeoutSeconds }}
+timeoutSeconds: {{ .Values.admission.timeoutSeconds }}
 sideEffects: None
 admissionReviewVersions: [v1]
 clientConfig:
   service:
-    name: {{ .name }}
-    namespace: {{ .root.Release.Namespace | quote }}
-    port: {{ .root.Values.admission.port }}
-    path: {{ .path }}
-  {{- with .ca }}
-  caBundle: {{ . }}
-  {{- end }}
+    name: {{ include "statline.name" . }}
+    namespace: {{ .Release.Namespace | quote }}
+    port: {{ include "statline.webhookPort" . }}
+{{- end }}
+
+{{- /*
+The Pods of a chart that made the certificate itself answer only at its paths, under its certificate. The upgrade from it
+keeps those webhooks, so that no cell is blank while the new Pods start. The controller then removes them.
+*/}}
+{{- define "statline.earlierWebhooks" -}}
+{{- $live := lookup "admissionregistration.k8s.io/v1" "MutatingWebhookConfiguration" "" (include "statline.clusterName" .) -}}
+{{- range $live.webhooks }}
+{{- $name := trimPrefix "earlier-" .name }}
+{{- if has $name (list "status.statline.dev" "crd.statline.dev") }}
+{{- /* Under its own name, a rollback would find its caBundle changed by another manager, and stop at the conflict. */}}
+- {{ set . "name" (print "earlier-" $name) | toJson }}
+{{- end }}
+{{- end }}
 {{- end }}
