@@ -1,10 +1,10 @@
 # Tests on other projects' real CRDs are reported as ignored unless STATLINE_UPSTREAM names the folder that has them.
-UPSTREAM_TESTS = $(if $(STATLINE_UPSTREAM),--include-ignored)
+UPSTREAM_TESTS = $(if $(STATLINE_UPSTREAM),--include-ignored --skip on_a_node)
 # The server tests mostly wait, so two cores carry three of them.
 RUST_TEST_THREADS ?= 3
 export RUST_TEST_THREADS
 
-.PHONY: demo test bench generate dist tools
+.PHONY: demo test test-node bench generate dist tools
 
 demo: tools
 	cargo build --locked --bin statline --example demo
@@ -13,6 +13,9 @@ demo: tools
 test: tools
 	@for tool in helm3 prometheus promtool actionlint shellcheck docker-registry lua5.1; do scripts/tool $$tool >/dev/null || exit; done
 	cargo test --locked --no-fail-fast -- $(UPSTREAM_TESTS) $(ARGS)
+
+test-node: tools
+	scripts/test-node $(ARGS)
 
 # make bench ARGS='--clusters 10000'; ARGS=--help lists the rest.
 bench: tools
