@@ -8,13 +8,17 @@ use kube::{Client, ResourceExt};
 use super::{connect::Connection, note, print};
 use crate::{
     api,
-    client::{Class, Error, Pages, crds, objects},
+    client::{
+        Class, Error, Pages, crds,
+        objects::{self, Swept},
+    },
     overlay::{Crd, STAND_BACK},
     reconcile::{claims::Sweep, retry::Retry},
 };
 
-/// An owner may write a value back, so the objects are gone over again until none has any.
-const MOST_SWEEPS: u32 = 6;
+/// A write may fail, and an owner may write a value back. So the objects are gone over again until none has any, or
+/// until so many passes in a row have left no fewer.
+const MOST_FRUITLESS_SWEEPS: u32 = 8;
 /// An owner that has just read a value of ours should get to write before that field's schema goes.
 const LINGER: Duration = Duration::from_secs(1);
 
@@ -47,7 +51,9 @@ pub async fn everywhere(client: &Client) -> Result<()> {
     let mut failed = 0;
     for name in marked {
         if let Err(error) = remove_values(client, &name).await {
-            note(format_args!("warning: {name}: some values of display fields stay in storage: {error}"));
+            note(format_args!("{name} keeps its overlay, since values of display fields may remain: {error}"));
+            failed += 1;
+            continue;
         }
         match restore(client, &name).await {
             Ok(()) => print(format_args!("{name} restored\n"))?,
@@ -57,7 +63,7 @@ pub async fn everywhere(client: &Client) -> Result<()> {
             }
         }
     }
-    ensure!(failed == 0, "{failed} CRD(s) still have an overlay");
+    ensure!(failed == 0, "{failed} CRD(s) still have an overlay; mend the cause, and run this again");
     Ok(())
 }
 
@@ -70,13 +76,21 @@ async fn remove_values(client: &Client, name: &str) -> Result<(), Error> {
     let Some(text) = crds::get(client, name).await? else { return Ok(()) };
     let Some(shape) = crds::parse(&text)?.shape().filter(|shape| !shape.fields.is_empty()) else { return Ok(()) };
     let sweep = Sweep { retiring: shape.fields.clone(), taken: Vec::new() };
-    for _ in 0..MOST_SWEEPS {
-        if objects::sweep(client, &shape, &sweep).await? == 0 {
-            return Ok(());
+    let mut fewest = usize::MAX;
+    let mut fruitless = 0;
+    loop {
+        let (found, error) = match objects::sweep(client, &shape, &sweep).await {
+            Ok(Swept { found: 0, .. }) => return Ok(()),
+            Ok(Swept { found, error }) => (found, error),
+            Err(error) => (usize::MAX, Some(error)),
+        };
+        fruitless = if found < fewest { 0 } else { fruitless + 1 };
+        fewest = fewest.min(found);
+        if fruitless == MOST_FRUITLESS_SWEEPS {
+            return Err(error.unwrap_or_else(|| Error::unavailable("something keeps writing them")));
         }
         tokio::time::sleep(LINGER).await;
     }
-    Err(Error::unavailable("something keeps writing them"))
 }
 
 async fn restore(client: &Client, name: &str) -> Result<(), Error> {

@@ -36,15 +36,7 @@ pub async fn read(client: &Client, listing: &Listing, key: &Key) -> Result<Optio
 /// With the version, neither a stale cache nor a second leader can put old values over new ones.
 pub async fn patch(client: &Client, shape: &Shape, key: &Key, version: u64, status: &Fields) -> Result<Raw, Error> {
     let patch = json!({ "metadata": { "resourceVersion": version.to_string() }, "status": status });
-    send(client, shape, key, &PatchParams::apply(MANAGER), patch).await
-}
-
-/// Asks whether the server would take these fields. Nothing is stored.
-pub async fn try_patch(client: &Client, shape: &Shape, key: &Key, status: &Fields) -> Result<(), Error> {
-    send(client, shape, key, &PatchParams::apply(MANAGER).dry_run(), json!({ "status": status })).await.map(drop)
-}
-
-async fn send(client: &Client, shape: &Shape, key: &Key, params: &PatchParams, patch: Value) -> Result<Raw, Error> {
+    let params = &PatchParams::apply(MANAGER);
     let api = Raw::api(client, &shape.resource, Some(&key.namespace));
     if shape.status_subresource {
         timed(api.patch_status(&key.name, params, &Patch::Merge(patch))).await
@@ -53,32 +45,45 @@ async fn send(client: &Client, shape: &Shape, key: &Key, params: &PatchParams, p
     }
 }
 
-/// Goes through all objects once, and removes the values that `sweep` picks. Returns how many objects had any.
-/// One that has changed meanwhile keeps them, so go on until there are none.
-pub async fn sweep(client: &Client, shape: &Shape, sweep: &Sweep) -> Result<usize, Error> {
+/// What one pass over the objects came to.
+#[derive(Default)]
+pub struct Swept {
+    /// How many objects had values to remove.
+    pub found: usize,
+    /// Why some of them still have.
+    pub error: Option<Error>,
+}
+
+/// Goes through all objects once, and removes the values that `sweep` picks. One that has changed meanwhile keeps
+/// them, so go on until none is found.
+pub async fn sweep(client: &Client, shape: &Shape, sweep: &Sweep) -> Result<Swept, Error> {
     let listing = Listing::all(shape.resource.clone());
     let mut pages = Pages::new(client, &listing);
-    let mut count = 0;
-    let mut refusal = None;
+    let mut swept = Swept::default();
     while let Some(page) = pages.next().await? {
-        let mut removals = Vec::new();
-        for object in page {
-            let nulls: Fields = sweep.names_in(object.json()).into_iter().map(|name| (name, Value::Null)).collect();
-            if !nulls.is_empty() {
-                removals
-                    .push(async move { patch(client, shape, &object.key(), object.version(), &nulls).await.map(drop) });
-            }
-        }
-        count += removals.len();
-        let results: Vec<_> = stream::iter(removals).buffer_unordered(CONCURRENT_WRITES).collect().await;
+        let removals = page.iter().map(|object| remove(client, shape, sweep, object));
+        let results: Vec<_> =
+            stream::iter(Vec::from_iter(removals)).buffer_unordered(CONCURRENT_WRITES).collect().await;
+        let results: Vec<_> = results.into_iter().flatten().collect();
+        swept.found += results.len();
+        let has_removed_any = results.iter().any(Result::is_ok);
         for error in results.into_iter().filter_map(Result::err) {
             match error.class {
                 Class::Conflict | Class::NotFound => {}
-                // The other objects may still take it.
-                Class::Invalid | Class::Denied => refusal = Some(error),
-                _ => return Err(error),
+                // The other pages would fare no better.
+                Class::Forbidden | Class::Throttled | Class::Unavailable if !has_removed_any => return Err(error),
+                _ => swept.error = Some(error),
             }
         }
     }
-    refusal.map_or(Ok(count), Err)
+    Ok(swept)
+}
+
+/// Removes the values that `sweep` picks from one object. `None` if it has none.
+pub async fn remove(client: &Client, shape: &Shape, sweep: &Sweep, object: &Raw) -> Option<Result<(), Error>> {
+    let nulls: Fields = sweep.names_in(object.json()).into_iter().map(|name| (name, Value::Null)).collect();
+    if nulls.is_empty() {
+        return None;
+    }
+    Some(patch(client, shape, &object.key(), object.version(), &nulls).await.map(drop))
 }

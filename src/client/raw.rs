@@ -15,7 +15,7 @@ use crate::api::meta::Key;
 
 #[derive(Clone, Debug)]
 pub struct Raw {
-    /// Only the name, the namespace, the resource version and the generation.
+    /// Only the name, the namespace and the resource version.
     metadata: ObjectMeta,
     json: Box<RawValue>,
 }
@@ -42,10 +42,6 @@ impl Raw {
         self.resource_version().parse().unwrap_or_default()
     }
 
-    pub fn generation(&self) -> i64 {
-        self.metadata.generation.unwrap_or_default()
-    }
-
     pub fn json(&self) -> &str {
         self.json.get()
     }
@@ -63,15 +59,11 @@ impl<'de> Deserialize<'de> for Raw {
             name: Option<String>,
             namespace: Option<String>,
             resource_version: Option<String>,
-            generation: Option<i64>,
         }
         let json = Box::<RawValue>::deserialize(deserializer)?;
-        let Object { metadata: Identity { name, namespace, resource_version, generation } } =
+        let Object { metadata: Identity { name, namespace, resource_version } } =
             serde_json::from_str(json.get()).map_err(D::Error::custom)?;
-        Ok(Self {
-            metadata: ObjectMeta { name, namespace, resource_version, generation, ..ObjectMeta::default() },
-            json,
-        })
+        Ok(Self { metadata: ObjectMeta { name, namespace, resource_version, ..ObjectMeta::default() }, json })
     }
 }
 

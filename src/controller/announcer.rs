@@ -1,14 +1,18 @@
-//! An Event for each of a target's objects that enters or leaves Failed or Degraded.
+//! An Event for each of a target's objects that enters or leaves Failed or Degraded, or that statline stands back from.
 
 use std::time::Instant;
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
+use tracing::warn;
 
 use super::{Writer, events::Event};
 use crate::{
     api::meta::Key,
-    reconcile::alarms::{Alarm, Alarms},
+    reconcile::{
+        alarms::{Alarm, Alarms},
+        report::Problem,
+    },
     source::Fields,
 };
 
@@ -18,6 +22,8 @@ const BACKLOG: usize = 100;
 #[derive(Default)]
 pub struct Announcer {
     alarms: Mutex<Alarms>,
+    /// Apart from the others, so that a word that flaps hides no harm.
+    warnings: Mutex<Alarms>,
     waiting: Mutex<Vec<(Key, Alarm)>>,
     work: Notify,
 }
@@ -25,6 +31,16 @@ pub struct Announcer {
 impl Announcer {
     pub fn notice(&self, key: &Key, before: &Fields, after: &Fields) {
         let Some(alarm) = self.alarms.lock().raise(key, before, after, Instant::now()) else { return };
+        self.enqueue(key, alarm);
+    }
+
+    pub fn warn(&self, target: &str, key: &Key, problem: Problem) {
+        let Some(alarm) = self.warnings.lock().of_problem(key, problem, Instant::now()) else { return };
+        warn!(target, object = %key, reason = alarm.reason, "{}", alarm.note);
+        self.enqueue(key, alarm);
+    }
+
+    fn enqueue(&self, key: &Key, alarm: Alarm) {
         let mut waiting = self.waiting.lock();
         if waiting.len() < BACKLOG {
             waiting.push((key.clone(), alarm));

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use parking_lot::Mutex;
-use serde_json::Value;
 use tokio::{sync::Notify, time::sleep};
 use tracing::warn;
 
@@ -12,7 +11,6 @@ use crate::{
     api::meta::Key,
     client::{Class, Error, Listing, objects},
     reconcile::{Written, claims::Sweep, retry::Retry},
-    source::Fields,
 };
 
 #[derive(Default)]
@@ -55,11 +53,7 @@ async fn remove_cells(writer: &Writer, key: &Key) -> Result<(), Error> {
     let unselected = Listing { labels: None, ..writer.listing.clone() };
     let Some(object) = objects::read(&context.client, &unselected, key).await? else { return Ok(()) };
     let sweep = Sweep { retiring: shape.fields.clone(), taken: Vec::new() };
-    let nulls: Fields = sweep.names_in(object.json()).into_iter().map(|name| (name, Value::Null)).collect();
-    if nulls.is_empty() {
-        return Ok(());
-    }
-    let result = objects::patch(&context.client, shape, key, object.version(), &nulls).await;
+    let Some(result) = objects::remove(&context.client, shape, &sweep, &object).await else { return Ok(()) };
     context.metrics.write(&writer.target, Written::Status, &result);
-    result.map(drop)
+    result
 }

@@ -110,7 +110,7 @@ fn metrics(context: &Context) -> impl IntoResponse + use<> {
     let writers = context.writers.read().clone();
     context.metrics.standing_back.clear();
     for (target, writer) in &writers {
-        context.metrics.stand_back(target, writer.stand_back().map(|record| record.cause));
+        context.metrics.stand_back(target, writer.harm());
         let rows = writer.rows();
         is_synced &= rows.is_listed();
         if rows.is_listed() {

@@ -37,7 +37,8 @@ async fn run(context: Arc<Context>, target: String, shape: Shape, sweep: Sweep, 
     let mut rounds = Retry::default();
     let mut retry = Retry::default();
     loop {
-        match objects::sweep(&context.client, &shape, &sweep).await {
+        let swept = objects::sweep(&context.client, &shape, &sweep).await;
+        match swept.and_then(|swept| swept.error.map_or(Ok(swept.found), Err)) {
             Ok(0) if has_waited => break,
             Ok(0) => {
                 sleep(wait).await;

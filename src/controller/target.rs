@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use jiff::Timestamp;
 use tokio::time::{sleep, sleep_until};
 use tracing::{info, warn};
 
@@ -59,6 +60,8 @@ struct Target {
     running: Option<Running>,
     report: PolicyReport,
     passes: Passes,
+    /// See [`View::migrated_at`].
+    migrated_at: Option<Timestamp>,
 }
 
 pub async fn run(context: Arc<Context>, name: String) {
@@ -73,6 +76,7 @@ pub async fn run(context: Arc<Context>, name: String) {
         running: None,
         report: PolicyReport::default(),
         passes: Passes::default(),
+        migrated_at: None,
     };
     loop {
         let mut wake_at = None;
@@ -161,9 +165,13 @@ impl Target {
             self.replace(None);
             return Ok(Converged::default());
         };
+        let live = crds::parse(&text)?;
+        if live.has_first_marks() {
+            self.migrated_at = Some(Timestamp::now());
+        }
         let mut kept = Ok(Kept::default());
         if inputs.keeps {
-            kept = self.keeper.keep(&self.context, &crds::parse(&text)?, plan).await;
+            kept = self.keeper.keep(&self.context, &live, plan).await;
         }
 
         // Whatever became of the overlay, the fields that the CRD has are kept true.
@@ -192,7 +200,8 @@ impl Target {
         let is_served = shape.is_some();
         let view = shape.map(|shape| View::new(&choice, shape));
         let view = view.filter(|view| !view.shape.fields.is_empty() || !view.storage.unstored.is_empty());
-        let running = view.map(|view| {
+        let running = view.map(|mut view| {
+            view.migrated_at = self.migrated_at;
             let before = self.running.as_ref().map(|running| &running.published.view);
             self.start(choice, Arc::new(Published::new(view, (uid, generation), before)))
         });

@@ -17,7 +17,7 @@ use tokio::{
 };
 use tracing::{debug, warn};
 
-use super::{Context, Published, announcer::Announcer, departures::Departures, events, guard::Guard};
+use super::{Context, Published, announcer::Announcer, departures::Departures, events};
 use crate::{
     api::{self, meta::Key},
     client::{
@@ -26,7 +26,10 @@ use crate::{
     },
     reconcile::{
         Written,
+        denial::Denials,
+        report::{Problem, Reason},
         rows::{Computation, Effect, Job, Now, Rows, Seen, Settings, Write},
+        stand_back::StandBack,
         view::View,
     },
     related::Touched,
@@ -48,9 +51,13 @@ pub struct Writer {
     /// Never held while anything is computed.
     rows: Mutex<Rows>,
     reported: Mutex<Reported>,
-    announcer: Announcer,
+    pub(super) announcer: Announcer,
     departures: Departures,
-    pub guard: Guard,
+    pub(super) denials: Mutex<Denials>,
+    /// What a probe has found, if that could not be put on the CRD.
+    pub(super) unrecorded: Mutex<Option<StandBack>>,
+    /// Fires when an object calls for a probe.
+    pub(super) suspicion: Notify,
     /// Fires when a row may be due.
     work: Notify,
     /// Fires when there may be something new to say in the policy's status.
@@ -76,7 +83,8 @@ impl Writer {
             grace: settings.grace,
             owner_creates_status: view.shape.owner_creates_status,
             storage: view.storage.clone(),
-            cells_may_echo: view.has_policy(),
+            may_probe: context.built_in.get(target).is_none(),
+            writes_to_object: !view.shape.status_subresource,
         });
         let writer = Arc::new(Self {
             context,
@@ -87,12 +95,14 @@ impl Writer {
             reported: Mutex::default(),
             announcer: Announcer::default(),
             departures: Departures::default(),
-            guard: Guard::default(),
+            denials: Mutex::default(),
+            unrecorded: Mutex::default(),
+            suspicion: Notify::new(),
             work: Notify::new(),
             report_changed: Notify::new(),
         });
         // From before its first write.
-        let in_force = writer.stand_back();
+        let in_force = writer.verdict();
         writer.rows().stand_back(in_force, Instant::now());
         writer
     }
@@ -147,7 +157,7 @@ impl Writer {
         match change {
             Change::Lost(cause) => {
                 for key in self.change(|rows| rows.lose(cause.cloned())) {
-                    self.view().forget(&key);
+                    self.forget(&key);
                 }
             }
             Change::Put(object) => blocking_unless(self.view().is_quick(), || self.put(object, true)),
@@ -168,8 +178,8 @@ impl Writer {
             return;
         }
         let (input, stored) = self.view().read(&key, object.json());
-        let spec_generation = if self.view().shape.status_subresource { object.generation() } else { 0 };
-        let seen = Seen { version, spec_generation, input, stored: stored.clone() };
+        self.note_stored(&key, version, !stored.is_empty());
+        let seen = Seen { version, input, stored: stored.clone() };
         let before = self.change(|rows| {
             if !is_from_the_watch && !rows.has(&key) {
                 return None;
@@ -177,7 +187,7 @@ impl Writer {
             let was_probing = rows.unrest.is_probing();
             let before = rows.put(&key, seen, Instant::now());
             if !was_probing && rows.unrest.is_probing() {
-                self.guard.wake.notify_one();
+                self.suspicion.notify_one();
             }
             before
         });
@@ -191,7 +201,21 @@ impl Writer {
 
     fn remove(&self, key: &Key) {
         self.change(|rows| rows.remove(key));
+        self.forget(key);
+    }
+
+    fn forget(&self, key: &Key) {
         self.view().forget(key);
+        self.denials.lock().forget(key);
+    }
+
+    /// Tells the judge of denials that a version was stored.
+    pub(super) fn note_stored(&self, key: &Key, version: u64, has_fields: bool) {
+        if self.denials.lock().stored(key, version, has_fields, Instant::now()) {
+            let message = "a write of its owner's was not stored with statline's fields, and the next was without them. \
+                           Look for an admission policy or webhook that denies those fields";
+            self.announcer.warn(&self.target, key, Problem::new(Reason::WriteDenied, message));
+        }
     }
 
     async fn wake_all_when_called_for(&self) {
@@ -268,6 +292,7 @@ impl Writer {
                     self.announcer.notice(&key, &before, &after);
                 }
             }
+            Effect::ReportHarm(key, problem) => self.announcer.warn(&self.target, &key, problem),
             Effect::ReportFight(key) => {
                 let is_first = !std::mem::replace(&mut self.reported.lock().fight, true);
                 let example = if is_first { self.reference(&key).await } else { None };
@@ -283,10 +308,15 @@ impl Writer {
         debug!(object = %key, fields = %serde_json::Value::Object(status.clone()), ok = result.is_ok(), "wrote");
 
         let answer = result.as_ref().map(Raw::version).map_err(Error::clone);
-        if let Some(error) = self.change(|rows| rows.answered(&key, version, answer, Instant::now()))
-            && self.reported.lock().errors.insert(error.class)
-        {
-            warn!(target = self.target, object = %key, "cannot write the display fields: {error}");
+        let was_denied = self.rows().is_denied(&key);
+        match self.change(|rows| rows.answered(&key, version, answer, Instant::now())) {
+            Some(error) if error.class == Class::Denied && !was_denied => {
+                self.announcer.warn(&self.target, &key, Problem::of_write(&error));
+            }
+            Some(error) if error.class != Class::Denied && self.reported.lock().errors.insert(error.class) => {
+                warn!(target = self.target, object = %key, "cannot write the display fields: {error}");
+            }
+            _ => {}
         }
         match result {
             Ok(object) => {
@@ -296,9 +326,6 @@ impl Writer {
             // The other objects would fare no better. To hold the slot spares the server a whole fleet's tries.
             Err(error) if matches!(error.class, Class::Throttled | Class::Unavailable | Class::Forbidden) => {
                 sleep(Duration::from_secs(1)).await;
-            }
-            Err(error) if error.class == Class::Denied && status.values().any(|value| !value.is_null()) => {
-                self.guard.denied(&key, version, status);
             }
             Err(_) => {}
         }

@@ -72,6 +72,11 @@ impl<'a> Crd<'a> {
         Ok(Self { metadata, head: serde_json::from_str(spec.get())?, versions: Json::Raw(versions), rest })
     }
 
+    /// Whether its overlay is from a release up to 0.2.
+    pub fn has_first_marks(&self) -> bool {
+        self.annotation(ANNOTATION).is_some_and(|format| format == mark_v1::FORMAT)
+    }
+
     /// The CRD as its owner gave it.
     pub fn strip(&self) -> Result<Self, Error> {
         let mut crd = self.without_overlay()?;
@@ -103,13 +108,14 @@ impl<'a> Crd<'a> {
         Ok(crd)
     }
 
-    /// The CRD with `overlay` in place of any earlier one, and what had to be left out. [`STAND_BACK`] stays as it is.
+    /// The CRD with `overlay` in place of any earlier one, and what had to be left out. [`STAND_BACK`] stays for as
+    /// long as there is an overlay.
     pub fn with(&self, overlay: &Overlay) -> Result<(Self, BTreeSet<Omission>), Error> {
-        let mut crd = self.without_overlay()?;
         let mut omissions = BTreeSet::new();
         if *overlay == Overlay::default() {
-            return Ok((crd, omissions));
+            return Ok((self.strip()?, omissions));
         }
+        let mut crd = self.without_overlay()?;
 
         let mut ours: Vec<&FieldSchema> = Vec::new();
         for field in &overlay.fields {

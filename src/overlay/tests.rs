@@ -139,9 +139,11 @@ fn an_overlay_of_format_v1_on_top_of_ours_comes_off_with_it() {
 }
 
 #[test]
-fn the_note_of_standing_back_outlasts_any_overlay_and_goes_with_a_restore() {
+fn the_note_of_standing_back_outlasts_a_new_overlay_and_goes_with_the_last() {
     let noted = changed("/metadata/annotations", "statline.dev/stand-back: '{}'");
-    assert_eq!(patched(&patched(&noted, &ratio()).0, &Overlay::default()).0, noted);
+    let overlaid = patched(&noted, &ratio()).0;
+    assert_eq!(overlaid["metadata"]["annotations"][STAND_BACK], "{}");
+    assert_eq!(patched(&overlaid, &Overlay::default()).0, owners());
     let text = noted.to_string();
     let live = Crd::parse(&text).unwrap();
     let restored = live.strip().unwrap();

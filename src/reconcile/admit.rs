@@ -9,7 +9,6 @@ use serde_json::{Value, json, value::RawValue};
 
 use super::{
     claims::Claims,
-    denial::Sample,
     plan::Plan,
     view::{View, status_of},
 };
@@ -49,13 +48,15 @@ pub enum Mode {
     Withhold,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Admitted {
     /// Whether values were carried over from the stored object, and not computed.
     pub carried: bool,
     pub patch: Option<String>,
-    /// Our fields in the write, and the version that it is on top of.
-    pub written: Option<(Fields, u64)>,
+    /// With the patch the write changes the object, so the server stores a new version unless it refuses the write.
+    pub is_a_change: bool,
+    /// The object has display fields after the write.
+    pub has_fields: bool,
 }
 
 /// Folds the display fields into a write.
@@ -100,26 +101,37 @@ pub fn object(view: &View, write: &Write, mode: Mode, now: Timestamp) -> Option<
     }
     let mut operations = changes(&given, &desired);
     // A write that leaves our fields out strikes us off the managed fields. That alone would make a no-op a change.
-    if let Some((before, old_status)) = old_metadata.get("managedFields").zip(old.get("status"))
+    let is_same_status =
+        old.get("status").is_some_and(|old_status| is_same_but_for(view, &desired, status, old_status));
+    if let Some(before) = old_metadata.get("managedFields")
+        && is_same_status
         && before.get() != managed.get()
         && before.get().contains(MANAGER)
         && changes_only_our_entry(before, managed)
-        && is_same_but_for(&desired, status, old_status)
     {
         operations.push(json!({ "op": "add", "path": "/metadata/managedFields", "value": before }));
     }
     let patch = if operations.is_empty() { None } else { Some(Value::from(operations).to_string()) };
-    let version = old_metadata.get("resourceVersion").and_then(|text| text.get().trim_matches('"').parse().ok());
-    let written = if desired.is_empty() { None } else { Some((desired, version.unwrap_or_default())) };
-    Some(Admitted { carried, patch, written })
+    let has_new_spec = !view.shape.status_subresource
+        && old.get("spec").map(|spec| spec.get()) != new.get("spec").map(|spec| spec.get());
+    Some(Admitted { carried, patch, is_a_change: !is_same_status || has_new_spec, has_fields: !desired.is_empty() })
 }
 
-/// The write, once it has `fields`.
-pub fn sample(write: &Write, fields: Fields) -> Sample {
-    let status = |object| parts(object)?.get("status").copied();
-    let statuses = status(write.new).zip(status(write.old));
-    let changes_anything = statuses.is_none_or(|(new, old)| !is_same_but_for(&fields, new, old));
-    Sample { fields, changes_anything }
+/// The stored object that a write is on top of.
+pub struct Base {
+    pub version: u64,
+    pub has_fields: bool,
+}
+
+/// `None` for a write that names another version, which will fail with a conflict whatever we do.
+pub fn base(view: &View, write: &Write) -> Option<Base> {
+    let version = |object| {
+        let metadata = parts(parts(object)?.get("metadata")?)?;
+        metadata.get("resourceVersion")?.get().trim_matches('"').parse::<u64>().ok()
+    };
+    let stored = version(write.old)?;
+    let has_fields = status_of(write.old.get(), view.written()).is_some_and(|fields| !fields.is_empty());
+    version(write.new).is_none_or(|named| named == stored).then_some(Base { version: stored, has_fields })
 }
 
 /// Folds the overlay into a write of a target's CRD by `manager`.
@@ -140,9 +152,9 @@ pub fn crd(mut plan: Plan, old: Option<&str>, new: &str, manager: &str, drops_se
     // The server would count them as a change before it drops them, and end every watch on the kind for nothing.
     let desired = incoming.storable(desired, drops_selectable);
     if incoming.is(&desired, false) || incoming.is_split_by(&desired) {
-        return Some(Admitted { carried: false, written: None, patch: None });
+        return Some(Admitted::default());
     }
-    Some(Admitted { carried: false, written: None, patch: Some(incoming.patch_to(&desired, &[])) })
+    Some(Admitted { patch: Some(incoming.patch_to(&desired, &[])), ..Admitted::default() })
 }
 
 /// A restore from a backup makes the object anew, and then writes its old status, whose cells are older than it.
@@ -220,7 +232,7 @@ fn changes_only_our_entry(before: &RawValue, after: &RawValue) -> bool {
 
 /// Whether `status`, once it has `fields`, is `old_status`. The server spells equal values alike, so the owner's are
 /// compared as text: decoded, they could take a hundred times their size.
-fn is_same_but_for(fields: &Fields, status: &RawValue, old_status: &RawValue) -> bool {
+fn is_same_but_for(view: &View, fields: &Fields, status: &RawValue, old_status: &RawValue) -> bool {
     let mut new = parts(status).unwrap_or_default();
     let mut old = parts(old_status).unwrap_or_default();
     for (name, value) in fields {
@@ -230,5 +242,6 @@ fn is_same_but_for(fields: &Fields, status: &RawValue, old_status: &RawValue) ->
             return false;
         }
     }
+    new.retain(|name, _| view.written().iter().all(|ours| ours.name != *name));
     new.iter().map(|(name, raw)| (name, raw.get())).eq(old.iter().map(|(name, raw)| (name, raw.get())))
 }

@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use super::report::Problem;
 use crate::{api::meta::Key, inspect::report::Standing, source::Fields, text};
 
 /// Two token buckets: the size of each, and the time that a token takes to come back.
@@ -35,10 +36,7 @@ impl Alarms {
         if after.status.is_empty() || before.status == after.status || !(before.is_fault() || after.is_fault()) {
             return None;
         }
-        self.objects.retain(|_, restored| *restored > now);
-        let for_the_object = spend(self.objects.get(key).copied(), FOR_AN_OBJECT, now)?;
-        self.target = Some(spend(self.target, FOR_A_TARGET, now)?);
-        self.objects.insert(key.clone(), for_the_object);
+        self.take_tokens(key, now)?;
 
         let mut note = format!("It is {}", after.status);
         if !after.reason.is_empty() && after.reason != after.status {
@@ -52,6 +50,20 @@ impl Alarms {
         }
         let reason = if after.is_fault() { after.status.clone() } else { format!("NoLonger{}", before.status) };
         Some(Alarm { is_fault: after.is_fault(), reason, note: text::one_line(&note, NOTE_LIMIT) })
+    }
+
+    /// An alarm that statline stands back from the object, if both buckets have a token.
+    pub fn of_problem(&mut self, key: &Key, problem: Problem, now: Instant) -> Option<Alarm> {
+        self.take_tokens(key, now)?;
+        Some(Alarm { is_fault: true, reason: problem.reason.to_string(), note: problem.message })
+    }
+
+    fn take_tokens(&mut self, key: &Key, now: Instant) -> Option<()> {
+        self.objects.retain(|_, restored| *restored > now);
+        let for_the_object = spend(self.objects.get(key).copied(), FOR_AN_OBJECT, now)?;
+        self.target = Some(spend(self.target, FOR_A_TARGET, now)?);
+        self.objects.insert(key.clone(), for_the_object);
+        Some(())
     }
 }
 

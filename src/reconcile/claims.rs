@@ -6,12 +6,14 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 use sha2::{Digest, Sha256};
 
 use super::view::status_of;
 use crate::{
+    api::meta::lenient_time,
     overlay::{LiveField, ownership::MANAGER},
     source::Fields,
 };
@@ -56,6 +58,8 @@ pub struct Claims {
 #[serde(default)]
 struct Entry {
     manager: String,
+    #[serde(deserialize_with = "lenient_time")]
+    time: Option<Timestamp>,
     #[serde(rename = "fieldsV1")]
     fields: Managed,
 }
@@ -107,6 +111,12 @@ impl Claims {
             return false;
         }
         self.managers(name).iter().any(|manager| *manager != MANAGER)
+    }
+
+    /// Whether the object has no digest, and nobody has written its status since `time`.
+    pub fn predate_digests(&self, time: Timestamp) -> bool {
+        let mut writers = self.entries.iter().filter(|entry| !entry.fields.status.is_empty());
+        self.digest.is_empty() && writers.all(|entry| entry.time.is_some_and(|written| written <= time))
     }
 
     fn is_statlines(&self, name: &str) -> bool {

@@ -105,7 +105,9 @@ impl Remedy {
         let advice = match self {
             Self::SetKeepOverlays => "Let one instance alone keep overlays (keepOverlays).",
             Self::EnableAdmission => "Turn admission on (admission.enabled).",
-            Self::CheckWebhook => "Check that the API server can reach statline's admission webhook.",
+            Self::CheckWebhook => {
+                "Check that the API server can reach statline's admission webhook, and look for a WriteDenied Event."
+            }
         };
         let (what, more) = match over {
             Written::Status => ("the display fields", ""),

@@ -6,13 +6,16 @@
 //! passes    when to go over a target again                 claims      whose a value is, where no schema says
 //! rows      what to compute and write, and when            unrest      whether our fields keep an owner busy
 //! fight     when another writer undoes ours                denial      whether they get an owner's write denied
-//! report    what a policy says about itself                stand_back  why nothing is stored for a kind
+//! report    what a policy says about itself                stand_back  what a probe has found for a kind
+//! outage    how long a kind has been out of reach          echo        whether they set off their own next change
+//! resume    whether a broken watch takes a list
 //! ```
 
 pub mod admit;
 pub mod alarms;
 pub mod claims;
 pub mod denial;
+mod echo;
 pub mod fight;
 pub mod keep;
 pub mod outage;

@@ -7,10 +7,10 @@ use std::{
 
 use compact_str::CompactString;
 
-use super::{Written, fight::Fight, report::Problem, retry::Retry, view::Input};
+use super::{Written, echo::Echo, fight::Fight, report::Problem, retry::Retry, view::Input};
 use crate::{
     api::error::{Class, Error},
-    source::{Fields, WORD},
+    source::{Fields, WORD, activity},
 };
 
 /// Display fields as JSON, which is several times smaller than a map. Keys are sorted, so equal means the same.
@@ -33,15 +33,12 @@ fn is_ready(text: &str) -> bool {
 /// A target object at one version.
 pub struct Seen {
     pub version: u64,
-    /// Its generation, or 0 if a write to its status would raise that too.
-    pub spec_generation: i64,
     pub input: Input,
     pub stored: Fields,
 }
 
 pub struct Row {
     pub version: u64,
-    pub spec_generation: i64,
     pub input: Arc<Input>,
     /// Our fields as the server has them.
     stored: Text,
@@ -57,6 +54,8 @@ pub struct Row {
     /// It was found in a list, or statline itself has changed its mind, so no owner is about to answer a change.
     listed: bool,
     fight: Fight,
+    /// Under `writeTo: Object`, with the fields as last computed.
+    echo: Option<Box<(Echo, Text)>>,
     /// When it is next looked at.
     pub due: Option<Instant>,
     /// It is not computed again before then.
@@ -106,7 +105,6 @@ impl Row {
     pub fn new(seen: Seen, listed: bool) -> Self {
         Self {
             version: seen.version,
-            spec_generation: seen.spec_generation,
             input: Arc::new(seen.input),
             stored: text(&seen.stored),
             erased: None,
@@ -116,6 +114,7 @@ impl Row {
             wrong_since: None,
             listed,
             fight: Fight::over(Written::Status),
+            echo: None,
             due: None,
             rests_until: None,
             setback: None,
@@ -132,10 +131,10 @@ impl Row {
         seen.stored.keys().all(|name| stored.contains_key(name))
     }
 
-    pub fn update(&mut self, mut seen: Seen) {
-        if let Some((activity, before)) = seen.input.activity.as_mut().zip(self.input.activity.as_ref()) {
-            activity.follow(before);
-        }
+    /// Returns what the owner has changed, for a policy's target.
+    pub fn update(&mut self, mut seen: Seen) -> Option<activity::Step> {
+        let activities = seen.input.activity.as_mut().zip(self.input.activity.as_ref());
+        let step = activities.map(|(activity, before)| activity.follow(before));
         let stored = text(&seen.stored);
         let sent = self.sent.take();
         let expected = sent.as_ref().unwrap_or(&self.stored);
@@ -149,12 +148,13 @@ impl Row {
             let is_erased = &*self.stored == NO_FIELDS && sent.as_deref() != Some(NO_FIELDS);
             self.erased = if is_erased { Some(before) } else { None };
         }
-        if let Some(setback) = &mut self.setback {
+        // A denial is seldom about one version, so a busy object must not cost a denied write for each.
+        if let Some(setback) = self.setback.as_mut().filter(|setback| setback.error.class != Class::Denied) {
             setback.until = None;
         }
         self.version = seen.version;
-        self.spec_generation = seen.spec_generation;
         self.input = Arc::new(seen.input);
+        step
     }
 
     /// The fields as they are, or as they were before they were erased, or as they would be if they were stored.
@@ -208,6 +208,35 @@ impl Row {
         was_overwritten && *self.stored != *desired && self.fight.undone(now)
     }
 
+    /// Whether our writes have just turned out to set off their own next change. Call it before [`Row::step`].
+    pub fn notices_echo(&mut self, desired: &Text, now: Instant) -> bool {
+        let (echo, before) = &mut **self.echo.get_or_insert_default();
+        let has_changed = std::mem::replace(before, desired.clone()) != *desired;
+        if has_changed && self.stored == *desired {
+            // The owner's own write has carried it.
+            *echo = Echo::default();
+        }
+        has_changed && echo.changed(now)
+    }
+
+    pub fn is_denied(&self) -> bool {
+        self.setback.as_ref().is_some_and(|setback| setback.error.class == Class::Denied)
+    }
+
+    /// Wrong cells that may not be changed are worse than none, so every other try is to remove them.
+    pub fn should_try_removal(&self, desired: &Text) -> bool {
+        let is_its_turn = self.setback.as_ref().is_some_and(|setback| setback.retry.failures() % 2 == 1);
+        self.is_denied() && is_its_turn && self.stores_fields() && self.stored != *desired
+    }
+
+    pub fn has_sent_a_removal(&self) -> bool {
+        self.sent.as_deref() == Some(NO_FIELDS)
+    }
+
+    pub fn is_echoed(&self) -> bool {
+        self.echo.as_ref().is_some_and(|echo| echo.0.is_a_loop())
+    }
+
     pub fn step(&mut self, desired: Text, grace: Duration, may_write: bool, now: Instant) -> Step {
         if self.sent.is_some() {
             return Step::Rest;
@@ -227,10 +256,16 @@ impl Row {
         let leaves_ready = is_ready(&self.stored) && !is_ready(&desired);
         let grace_ends = if self.listed || leaves_ready { None } else { Some(wrong_since + grace) };
         let retry_at = self.setback.as_ref().and_then(|setback| setback.until);
-        if let Some(end) = grace_ends.max(retry_at).max(self.fight.holds_until(now)).filter(|end| *end > now) {
+        let echo_ends = self.echo.as_ref().filter(|_| !leaves_ready).and_then(|echo| echo.0.holds_until());
+        if let Some(end) =
+            grace_ends.max(retry_at).max(echo_ends).max(self.fight.holds_until(now)).filter(|end| *end > now)
+        {
             return Step::Wait(end);
         }
         self.fight.wrote(now);
+        if let Some(echo) = &mut self.echo {
+            echo.0.wrote(now);
+        }
         self.sent = Some(desired);
         Step::Write { wrong_since }
     }

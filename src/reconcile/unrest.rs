@@ -1,51 +1,43 @@
-//! Tells an owner that our fields keep busy from one that is busy anyway.
+//! Tells an owner that our fields keep busy from one that has a heartbeat.
 //!
-//! An object that keeps changing proves nothing: it may be a heartbeat, or a rollout. So one such object is probed.
+//! Only writes that differ in nothing but times, again and again, call for a probe of one object.
 //!
 //! ```text
-//! keeps changing -> fields withheld -> it rests -> fields given back -> it goes on -> withheld -> it rests: restless
-//!                         |                               |                              |
-//!                 it goes on: cleared          it rests: the work had ended      it goes on: cleared
+//! fields withheld -> it rests -> fields given back -> it goes on -> withheld again -> it rests: restless
+//!       |                              |                                 |
+//! it goes on: a heartbeat     it rests: it had ended anyway     it goes on: a heartbeat
 //! ```
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeMap,
     time::{Duration, Instant},
 };
 
-use crate::api::meta::Key;
+use crate::{api::meta::Key, source::activity::Step};
 
-/// An object is probed once it has changed so often, for so long, with no pause.
-const LEAST_CHANGES: u32 = 6;
+/// An object is probed once its times have changed so often, for so long, with no longer pause.
+const LEAST_CHANGES: u32 = 5;
 const LEAST_DURATION: Duration = Duration::from_secs(12);
-const PAUSE: Duration = Duration::from_secs(5);
-/// An owner that loops on many objects comes to each less often, but then the kind as a whole never pauses.
-const PAUSE_IN_A_BUSY_KIND: Duration = Duration::from_secs(30);
-const PAUSE_OF_A_KIND: Duration = Duration::from_secs(2);
+const PAUSE: Duration = Duration::from_secs(20);
 /// An owner may take so long to finish what it had begun.
 const SHORTEST_OBSERVATION: Duration = Duration::from_secs(3);
 /// The fields must have gone or come back by then, or the probe is given up.
 const LONGEST_SWITCH: Duration = Duration::from_secs(15);
-/// A probe blanks a row, so each makes the next one wait twice as long, from these.
-const AFTER_NO_ANSWER: Duration = Duration::from_secs(60);
-const AFTER_A_HEARTBEAT: Duration = Duration::from_secs(3600);
-const MOST_DOUBLINGS: u32 = 5;
+/// An owner may remark on our fields as they come and go. More changes than that are work, which ends the probe.
+const MOST_REMARKS: u32 = 2;
+/// After a probe that has shown nothing. It doubles each time.
+const FIRST_REST: Duration = Duration::from_secs(15);
 
 #[derive(Default)]
 pub struct Unrest {
     streaks: BTreeMap<Key, Streak>,
-    pruned: Option<Instant>,
-    /// Of all objects together.
-    kind: Option<Streak>,
     probe: Option<Probe>,
-    probes: u32,
-    no_probe_before: Option<Instant>,
-    /// The period of the last heartbeat. Until the time, only an object that changes twice as often is probed.
-    heartbeat: Option<(Duration, Instant)>,
-    cleared: BTreeSet<Key>,
+    /// The period of the kind's heartbeat. Only a much faster run of writes can then be a loop.
+    pub heartbeat: Option<Duration>,
+    /// How many probes have shown nothing, and when the last of them ended.
+    inconclusive: Option<(u32, Instant)>,
 }
 
-/// Changes with no pause between them.
 #[derive(Clone, Copy)]
 struct Streak {
     first: Instant,
@@ -56,11 +48,13 @@ struct Streak {
 
 struct Probe {
     key: Key,
-    streak: Streak,
+    /// The longest time between two writes, before the probe.
+    gap: Duration,
     phase: Phase,
     began: Instant,
-    /// Since when the object has been as the phase wants it, and its last change since.
+    /// Since when the object has been as the phase wants it, and the owner's last write since.
     observed: Option<(Instant, Instant)>,
+    remarks: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,114 +64,65 @@ enum Phase {
     WithheldAgain,
 }
 
-/// What the evidence calls for.
+/// What the evidence calls for, with the object that it was seen on and the time between its writes.
 #[derive(Debug, PartialEq)]
 pub enum Finding {
     Nothing,
-    Withhold(Key),
-    Restless(Key),
-}
-
-impl Streak {
-    fn new(now: Instant) -> Self {
-        Self { first: now, last: now, changes: 1, longest_gap: Duration::ZERO }
-    }
-
-    fn extend(&mut self, pause: Duration, now: Instant) {
-        let gap = now - self.last;
-        if gap > pause {
-            *self = Self::new(now);
-            return;
-        }
-        self.last = now;
-        self.changes = self.changes.saturating_add(1);
-        self.longest_gap = self.longest_gap.max(gap).min(PAUSE_IN_A_BUSY_KIND);
-    }
-
-    fn period(&self) -> Duration {
-        (self.last - self.first) / self.changes
-    }
-}
-
-impl Probe {
-    fn enter(&mut self, phase: Phase, now: Instant) {
-        self.phase = phase;
-        self.began = now;
-        self.observed = None;
-    }
-
-    fn goes_on(&self) -> bool {
-        let enough = SHORTEST_OBSERVATION.max(self.streak.longest_gap * 2);
-        self.observed.is_some_and(|(since, last_change)| last_change - since >= enough)
-    }
-
-    fn rests(&self, now: Instant) -> bool {
-        let enough = SHORTEST_OBSERVATION.max(self.streak.longest_gap * 5 / 2);
-        self.observed.is_some_and(|(_, last_change)| now - last_change >= enough)
-    }
+    GiveBack,
+    Withhold(Key, Duration),
+    Heartbeat(Key, Duration),
+    Restless(Key, Duration),
 }
 
 impl Unrest {
-    /// The object has a new version, or its cells would be different. `has_fields` is whether it stores any of ours.
-    pub fn changed(&mut self, key: &Key, has_fields: bool, now: Instant) {
+    /// The object has a new version. `has_fields` is whether that stores any of ours.
+    pub fn changed(&mut self, key: &Key, step: Step, has_fields: bool, now: Instant) {
         if let Some(probe) = &mut self.probe {
             if probe.key == *key {
-                let is_as_wanted = has_fields == (probe.phase == Phase::GivenBack);
-                match &mut probe.observed {
-                    // A replica that has yet to hear of the probe has put them back.
-                    _ if !is_as_wanted && has_fields => probe.observed = None,
-                    Some((_, last_change)) => *last_change = now,
-                    None if is_as_wanted => probe.observed = Some((now, now)),
-                    None => {}
-                }
+                probe.changed(step, has_fields, now);
             }
             return;
         }
-        let streak = self.extend_streak(key, now);
-        if has_fields && self.is_worth_a_probe(key, &streak, now) {
-            self.streaks.clear();
-            self.probe = Some(Probe { key: key.clone(), streak, phase: Phase::Withheld, began: now, observed: None });
+        match step {
+            Step::Nothing => {}
+            Step::Progress => _ = self.streaks.remove(key),
+            Step::Times => {
+                let streak = self.extend_streak(key, now);
+                if has_fields && self.is_worth_a_probe(&streak, now) {
+                    self.streaks.clear();
+                    self.probe = Some(Probe::new(key.clone(), streak.longest_gap, Phase::Withheld, now));
+                }
+            }
         }
     }
 
     fn extend_streak(&mut self, key: &Key, now: Instant) -> Streak {
-        if self.pruned.is_none_or(|at| now - at > PAUSE_IN_A_BUSY_KIND) {
-            self.streaks.retain(|_, streak| now - streak.last <= PAUSE_IN_A_BUSY_KIND);
-            self.pruned = Some(now);
+        let new = Streak { first: now, last: now, changes: 0, longest_gap: Duration::ZERO };
+        let streak = self.streaks.entry(key.clone()).or_insert(new);
+        if now - streak.last > PAUSE {
+            *streak = new;
         }
-        let kind = self.kind.get_or_insert(Streak::new(now));
-        kind.extend(PAUSE_OF_A_KIND, now);
-        let Some(streak) = self.streaks.get_mut(key) else {
-            self.streaks.insert(key.clone(), Streak::new(now));
-            return Streak::new(now);
-        };
-        let pause = if kind.first <= streak.last { PAUSE_IN_A_BUSY_KIND } else { PAUSE };
-        streak.extend(pause, now);
+        streak.longest_gap = streak.longest_gap.max(now - streak.last);
+        streak.changes = streak.changes.saturating_add(1);
+        streak.last = now;
         *streak
     }
 
-    fn is_worth_a_probe(&self, key: &Key, streak: &Streak, now: Instant) -> bool {
-        if streak.changes < LEAST_CHANGES || now - streak.first < LEAST_DURATION {
-            return false;
-        }
-        if self.no_probe_before.is_some_and(|end| now < end) {
-            return false;
-        }
-        match self.heartbeat {
-            None => true,
-            Some((period, _)) if streak.period() * 2 < period && !self.cleared.contains(key) => true,
-            Some((_, end)) => now >= end && !self.cleared.contains(key),
-        }
+    fn is_worth_a_probe(&self, streak: &Streak, now: Instant) -> bool {
+        streak.changes >= LEAST_CHANGES
+            && now - streak.first >= LEAST_DURATION
+            && self.heartbeat.is_none_or(|heartbeat| streak.longest_gap * 4 < heartbeat.min(PAUSE))
+            && self.inconclusive.is_none_or(|(count, at)| now - at >= FIRST_REST * (1 << count.min(10)))
     }
 
-    /// The object's last change was work that our fields cannot have caused.
-    pub fn progressed(&mut self, key: &Key) {
-        self.streaks.remove(key);
+    /// Goes on with a probe that another leader has left unfinished, so that its object is not blanked twice.
+    pub fn adopt(&mut self, key: Key, gap: Duration, now: Instant) {
+        self.probe =
+            Some(Probe { observed: Some((now, now)), ..Probe::new(key, gap.min(PAUSE), Phase::Withheld, now) });
     }
 
     pub fn forget(&mut self, key: &Key) {
         self.streaks.remove(key);
-        self.cleared.remove(key);
         self.probe.take_if(|probe| probe.key == *key);
     }
 
@@ -193,29 +138,44 @@ impl Unrest {
 
     /// Call it every so often while [`Unrest::is_probing`].
     pub fn conclude(&mut self, now: Instant) -> Finding {
-        let Some(mut probe) = self.probe.take() else { return Finding::Nothing };
-        let doubling = 1 << self.probes.min(MOST_DOUBLINGS);
-        let has_not_switched = probe.observed.is_none() && now - probe.began > LONGEST_SWITCH;
-        match probe.phase {
-            Phase::Withheld | Phase::WithheldAgain if probe.goes_on() => {
-                self.probes += 1;
-                self.heartbeat = Some((probe.streak.period(), now + AFTER_A_HEARTBEAT * doubling));
-                self.cleared.insert(probe.key);
-                return Finding::Nothing;
-            }
-            Phase::Withheld if probe.rests(now) => probe.enter(Phase::GivenBack, now),
-            Phase::GivenBack if probe.goes_on() => probe.enter(Phase::WithheldAgain, now),
-            Phase::WithheldAgain if probe.rests(now) => return Finding::Restless(probe.key),
-            _ if has_not_switched || probe.rests(now) => {
-                self.probes += 1;
-                self.no_probe_before = Some(now + AFTER_NO_ANSWER * doubling);
-                return Finding::Nothing;
-            }
+        let Some(probe) = self.probe.take() else { return Finding::Nothing };
+        let (key, gap) = (probe.key.clone(), probe.gap);
+        let watched = SHORTEST_OBSERVATION.max(gap * 5 / 2);
+        let goes_on = probe.observed.is_some_and(|(since, last)| last - since >= SHORTEST_OBSERVATION.max(gap * 2));
+        let rests = probe.observed.is_some_and(|(_, last)| now - last >= watched);
+        let has_not_switched = probe.observed.is_none() && now - probe.began > LONGEST_SWITCH + gap;
+        let probe = match probe.phase {
+            _ if probe.remarks > MOST_REMARKS || has_not_switched => return self.give_up(now),
+            Phase::Withheld | Phase::WithheldAgain if goes_on => return Finding::Heartbeat(key, gap),
+            Phase::Withheld if rests => Probe::new(probe.key, gap, Phase::GivenBack, now),
+            Phase::GivenBack if goes_on => Probe::new(probe.key, gap, Phase::WithheldAgain, now),
+            Phase::GivenBack if rests => return self.give_up(now),
+            Phase::WithheldAgain if rests => return Finding::Restless(key, gap),
+            _ => probe,
+        };
+        if self.probe.insert(probe).phase == Phase::GivenBack { Finding::GiveBack } else { Finding::Withhold(key, gap) }
+    }
+
+    fn give_up(&mut self, now: Instant) -> Finding {
+        self.inconclusive = Some((self.inconclusive.map_or(0, |(count, _)| count + 1), now));
+        Finding::Nothing
+    }
+}
+
+impl Probe {
+    fn new(key: Key, gap: Duration, phase: Phase, now: Instant) -> Self {
+        Self { key, gap, phase, began: now, observed: None, remarks: 0 }
+    }
+
+    fn changed(&mut self, step: Step, has_fields: bool, now: Instant) {
+        self.remarks += u32::from(step == Step::Progress);
+        let is_as_wanted = has_fields == (self.phase == Phase::GivenBack);
+        match &mut self.observed {
+            // A replica that has yet to hear of the probe has put them back.
+            _ if !is_as_wanted && has_fields => self.observed = None,
+            Some((_, last)) if step != Step::Nothing => *last = now,
+            None if is_as_wanted => self.observed = Some((now, now)),
             _ => {}
         }
-        let finding =
-            if probe.phase == Phase::GivenBack { Finding::Nothing } else { Finding::Withhold(probe.key.clone()) };
-        self.probe = Some(probe);
-        finding
     }
 }

@@ -4,6 +4,7 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
@@ -33,6 +34,8 @@ pub struct View {
     /// The policy's spec as JSON, or nothing.
     spec: String,
     pub spec_hash: String,
+    /// When this process found the CRD with the marks of a release that stored no digests.
+    pub migrated_at: Option<Timestamp>,
 }
 
 /// A target object, trimmed to what the sources read.
@@ -41,6 +44,8 @@ pub struct Input {
     subjects: Box<[Box<dyn Subject>]>,
     /// In a schemaless status, the values under our names that another manager wrote.
     claimed: Option<Box<Fields>>,
+    /// Those values were written before [`View::migrated_at`], and the object has had no digest yet.
+    predates_digests: bool,
     pub has_status: bool,
     /// Its status has something besides our fields.
     pub has_owners_status: bool,
@@ -67,7 +72,17 @@ impl View {
         }
         let spec = choice.spec.as_ref().and_then(|spec| serde_json::to_string(spec).ok()).unwrap_or_default();
         let spec_hash = claims::short_hash(&spec);
-        Self { sources: choice.sources.clone(), shape, fields, written, storage, kind, spec, spec_hash }
+        Self {
+            sources: choice.sources.clone(),
+            shape,
+            fields,
+            written,
+            storage,
+            kind,
+            spec,
+            spec_hash,
+            migrated_at: None,
+        }
     }
 
     pub fn fields(&self) -> &[LiveField] {
@@ -120,6 +135,7 @@ impl View {
         let mut input = Input {
             subjects: self.sources.iter().map(|source| source.clone().read(key, json, &self.kind)).collect(),
             claimed: None,
+            predates_digests: false,
             has_status: status.is_some(),
             has_owners_status: status.iter().flatten().any(|(name, _)| !self.kind.ours.fields.contains(name)),
             activity: None,
@@ -133,6 +149,7 @@ impl View {
             let mut claimed = stored.clone();
             claimed.retain(|name, value| claims.is_anothers(name, value));
             if !claimed.is_empty() {
+                input.predates_digests = self.migrated_at.is_some_and(|at| claims.predate_digests(at));
                 input.claimed = Some(Box::new(claimed));
             }
         }
@@ -164,7 +181,7 @@ impl View {
 
         let mut ours = self.only_stored(computed.fields.clone());
         for (name, value) in input.claimed() {
-            if !self.looks_like_ours(name, value, &computed.fields) {
+            if !(input.predates_digests && self.looks_like_ours(name, value, &computed.fields)) {
                 ours.remove(name);
                 computed.fields.insert(name.clone(), value.clone());
                 computed.foreign.push(name.clone());
@@ -176,7 +193,7 @@ impl View {
         Ok(computed)
     }
 
-    /// For a value that has lost its digest, or that is from before there were digests.
+    /// Only for the one migration of the values that releases up to 0.2 stored with no digest.
     fn looks_like_ours(&self, name: &str, value: &Value, computed: &Fields) -> bool {
         if name.starts_with(WORD) || computed.get(name).is_some_and(|ours| claims::have_one_form(ours, value)) {
             return true;

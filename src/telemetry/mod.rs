@@ -94,7 +94,11 @@ impl Default for Metrics {
             errors: add(to, "write_errors", "Writes that failed for another reason"),
             fights: add(to, "write_fights", "Times that another writer kept undoing statline's writes"),
             admissions: add(to, "admissions", "Admission reviews, all of them allowed"),
-            standing_back: add(to, "standing_back", "1 while no field is stored for a target, for this reason"),
+            standing_back: add(
+                to,
+                "standing_back",
+                "1 while some of a target's objects go without cells, for this reason",
+            ),
             webhook_unreachable: add(
                 to,
                 "webhook_unreachable",

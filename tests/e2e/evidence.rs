@@ -105,12 +105,18 @@ fn a_reset_of_every_connection_causes_no_list() {
     until_eq(["a Ready 1/1 3/3"], || rows(&plane));
     let lists = || {
         let page = plane.api.get("/metrics");
-        let is_related = |line: &&str| ["servicesets", "clusters", "machinepools"].iter().any(|kind| line.contains(&format!(r#"resource="{kind}""#)));
+        let is_related = |line: &&str| {
+            ["servicesets", "clusters", "machinepools"]
+                .iter()
+                .any(|kind| line.contains(&format!(r#"resource="{kind}""#)))
+        };
         let lines = Vec::from_iter(page.as_str().unwrap().lines().filter(is_related));
         sum_series(&lines.join("\n"), "apiserver_request_total", r#"verb="LIST""#)
     };
     // The overlay on MultiClusterServices is the last thing that a start changes.
-    until("both overlays are on", || plane.crd("multiclusterservices.k0rdent.mirantis.com").to_string().contains("clustersRatio"));
+    until("both overlays are on", || {
+        plane.crd("multiclusterservices.k0rdent.mirantis.com").to_string().contains("clustersRatio")
+    });
     let before = lists();
     for (state, row) in [("dns=Failed", "a Degraded 0/1 3/3"), ("dns", "a Ready 1/1 3/3")].repeat(2) {
         replicas.all.iter().for_each(|replica| replica.link.reset());

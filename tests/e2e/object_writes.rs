@@ -118,7 +118,8 @@ fn a_kind_with_no_status_subresource_or_no_status_schema_takes_cells_and_nothing
 
     release.upgrade(&plane, &values(json!(policies[1..])));
     until("the dropped policy has left nothing", || !has_traces(&plane, WIDGETS, &widget));
-    assert_statline_may_change_only_the_status(&plane, &widget);
+    let may_patch = ["auth", "can-i", "patch", "widgets", "--as=system:serviceaccount:statline:statline"];
+    until("its rights have gone", || plane.try_kubectl(&may_patch, "").is_err());
     release.uninstall(&plane);
     assert!(!has_traces(&plane, GADGETS, &gadget) && !has_traces(&plane, GIZMOS, &gizmo));
 }

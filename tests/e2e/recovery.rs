@@ -12,6 +12,11 @@ pub fn take_right<'a>(plane: &'a Plane, resource: &str) -> impl FnOnce() + use<'
     plane
         .api
         .patch(ROLE, &json!({"rules": yaml(&rules.to_string().replace(&format!("\"{resource}\""), "\"nothing\""))}));
+    // The controller keeps a copy of some rights, which it can add only while it has them.
+    let cleanup = format!("{ROLE}-cleanup");
+    let mut kept = plane.api.get(&cleanup)["rules"].as_array().cloned().unwrap_or_default();
+    kept.retain(|rule| rule["resources"][0] != resource);
+    plane.api.patch(&cleanup, &json!({"rules": kept}));
     move || drop(plane.api.patch(ROLE, &json!({"rules": rules})))
 }
 

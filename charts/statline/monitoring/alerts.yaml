@@ -172,7 +172,7 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: statline stores no cells in {{ $labels.target }}, so as not to harm its owner ({{ $labels.reason }}).
+          summary: Some {{ $labels.target }} go without statline's cells, so as not to harm their owner ({{ $labels.reason }}).
           description: Run `kubectl get events -A --field-selector reason={{ $labels.reason }}`.
 
       - alert: StatlineWebhookUnreachable

@@ -42,8 +42,10 @@ pub struct Settings {
     pub grace: Duration,
     pub owner_creates_status: bool,
     pub storage: Storage,
-    /// A policy's cell can echo what our own write has set off. A built-in cell that changes shows real work.
-    pub cells_may_echo: bool,
+    /// The owner of a built-in view's target is known to rest, so it is never probed.
+    pub may_probe: bool,
+    /// Each write of ours raises the object's generation.
+    pub writes_to_object: bool,
 }
 
 /// The monotonic clock for waits, and the wall clock for what cells say.
@@ -89,6 +91,7 @@ pub struct Computation {
 pub enum Effect {
     Write(Write),
     ReportFight(Key),
+    ReportHarm(Key, Problem),
     /// Fields that are not stored have changed, so no watch will tell of it.
     Announce {
         key: Key,
@@ -136,17 +139,11 @@ impl Rows {
         match self.rows.get_mut(key) {
             Some(row) if row.knows(&seen) => return None,
             Some(row) => {
-                let previous = row::fields(row.previous());
-                let is_edited = seen.spec_generation != row.spec_generation;
-                let has_progressed = !self.settings.cells_may_echo && previous != seen.stored;
-                let shows_work = (is_edited || has_progressed) && !self.unrest.is_probing();
-                row.update(seen);
-                if shows_work {
-                    self.unrest.progressed(key);
-                } else {
-                    self.unrest.changed(key, row.stores_fields(), now);
+                before = Some(row::fields(row.previous()));
+                let may_judge = self.stand_back.is_none() || self.unrest.is_probing();
+                if let Some(step) = row.update(seen).filter(|_| self.settings.may_probe && may_judge) {
+                    self.unrest.changed(key, step, row.stores_fields(), now);
                 }
-                before = Some(previous);
             }
             None => {
                 self.rows.insert(key.clone(), Box::new(Row::new(seen, !self.listed)));
@@ -271,16 +268,21 @@ impl Rows {
         let mut to_store = computed.fields.clone();
         to_store.retain(|name, _| computed.foreign.contains(name) || !(is_withheld || storage.unstored.contains(name)));
         if let Some(before) = row.keep_unstored(&computed.fields, &to_store) {
-            if is_withheld {
-                self.unrest.changed(&key, row.stores_fields(), now.instant);
-            }
             effects.push(Effect::Announce { key: key.clone(), before, after: computed.fields });
         }
 
+        if row.should_try_removal(&row::text(&to_store)) {
+            to_store.retain(|name, _| computed.foreign.contains(name));
+        }
         let desired = row::text(&to_store);
         if row.notices_fight(&desired, now.instant) {
             effects.push(Effect::ReportFight(key.clone()));
         }
+        let was_echoed = row.is_echoed();
+        if self.settings.writes_to_object && row.notices_echo(&desired, now.instant) {
+            effects.push(Effect::ReportHarm(key.clone(), summary::echo_problem()));
+        }
+        self.report_changed |= row.is_echoed() != was_echoed;
         let step = row.step(desired, self.settings.grace, may_write && !awaits_owner, now.instant);
         if had_setback && row.setback.is_none() {
             self.report_changed = true;
@@ -303,7 +305,7 @@ impl Rows {
         effects
     }
 
-    /// Takes the answer to a write on top of `version`. Returns the error if it has just become worth a report.
+    /// Takes the answer to a write on top of `version`. Returns the error if it is worth a report.
     /// The caller then [`put`](Self::put)s the object that the server has answered with.
     pub fn answered(&mut self, key: &Key, version: u64, answer: Result<u64, Error>, now: Instant) -> Option<Error> {
         let is_forbidden = answer.as_ref().is_err_and(|error| error.class == Class::Forbidden);
@@ -315,7 +317,9 @@ impl Rows {
         let earlier = row.setback.take();
         let error = match answer {
             Ok(stored) if stored > version => {
-                if earlier.is_some_and(|setback| matches!(setback.error.class, Class::Denied | Class::Forbidden)) {
+                let was_refused =
+                    earlier.is_some_and(|setback| matches!(setback.error.class, Class::Denied | Class::Forbidden));
+                if was_refused && !row.has_sent_a_removal() {
                     self.retry_refused(now);
                 }
                 return None;

@@ -88,13 +88,14 @@ fn a_policy_that_is_too_costly_is_left_to_the_writer() {
 }
 
 #[test]
-fn in_a_schemaless_status_a_value_of_our_form_is_ours_whoever_wrote_it_back() {
-    let view = view(&widgets(SCHEMALESS), RATIO);
-    for (written, expected) in
-        [(json!("3/3"), json!("2/3")), (json!(0.25), json!(0.25)), (json!("high"), json!("high"))]
+fn a_value_that_another_manager_wrote_is_never_replaced_on_its_looks() {
+    let words = r#"fields: [{name: ratio, type: string, expression: "self.status.ready > 1 ? 'Up' : 'Down'"}]"#;
+    for (policy, written) in
+        [(RATIO, json!("3/3")), (RATIO, json!("2/3")), (RATIO, json!(0.25)), (words, json!("Down"))]
     {
         let new = managed(object(&format!("{{ready: 2, ratio: {written}}}")), "owner");
-        assert_eq!(admitted(&view, &object("{}"), &new, COMPUTE).0["status"]["ratio"], expected);
+        let status = admitted(&view(&widgets(SCHEMALESS), policy), &object("{}"), &new, COMPUTE).0["status"].take();
+        assert_eq!(status, json!({"ready": 2, "ratio": written}));
     }
 }
 
@@ -121,10 +122,16 @@ fn any_process_knows_a_stale_value_by_its_digest_and_the_sweep_takes_both() {
 }
 
 #[test]
-fn a_word_of_the_expression_is_ours_with_no_digest() {
-    let policy = r#"fields: [{name: ratio, type: string, expression: "self.status.ready > 1 ? 'Up' : 'Down'"}]"#;
-    let new = managed(object("{ready: 2, ratio: Down}"), "velero");
-    assert_eq!(admitted(&view(&widgets(SCHEMALESS), policy), &new, &new, COMPUTE).0["status"]["ratio"], "Up");
+fn a_value_from_before_digests_is_taken_over_only_in_the_migration() {
+    let mut view = view(&widgets(SCHEMALESS), RATIO);
+    view.migrated_at = "2026-01-02T00:00:00Z".parse().ok();
+    for (written_at, written, expected) in
+        [("2026-01-01", "3/3", "2/3"), ("2026-01-03", "3/3", "3/3"), ("2026-01-01", "high", "high")]
+    {
+        let mut new = managed(object(&format!("{{ready: 2, ratio: {written}}}")), "velero");
+        new["metadata"]["managedFields"][0]["time"] = json!(format!("{written_at}T00:00:00Z"));
+        assert_eq!(admitted(&view, &new, &new, COMPUTE).0["status"]["ratio"], expected);
+    }
 }
 
 #[test]

@@ -50,7 +50,7 @@ impl Scene {
 
     fn store(&mut self, stored: &str) {
         self.version += 1;
-        let seen = Seen { spec_generation: 0, version: self.version, input: Input::default(), stored: cell(stored) };
+        let seen = Seen { version: self.version, input: Input::default(), stored: cell(stored) };
         self.rows.put(&key(), seen, self.now());
     }
 
@@ -69,6 +69,7 @@ impl Scene {
         let describe = |effect: Effect| match effect {
             Effect::Write(write) => format!("write {}", write.status["cell"]),
             Effect::ReportFight(_) => "fight".to_owned(),
+            Effect::ReportHarm(_, problem) => problem.reason.to_string(),
             Effect::Announce { after, .. } => format!("announce {}", after["cell"]),
         };
         Vec::from_iter(effects.into_iter().map(describe)).join(", ")
@@ -196,7 +197,8 @@ fn each_class_of_failure_has_its_waits_and_is_reported_once_it_lasts() {
     ] {
         let mut scene = Scene::settled(0);
         for (round, wait) in waits.into_iter().enumerate() {
-            assert_eq!(scene.compute("b"), r#"write "b""#);
+            let is_a_removal = class == Class::Denied && round % 2 == 1;
+            assert_eq!(scene.compute("b"), if is_a_removal { "write null" } else { r#"write "b""# });
             assert_eq!(scene.fail(class), round >= first_reported, "{class:?}");
             assert_eq!(scene.compute("b"), "");
             assert!((0.99 * wait..2.01 * wait).contains(&scene.wait()), "{class:?}");
@@ -237,19 +239,18 @@ fn a_policy_that_waits_for_a_status_writes_none_and_has_no_problem() {
     let mut scene = Scene::listed("", Settings { storage, ..Settings::default() });
     assert_eq!((scene.compute("a"), scene.rows.summary("widgets").failures.unwrap().count), (String::new(), 0));
     let (input, _) = view(&widgets("{}"), RATIO).read(&key(), r#"{"status": {"ready": 1}}"#);
-    scene.rows.put(&key(), Seen { spec_generation: 0, version: 2, input, stored: cell("") }, scene.now());
+    scene.rows.put(&key(), Seen { version: 2, input, stored: cell("") }, scene.now());
     assert_eq!(scene.compute("a"), r#"write "a""#);
 }
 
 #[test]
 fn to_stand_back_removes_the_values_at_once_and_only_a_probe_is_not_reported() {
-    for (cause, reason) in [
-        (Cause::Probe, None),
-        (Cause::OwnerRestless, Some(Reason::OwnerRestless)),
-        (Cause::WriteDenied, Some(Reason::WriteDenied)),
-    ] {
+    for (cause, reason) in [(Cause::Probe, None), (Cause::OwnerRestless, Some(Reason::OwnerRestless))] {
         let mut scene = Scene::settled(2);
-        scene.rows.stand_back(Some(StandBack::new(cause, &key(), "", "", Timestamp::UNIX_EPOCH)), scene.now());
+        scene.rows.stand_back(
+            Some(StandBack::new(cause, &key(), Duration::ZERO, "", None, Timestamp::UNIX_EPOCH)),
+            scene.now(),
+        );
         assert_eq!(scene.compute("a"), "write null");
         scene.store("");
         assert_eq!((scene.compute("a"), scene.job().previous), (String::new(), cell("a")));
@@ -257,19 +258,5 @@ fn to_stand_back_removes_the_values_at_once_and_only_a_probe_is_not_reported() {
 
         scene.rows.stand_back(None, scene.now());
         assert_eq!(scene.compute("a"), r#"write "a""#);
-    }
-}
-
-#[test]
-fn an_object_that_keeps_changing_is_probed_unless_somebody_is_editing_its_spec() {
-    for is_edited in [false, true] {
-        let mut scene = Scene::listed("a", Settings { cells_may_echo: true, ..Settings::default() });
-        for version in 2..30 {
-            scene.seconds += 1.0;
-            let spec_generation = if is_edited { version / 5 } else { 0 };
-            let seen = Seen { version: version as u64, spec_generation, input: Input::default(), stored: cell("a") };
-            scene.rows.put(&key(), seen, scene.now());
-        }
-        assert_eq!(scene.rows.unrest.is_probing(), !is_edited);
     }
 }

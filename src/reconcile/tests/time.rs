@@ -57,7 +57,7 @@ impl Scene {
     fn store(&mut self, key: &Key) {
         self.version += 1;
         let (input, stored) = self.view.read(key, &self.objects[key].to_string());
-        self.rows.put(key, Seen { spec_generation: 0, version: self.version, input, stored }, self.now);
+        self.rows.put(key, Seen { version: self.version, input, stored }, self.now);
     }
 
     fn run_for(&mut self, time: Duration) {

@@ -190,7 +190,7 @@ impl Rules {
                 Err(_) if is_blocked => continue,
                 Ok(true) => {
                     let wait = self.wait_before(rule, object, previous, &decision.clock);
-                    decision.verdict = rule.verdict(evaluator, object, wait, decision).not_before(object.created);
+                    decision.verdict = rule.verdict(evaluator, wait, decision).not_before(object.created);
                     decision.rule = Some(rule);
                     break;
                 }
@@ -218,7 +218,10 @@ impl Rules {
         if status::generation_of(cells).zip(object.generation).is_some_and(|(was, is)| was < is) {
             Wait::Restarted(clock.now)
         } else if memory.reason == STUCK {
-            Wait::RanOut(memory.since, ran_out().unwrap_or(RanOut { reason: rule.reason.clone(), timeout: rule.timeout.unwrap_or_default() }))
+            Wait::RanOut(
+                memory.since,
+                ran_out().unwrap_or(RanOut { reason: rule.reason.clone(), timeout: rule.timeout.unwrap_or_default() }),
+            )
         } else if memory.word != Word::Pending || was_endless {
             Wait::None
         } else if object.generation > Some(1) {
@@ -321,13 +324,7 @@ impl Rule {
     }
 
     /// A message or a time that fails is reported and left out. The word stands, so that no fault is hidden.
-    fn verdict(
-        &self,
-        evaluator: &mut Evaluator,
-        object: &Lifecycle,
-        wait: Wait,
-        decision: &mut Decision,
-    ) -> Verdict<String> {
+    fn verdict(&self, evaluator: &mut Evaluator, wait: Wait, decision: &mut Decision) -> Verdict<String> {
         let mut text_of = |key: &str, program: &Option<Program>, r#type| {
             let value = evaluator.evaluate(program.as_ref()?).and_then(|value| match value {
                 // A cell would cut it.
@@ -346,8 +343,6 @@ impl Rule {
 
         if let Some(timeout) = self.timeout {
             decision.clock.timeout = timeout;
-            // A restored object can have times that are older than itself.
-            let since = since.max(since.and(object.created));
             return self.timed_verdict(message, since, wait, &mut decision.clock);
         }
         if self.word == Word::Failed && message.is_none() {

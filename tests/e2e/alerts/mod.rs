@@ -31,10 +31,10 @@ fn render_as_fleet(sets: &str) -> Vec<Value> {
     serde_saphyr::from_multiple(&output(&mut helm, "").unwrap()).unwrap()
 }
 
-fn assert_promtool_passes(rule_file: &Value) {
+fn assert_promtool_passes(rule_file: &Value, cases: &str) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("rules.yaml"), rule_file.to_string()).unwrap();
-    std::fs::write(folder.path().join("cases.yaml"), CASES).unwrap();
+    std::fs::write(folder.path().join("cases.yaml"), cases).unwrap();
     let result =
         Command::new(tool("promtool")).args(["test", "rules", "cases.yaml"]).current_dir(&folder).output().unwrap();
     assert!(result.status.success(), "{}", String::from_utf8_lossy(&[result.stdout, result.stderr].concat()));
@@ -43,7 +43,7 @@ fn assert_promtool_passes(rule_file: &Value) {
 #[test]
 fn promtool_sees_each_alert_fire_once_for_its_fault_and_not_before() {
     let rule = of_kind(&render_as_fleet("prometheusRule.enabled=true"), "PrometheusRule");
-    assert_promtool_passes(&rule["spec"]);
+    assert_promtool_passes(&rule["spec"], CASES);
     let manual = read(&repository("docs/alerts.md"));
     for alert in alerts(&rule) {
         assert!(CASES.contains(&format!("alertname=\"{alert}\"")), "no case has {alert} firing");
@@ -73,7 +73,13 @@ fn one_value_gives_kof_the_metrics_the_alerts_and_the_dashboard() {
     let manifests = render_as_fleet("kof.enabled=true");
     let rules = of_kind(&manifests, "ConfigMap");
     assert_eq!(rules["metadata"]["labels"]["k0rdent.mirantis.com/kof-alert-rules-cluster-name"], "");
-    assert_promtool_passes(&as_kof_reads(&rules));
+    // A default KOF never scrapes statline, which looks the same as one that never started.
+    let (before, never_started) = CASES.split_once("statline never started").unwrap();
+    let not_scraped = r#""StatlineNotScraped", severity="warning""#;
+    let cases = before.to_owned()
+        + "not scraped"
+        + &never_started.replacen(r#""StatlineDown", severity="critical""#, not_scraped, 1);
+    assert_promtool_passes(&as_kof_reads(&rules), &cases);
     let dashboard = of_kind(&manifests, "GrafanaDashboard");
     assert_eq!([&rules["metadata"]["namespace"], &dashboard["metadata"]["namespace"]], ["kof"; 2]);
     assert_eq!(dashboard["spec"]["instanceSelector"], json!({"matchLabels": {"dashboards": "grafana"}}));

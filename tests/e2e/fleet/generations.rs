@@ -109,7 +109,9 @@ fn a_new_spec_ends_stuck(widget: &Widget) {
 #[test]
 fn a_label_that_adds_a_service_ends_ready_with_no_grace_period() {
     let plane = standalone_with_overlay();
-    create(&plane, &[deployment("a", ""), cluster("a", 3, 3), multi_cluster_service("m", &prod(), "logs")]);
+    let mut unlabelled = deployment("a", "");
+    unlabelled["metadata"]["labels"] = json!({});
+    create(&plane, &[unlabelled, cluster("a", 3, 3), multi_cluster_service("m", &prod(), "logs")]);
     let _running = running(&plane, json!({"admission": {"gracePeriod": "1h"}}));
     let cd = path(&deployment("a", ""));
     until_eq("Healthy", || health_of(&plane.api.get(&cd)));

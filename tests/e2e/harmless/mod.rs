@@ -3,10 +3,12 @@
 //! Checks that share a plane have a kind each, and run side by side.
 
 mod conversion;
+mod denials;
 mod fields;
 mod owners;
 mod replicas;
 mod reports;
+mod restore;
 
 use std::time::Duration;
 

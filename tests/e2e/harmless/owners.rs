@@ -1,12 +1,12 @@
-//! Owners that our fields keep busy, or get denied.
+//! Owners that our fields keep busy, and owners that only look so.
 
-use std::{
-    sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
-    time::Instant,
-};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+
+use harness::chaos::Replicas;
 
 use super::*;
 
+const STAND_BACK: &str = "statline.dev/stand-back";
 const CHILDREN: &str = "/api/v1/namespaces/default/configmaps";
 
 /// A stand-in that reconciles every so often, and counts the passes that did any work.
@@ -26,10 +26,10 @@ impl Drop for Stopper<'_> {
 }
 
 impl Owner {
-    fn run(&self, period: Duration, mut reconcile: impl FnMut() -> bool) {
+    fn run(&self, mut pause: impl FnMut() -> Duration, mut reconcile: impl FnMut() -> bool) {
         while !self.is_stopped.load(SeqCst) {
             self.passes.fetch_add(usize::from(reconcile()), SeqCst);
-            std::thread::sleep(period);
+            std::thread::sleep(pause());
         }
     }
 
@@ -44,17 +44,33 @@ fn stamp(plane: &Plane, read: &Value) -> bool {
     owner::replace_status(&plane.api, read, &status).is_ok()
 }
 
-fn has_event(plane: &Plane, reason: &str, name: &str) -> bool {
-    let events = plane.api.get("/api/v1/namespaces/default/events");
+pub(super) fn has_event(plane: &Plane, reason: &str, name: &str) -> bool {
+    let events = plane.api.get("/api/v1/events");
     let mut events = events["items"].as_array().into_iter().flatten();
     events.any(|event| event["reason"] == reason && event["involvedObject"]["name"] == name)
 }
 
+/// The time between an owner's writes: steady, at random, or in bursts.
+fn pauses(name: &str, seed: u64) -> impl FnMut() -> Duration {
+    let (mut rng, mut writes) = (fastrand::Rng::with_seed(seed), 0);
+    move || {
+        writes += 1;
+        Duration::from_millis(match name {
+            "steady" => 400,
+            "random" => rng.u64(50..3000),
+            _ if writes % 40 == 0 => 5000,
+            _ => 350,
+        })
+    }
+}
+
 #[test]
-fn restless_owners_come_to_rest_and_stay_so_over_a_restart_and_a_heartbeat_keeps_its_cells() {
-    let plane = Plane::start(BINARY);
-    let [drifting, beating, rerunning] = ["Broker", "Beacon", "Runner"].map(Kind::typed);
-    let mut values = chaos::install(&plane, &[&drifting, &beating]);
+fn loops_come_to_rest_while_progress_keeps_its_cells_and_a_heartbeat_is_probed_once() {
+    let plane = standalone();
+    let [drifting, slow, beating, working, rerunning] =
+        ["Broker", "Sluggard", "Beacon", "Worker", "Runner"].map(Kind::typed);
+    let mut values = chaos::install(&plane, &[&drifting, &slow, &beating, &working]);
+    values["k0rdent"]["enabled"] = json!(true);
     let mut crd = rerunning.crd();
     crd["spec"]["versions"][0]["subresources"] = json!({});
     plane.apply(&crd.to_string());
@@ -64,139 +80,120 @@ fn restless_owners_come_to_rest_and_stay_so_over_a_restart_and_a_heartbeat_keeps
           fields: [{name: runs, type: integer, expression: size(runs)}]}",
     );
     values["policies"].as_array_mut().unwrap().push(json!({"name": rerunning.target(), "spec": counts_children}));
-    let [broker, beacon, runner] = [&drifting, &beating, &rerunning].map(|kind| {
-        let object = kind.object(&kind.name.to_lowercase());
-        plane.api.must("POST", &collection(&object), &object);
-        path(&object)
-    });
-    plane.api.set_status(&drifting.object("broker"));
-    plane.api.set_status(&beating.object("beacon"));
+    let runner = rerunning.object("runner");
+    plane.api.must("POST", &collection(&runner), &runner);
+    let [broker, sluggard, beacon] = [&drifting, &slow, &beating].map(|kind| kind.object(&kind.name.to_lowercase()));
+    let workers = ["steady", "random", "bursty"].map(|name| working.object(name));
+    let cd = deployment("busy", "");
+    create(
+        &plane,
+        &[&workers[..], &[broker.clone(), sluggard.clone(), beacon.clone(), cd.clone(), cluster("busy", 3, 3)]]
+            .concat(),
+    );
+    let [runner, broker, sluggard, beacon] = [runner, broker, sluggard, beacon].map(|object| path(&object));
 
-    // The webhook is on the follower, so that it has to learn all from the leader.
     let release = plane.install(&values);
-    let mut leader = release.pod_at(&plane, &plane.address(1)).synced();
-    until("it leads", || leader.metric("statline_leader", "") == 1.0);
-    let mut follower = release.pod(&plane).synced();
-    show(&plane, &drifting, RATIO);
-    show(&plane, &beating, RATIO);
-    await_webhook(&plane, &follower, &beacon);
-    let beats = plane.api.watch(&collection(&beating.object("")));
+    let mut replicas = Replicas::start(&plane, &release);
+    for kind in [&drifting, &slow, &beating, &working] {
+        show(&plane, kind, RATIO);
+    }
+    until_eq(["busy Ready 0/0 3/3"], || rows(&plane));
+    until("the webhook answers", || {
+        owner::replace_status(&plane.api, &plane.api.get(&beacon), &json!({"ready": 3}))
+            .is_ok_and(|one| one["status"]["ratio"] == "3/3")
+    });
+    let [beats, work] = [&beating, &working].map(|kind| plane.api.watch(&collection(&kind.object(""))));
+    let clusters = plane.api.watch(DEPLOYMENTS);
+    let progress = |path: &str, step: usize| {
+        let status = json!({"ready": 3, "phase": format!("step {step} at {}", jiff::Timestamp::now())});
+        owner::replace_status(&plane.api, &plane.api.get(path), &status).is_ok()
+    };
 
-    let owners: [Owner; 3] = Default::default();
+    let owners: [Owner; 8] = Default::default();
     std::thread::scope(|scope| {
         let _stopper = Stopper(&owners);
+        let (plane, owners) = (&plane, &owners);
+        let drifts = |path: &str| {
+            let read = plane.api.get(path);
+            !read["status"]["ratio"].is_null() && stamp(plane, &read)
+        };
+        let (broker, sluggard) = (&broker, &sluggard);
+        // A harmless burst comes before the loop.
+        let after_a_burst =
+            move || if owners[0].passes() < 45 { progress(broker, owners[0].passes()) } else { drifts(broker) };
+        scope.spawn(move || owners[0].run(|| Duration::from_millis(300), after_a_burst));
+        scope.spawn(move || owners[1].run(|| Duration::from_secs(6), || drifts(sluggard)));
+        scope.spawn(|| owners[2].run(|| Duration::from_millis(200), reruns(plane, &runner)));
+        scope.spawn(|| owners[3].run(|| Duration::from_millis(500), || stamp(plane, &plane.api.get(&beacon))));
         scope.spawn(|| {
-            owners[0].run(Duration::from_millis(300), || {
-                let read = plane.api.get(&broker);
-                !read["status"]["ratio"].is_null() && stamp(&plane, &read)
-            })
+            let ready = || condition("Ready", "True", "Succeeded", &jiff::Timestamp::now().to_string());
+            let write = || owner::replace_status(&plane.api, &plane.api.get(&path(&cd)), &status(&[ready()])).is_ok();
+            owners[4].run(|| Duration::from_millis(400), write)
         });
-        scope.spawn(|| {
-            let mut done = Value::Null;
-            owners[1].run(Duration::from_millis(200), || {
-                let read = plane.api.get(&runner)["metadata"].take();
-                if read["generation"] == done {
-                    return false;
-                }
-                let owner =
-                    json!({"apiVersion": "example.com/v1", "kind": "Runner", "name": "runner", "uid": read["uid"]});
-                plane.api.must(
-                    "POST",
-                    CHILDREN,
-                    &json!({"metadata": {"generateName": "run-", "ownerReferences": [owner]}}),
-                );
-                done = read["generation"].clone();
-                true
-            })
-        });
-        scope.spawn(|| owners[2].run(Duration::from_millis(500), || stamp(&plane, &plane.api.get(&beacon))));
-
-        let started = Instant::now();
-        await_report(&plane, &drifting.target(), "OwnerRestless", "default/broker");
-        await_report(&plane, &rerunning.target(), "OwnerRestless", "default/runner");
-        assert!(started.elapsed() < Duration::from_secs(60), "{:?}", started.elapsed());
-        let at_rest = [owners[0].passes(), owners[1].passes()];
-        until("both have an Event", || {
-            ["broker", "runner"].iter().all(|name| has_event(&plane, "OwnerRestless", name))
-        });
-        assert_eq!(follower.metric("statline_standing_back", "OwnerRestless"), 2.0);
-        await_report(&plane, &beating.target(), "Ready", "");
-        let has_cell: Vec<bool> = beats.0.try_iter().map(|beat| beat["status"]["ratio"] == "3/3").collect();
-        let probes: Vec<&[bool]> = has_cell.split(|has| *has).filter(|blank| !blank.is_empty()).collect();
-        assert!(probes.len() == 1 && probes[0].len() < 15 && has_cell.ends_with(&[true]), "{has_cell:?}");
-
-        for pod in [&mut leader, &mut follower] {
-            pod.signal("KILL");
-            pod.wait();
+        for ((seed, owner), worker) in (0..).zip(&owners[5..]).zip(&workers) {
+            let pauses = pauses(worker["metadata"]["name"].as_str().unwrap(), seed);
+            scope.spawn(move || owner.run(pauses, || progress(&path(worker), owner.passes())));
         }
-        plane.kubectl("delete lease statline -n statline");
-        let pod = release.pod(&plane).synced();
-        until("it leads", || pod.metric("statline_leader", "") == 1.0);
-        let beats_before = owners[2].passes();
-        until("the heartbeat has gone on", || owners[2].passes() > beats_before + 8);
-        assert_eq!([owners[0].passes(), owners[1].passes()], at_rest);
-        assert_eq!(pod.metric("statline_standing_back", "OwnerRestless"), 2.0);
-        await_report(&plane, &drifting.target(), "OwnerRestless", "kubectl annotate crd");
 
+        await_report(plane, &rerunning.target(), "OwnerRestless", "default/runner");
+        await_report(plane, &drifting.target(), "OwnerRestless", "default/broker");
+        await_report(plane, &slow.target(), "OwnerRestless", "default/sluggard");
+        until("each has an Event", || {
+            ["broker", "sluggard", "runner"].iter().all(|name| has_event(plane, "OwnerRestless", name))
+        });
+        assert_eq!(replicas.all[0].pod.metric("statline_standing_back", "OwnerRestless"), 3.0);
+        let passes = |count: usize| Vec::from_iter(owners[..count].iter().map(Owner::passes));
+        let heartbeats = |count: usize| {
+            let before = owners[3].passes();
+            until("the heartbeat has gone on", || owners[3].passes() > before + count);
+        };
+        let at_rest = passes(3);
+        heartbeats(15);
+        assert_eq!(passes(3), at_rest);
+
+        // The new leader neither probes the heartbeat again, nor tries the verdicts.
+        replicas.replace(plane, &release, 0);
+        until("the other replica leads", || replicas.all[1].leads());
+        heartbeats(35);
+        assert_eq!(passes(2), at_rest[..2]);
+        await_report(plane, &drifting.target(), "OwnerRestless", "kubectl annotate crd");
+
+        // The owner is mended, and the verdict runs out.
         owners[0].is_stopped.store(true, SeqCst);
-        plane.kubectl(&format!("annotate crd {} statline.dev/stand-back-", drifting.target()));
+        let mut verdict = yaml(plane.crd(&drifting.target())["metadata"]["annotations"][STAND_BACK].as_str().unwrap());
+        verdict["since"] = json!(jiff::Timestamp::now() - jiff::SignedDuration::from_mins(61));
+        let aged = json!({"metadata": {"annotations": {STAND_BACK: verdict.to_string()}}});
+        plane.api.patch(&format!("{CRDS}/{}", drifting.target()), &aged);
         until_eq(NONE, || drifting.wrong_cells(&plane.api, RATIO));
+    });
+
+    let has = |watch: &Watch, cell: &str| Vec::from_iter(watch.0.try_iter().map(|one| one["status"][cell].is_string()));
+    for (versions, least) in [(has(&work, "ratio"), 300), (has(&clusters, "shortStatus"), 100)] {
+        assert!(versions.len() >= least && versions.iter().all(|has_cell| *has_cell), "{versions:?}");
+    }
+    let has_cell = has(&beats, "ratio");
+    let probes: Vec<&[bool]> = has_cell.split(|has| *has).filter(|blank| !blank.is_empty()).collect();
+    assert!(probes.len() == 1 && probes[0].len() < 30 && has_cell.ends_with(&[true]), "{has_cell:?}");
+
+    plane.kubectl(&format!("delete displaypolicy {}", beating.target()));
+    until("the finding has gone with the overlay", || {
+        !plane.crd(&beating.target()).to_string().contains("statline.dev")
     });
 }
 
-#[test]
-fn in_a_default_install_a_denial_of_our_fields_soon_spares_the_owner_and_the_cells_come_back() {
-    let plane = standalone();
-    create(&plane, &sample_fleet());
-    let release = plane.install(&json!({}));
-    let leader = release.pod_at(&plane, &plane.address(1)).synced();
-    until_eq(SAMPLE_ROWS, || rows(&plane));
-    let mut follower = release.pod(&plane).synced();
-    let cluster = format!("{DEPLOYMENTS}/cluster3");
-    await_webhook(&plane, &follower, &cluster);
-
-    // Every cell is right, so statline has nothing to write that would tell it of the denial.
-    plane.apply(
-        "
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata: {name: no-word}
-spec:
-  matchConstraints:
-    resourceRules:
-      - {apiGroups: [k0rdent.mirantis.com], apiVersions: ['*'], resources: [clusterdeployments/status], operations: [UPDATE]}
-  validations: [{expression: '!has(dyn(object).status.shortStatus)', message: no words here}]
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata: {name: no-word}
-spec: {policyName: no-word, validationActions: [Deny]}
-",
-    );
-    let owner_writes = || {
-        let status = status(&[condition("Ready", "True", "Succeeded", &jiff::Timestamp::now().to_string())]);
-        loop {
-            match owner::replace_status(&plane.api, &plane.api.get(&cluster), &status) {
-                Err((409, _)) => {}
-                reply => return reply.is_ok(),
-            }
+/// An owner that starts a run for each generation of its object.
+fn reruns(plane: &Plane, runner: &str) -> impl FnMut() -> bool {
+    let mut done = Value::Null;
+    move || {
+        let read = plane.api.get(runner)["metadata"].take();
+        if read["generation"] == done {
+            return false;
         }
-    };
-    until("it denies", || !owner_writes());
-    let spared_in = until("the owner's write passes", owner_writes);
-    assert!(spared_in < Duration::from_secs(15), "{spared_in:?}");
-    until_eq(["", "", ""], || plane.get("clusterdeployment").select("STATUS"));
-    assert_eq!(leader.metric("statline_standing_back", "WriteDenied"), 1.0);
-
-    follower.signal("KILL");
-    follower.wait();
-    let restarted = release.pod(&plane).synced();
-    await_webhook(&plane, &restarted, &cluster);
-    assert!((0..10).all(|_| owner_writes()));
-
-    plane.kubectl("delete validatingadmissionpolicybinding no-word");
-    until_eq(SAMPLE_ROWS, || rows(&plane));
-    assert!(!plane.crd(TARGET).to_string().contains("stand-back"));
+        let owner = json!({"apiVersion": "example.com/v1", "kind": "Runner", "name": "runner", "uid": read["uid"]});
+        plane.api.must("POST", CHILDREN, &json!({"metadata": {"generateName": "run-", "ownerReferences": [owner]}}));
+        done = read["generation"].clone();
+        true
+    }
 }
 
 #[test]

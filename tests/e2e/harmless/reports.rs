@@ -72,7 +72,7 @@ fn in_a_schemaless_status_the_cell_follows_whoever_wrote_it_back(plane: &Plane, 
     show(plane, kind, RATIO);
     let mut restored = kind.object("restored");
     create_without_status(plane, &restored);
-    restored["status"]["ratio"] = json!("3/3");
+    restored["status"] = plane.api.get(&path(&applied))["status"].take();
     write(plane, Style::Replace, &restored);
     write(plane, Style::ApplyWhatWasRead, &applied);
     for object in [&restored, &applied] {
