@@ -134,7 +134,7 @@ fn owner_writes_succeed_while_the_webhook_is_hung_down_or_not_synced() {
     assert!(!pod.answers("/readyz") && pod.answers("/healthz"));
     until("a kubelet would let the calls through", || pod.answers("/readyz"));
     let carried = write_as_owner(&plane, &[condition("Paused", "True", "Paused", "")]);
-    assert_eq!((&carried["shortStatus"], &carried["servicesRatio"]), (&json!("Ready"), &json!("1/1")));
+    assert_eq!((&carried["shortStatus"], &carried["servicesRatio"]), (&json!("Paused"), &json!("1/1")));
     assert_eq!(pod.metric("statline_synced", ""), 0.0);
     restore_right();
     until_eq(["a Paused 1/1 3/3"], || rows(&plane));

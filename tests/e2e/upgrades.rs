@@ -220,7 +220,7 @@ fn with_a_widget() -> (Plane, Value) {
     let plane = Plane::start(BINARY);
     plane.apply(&crd("Widget", "example.com").to_string());
     plane.await_crds();
-    plane.apply("{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}}");
+    plane.api.create(&yaml("{apiVersion: example.com/v1, kind: Widget, metadata: {name: a, namespace: default}}"));
     let owners = owners_part(&plane, WIDGETS);
     (plane, owners)
 }

@@ -148,6 +148,9 @@ impl Cluster {
     #[track_caller]
     pub fn await_admission(&self) {
         until_eq(["a Ready 3/3"], || self.rows("clusterdeployments", "NAME STATUS NODES"));
+        until("each Pod knows the cluster", || {
+            self.pods().iter().filter(|pod| is_ready(pod)).all(|pod| self.metric(pod, "statline_clusters", "") == 1.0)
+        });
         let status = format!("{}/status?dryRun=All", path(&fixtures::deployment("a", "")));
         let replace = json!([{"op": "replace", "path": "/status", "value": fixtures::status(&[])}]);
         until_eq("Ready", || self.api.patch(&status, &replace)["status"]["shortStatus"].take());

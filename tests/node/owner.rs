@@ -1,11 +1,15 @@
 //! An owner that replaces the status of the ClusterDeployment `a` five times a second, as kcm does.
 
 use std::{
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        mpsc::{RecvTimeoutError, channel},
+    },
     time::Duration,
 };
 
 use harness::{Api, fixtures, owner::replace_status, path, until};
+use serde_json::{Value, json};
 
 #[derive(Debug, Default)]
 pub struct Tally {
@@ -26,9 +30,13 @@ impl Owner {
         std::thread::spawn(move || {
             for turn in 0.. {
                 let Some(tally) = shared.upgrade() else { return };
-                let status = fixtures::status(&[fixtures::condition("Ready", "True", "Succeeded", &turn.to_string())]);
-                let read = api.call("GET", &path(&fixtures::deployment("a", "")), &serde_json::Value::Null);
-                let reply = read.and_then(|read| replace_status(&api, &read, &status));
+                let mut status =
+                    fixtures::status(&[fixtures::condition("Ready", "True", "Succeeded", &turn.to_string())]);
+                let read = api.call("GET", &path(&fixtures::deployment("a", "")), &Value::Null);
+                let reply = read.and_then(|read| {
+                    status["observedGeneration"] = read["metadata"]["generation"].clone();
+                    replace_status(&api, &read, &status)
+                });
                 let mut counted = tally.lock().unwrap();
                 match reply {
                     Ok(stored) => {
@@ -45,6 +53,27 @@ impl Owner {
             }
         });
         Self(tally)
+    }
+
+    /// Runs `step` while a user edits the spec every two seconds. The previous release blanks a row on purpose, to test
+    /// its owner, after 12 s of writes with no edit.
+    pub fn amid_edits(api: &Api, step: impl FnOnce()) {
+        let (running, stopped) = channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                for turn in 0.. {
+                    api.patch(
+                        &path(&fixtures::deployment("a", "")),
+                        &json!({"spec": {"credential": format!("aws-{turn}")}}),
+                    );
+                    if stopped.recv_timeout(Duration::from_secs(2)) == Err(RecvTimeoutError::Disconnected) {
+                        return;
+                    }
+                }
+            });
+            let _running = running;
+            step();
+        });
     }
 
     /// Lets it write ten times more. Returns what it has seen since the last call, in which no write may have failed.

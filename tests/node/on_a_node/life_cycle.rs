@@ -64,12 +64,13 @@ fn from_the_previous_release_to_the_uninstall_no_write_fails_and_no_row_is_blank
     cluster.helm(&format!("install statline {} --wait {image} {address}", setting("STATLINE_PREVIOUS_CHART"))).unwrap();
     cluster.await_admission();
     let owner = Owner::start(&cluster.api);
-    owner.saw_no_blank_row_in("the previous release");
-
-    let old = cluster.pods();
-    cluster.kubectl(&format!("apply --server-side --force-conflicts -f {}", repository("charts/statline/crds")));
-    cluster.install("--reset-then-reuse-values --wait");
-    cluster.await_pods(2, &old);
+    Owner::amid_edits(&cluster.api, || {
+        owner.saw_no_blank_row_in("the previous release");
+        let old = cluster.pods();
+        cluster.kubectl(&format!("apply --server-side --force-conflicts -f {}", repository("charts/statline/crds")));
+        cluster.install("--reset-then-reuse-values --wait");
+        cluster.await_pods(2, &old);
+    });
     until("the previous release's webhooks have gone", || webhooks(&cluster).len() == 3);
     owner.saw_no_blank_row_in("the upgrade");
 

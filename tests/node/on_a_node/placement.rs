@@ -23,12 +23,13 @@ fn on_the_network_of_a_single_node_an_install_ends_and_an_upgrade_waits_for_its_
     cluster.assert_nothing_is_left();
 }
 
-/// Two Nodes with no kubelet, for the real scheduler and the real Deployment controller to work on.
+/// Three Nodes with no kubelet, for the real scheduler and the real Deployment controller to work on. If old Pods
+/// counted, the first new one would take the empty Node, and the second would then find all three alike.
 struct BareNodes<'a>(&'a Cluster);
 
 impl<'a> BareNodes<'a> {
     fn add(cluster: &'a Cluster) -> Self {
-        for name in ["bare-1", "bare-2"] {
+        for name in ["bare-1", "bare-2", "bare-3"] {
             let room = json!({"cpu": "4", "memory": "4Gi", "pods": "100"});
             let node = json!({
                 "metadata": {"name": name, "labels": {"kubernetes.io/hostname": name, "bare": "yes"}},
