@@ -7,7 +7,7 @@ FROM ${BUILDER_IMAGE} AS build
 ARG TARGETARCH
 WORKDIR /src
 COPY . .
-RUN cargo build --release --locked --bin statline && install -D target/release/statline "/linux-${TARGETARCH}/statline"
+RUN cargo build --profile dist --locked --bin statline && install -D target/dist/statline "/linux-${TARGETARCH}/statline"
 
 FROM ${RUNTIME_IMAGE}
 ARG TARGETARCH

@@ -30,9 +30,9 @@ generate:
 
 # make dist IMAGE=registry.example.com/statline. BINARIES='[OS-ARCH=]FILE...' takes the place of the build.
 dist:
-	$(if $(BINARIES),,cargo build --release --locked --bin statline)
+	$(if $(BINARIES),,cargo build --profile dist --locked --bin statline)
 	rm -rf dist
-	scripts/dist dist $(or $(BINARIES),"$${CARGO_TARGET_DIR:-target}/release/statline")
+	scripts/dist dist $(or $(BINARIES),"$${CARGO_TARGET_DIR:-target}/dist/statline")
 
 tools:
 	@for tool in etcd kube-apiserver kubectl helm; do scripts/tool $$tool >/dev/null || exit; done

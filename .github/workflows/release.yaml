@@ -31,11 +31,11 @@ jobs:
       - name: Check that the tag is the crate's version
         run: test "$GITHUB_REF_NAME" = "v$(scripts/version)"
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET"
-      - run: cargo +1.95 build --release --locked --bin statline --target "$TARGET"
+      - run: cargo +1.95 build --profile dist --locked --bin statline --target "$TARGET"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}
-          path: target/${{ matrix.target }}/release/statline
+          path: target/${{ matrix.target }}/dist/statline
           if-no-files-found: error
 
   publish:

@@ -23,10 +23,6 @@ pub struct Api {
     token: String,
 }
 
-pub(crate) fn plural(kind: &str) -> String {
-    (kind.to_lowercase() + "s").replace("cys", "cies").replace("rys", "ries")
-}
-
 /// The URL path of an object's kind, within its namespace.
 pub fn collection(object: &Value) -> String {
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
@@ -34,7 +30,7 @@ pub fn collection(object: &Value) -> String {
     let root = if api_version.contains('/') { "apis" } else { "api" };
     let namespace =
         object["metadata"]["namespace"].as_str().map(|name| format!("/namespaces/{name}")).unwrap_or_default();
-    let plural = plural(&text(&object["kind"]));
+    let plural = fixtures::plural(&text(&object["kind"]));
     format!("/{root}/{api_version}{namespace}/{plural}")
 }
 

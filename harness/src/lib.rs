@@ -6,7 +6,6 @@
 mod api;
 pub mod chaos;
 pub mod crowd;
-pub mod fixtures;
 mod label_relay;
 mod link;
 pub mod owner;
@@ -20,9 +19,10 @@ mod table;
 
 use std::{
     fmt::Debug,
-    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
+
+pub use fixtures::{self, repository, upstream};
 
 pub use self::{
     api::{Api, Reply, Watch, collection, path},
@@ -37,17 +37,6 @@ pub use self::{
 };
 
 pub const DEPLOYMENTS: &str = "clusterdeployments.k0rdent.mirantis.com";
-
-/// A path below the repository's root.
-pub fn repository(path: &str) -> String {
-    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path).display().to_string()
-}
-
-/// A file of another project's, from the folder that `STATLINE_UPSTREAM` names.
-pub fn upstream(path: &str) -> String {
-    let folder = std::env::var_os("STATLINE_UPSTREAM").expect("STATLINE_UPSTREAM is not set");
-    PathBuf::from(repository("")).join(folder).join(path).display().to_string()
-}
 
 /// Waits until `probe` gives `expected`, and returns how long that took.
 #[track_caller]

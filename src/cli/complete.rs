@@ -2,7 +2,7 @@
 
 use clap::{Arg, Command, ValueHint};
 
-use super::connect;
+use crate::cluster::connect;
 
 /// In kubectl's protocol, the last line says whether the shell may also offer files.
 const FILES: &str = ":0";
@@ -27,7 +27,7 @@ pub fn answer(mut root: Command, words: &[String]) -> String {
             offers.extend(command.get_arguments().filter_map(Arg::get_long).map(|long| format!("--{long}")));
         }
     }
-    offers.retain(|offer| offer.starts_with(typed) && !offer.contains(crate::text::steers_terminal));
+    offers.retain(|offer| offer.starts_with(typed) && !offer.contains(statline_core::text::steers_terminal));
     offers.push(directive.to_owned());
     offers.join("\n") + "\n"
 }

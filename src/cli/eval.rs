@@ -3,19 +3,15 @@
 use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 use serde_json::Value;
+use statline_cel::{Bindings, Budget, Program};
+use statline_core::{overlay::Crd, related::Ours};
+use statline_policy::Probe;
 
 use super::{
     files::{self, Document},
     flags::ViewFlags,
     note, print,
     reader::{self, Reader},
-};
-use crate::{
-    expr::{Bindings, Budget, Program},
-    overlay::Crd,
-    related::Ours,
-    source::policy::Probe,
-    text,
 };
 
 #[derive(clap::Args)]
@@ -36,7 +32,7 @@ pub async fn run(args: Args) -> Result<()> {
     let mut documents = files::objects(&args.reader.files)?;
     let declares_names = |spec: &Value| spec["related"].is_array() || spec["variables"].is_array();
     let has_names = documents.iter().any(|document| declares_names(&document.object["spec"]));
-    let results = match Program::compile(&args.expression, &["self"]) {
+    let results = match Program::compile(&args.expression, &["self"], statline_policy::FUNCTIONS) {
         Ok(program) if scope.policy.is_empty() => {
             documents.retain(|document| scope.selects(&document.object));
             on_every_document(&program, documents, args.reader.now.unwrap_or_else(Timestamp::now))
@@ -53,7 +49,7 @@ pub async fn run(args: Args) -> Result<()> {
             // Still a line, so that line N is about object N.
             Value::Null
         });
-        print(text::escape_json(&value.to_string()) + "\n")?;
+        print(crate::cli::render::escape_json(&value.to_string()) + "\n")?;
     }
     ensure!(failed == 0, "the expression failed on {failed} of {total} object(s)");
     Ok(())
@@ -96,7 +92,12 @@ async fn on_a_policy_s_target(args: &Args, documents: Vec<Document>) -> Result<R
     objects.retain(|_, json| serde_json::from_str(json).is_ok_and(|object| args.reader.scope.selects(&object)));
     let namespace = if shape.namespaced { reader.namespace.as_deref() } else { None };
     reader
-        .load(&*probe.related(), &crate::related::Targets { resource: target, objects: &objects }, namespace, false)
+        .load(
+            &*probe.related(),
+            &statline_core::related::Targets { resource: target, objects: &objects },
+            namespace,
+            false,
+        )
         .await?;
     Ok(objects.iter().map(|(key, json)| (key.to_string(), probe.evaluate(key, json, reader.now))).collect())
 }

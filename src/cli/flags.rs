@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf, str::FromStr};
 use anyhow::{Result, ensure};
 use jiff::SignedDuration;
 
-use crate::source::registry::{self, Options};
+use crate::built_in::{self, Options};
 
 /// The settings that decide what a cell says, so every command that computes one takes them.
 #[derive(clap::Args, Clone, Default)]
@@ -42,7 +42,7 @@ impl ViewFlags {
     /// For a command, which has every built-in view. `installed` are the controller's settings, where they can be read.
     pub fn options(&self, installed: &BTreeMap<String, String>) -> Options {
         let default = Options::default();
-        let timeout = self.provisioning_timeout.or(registry::installed_timeout(installed));
+        let timeout = self.provisioning_timeout.or(built_in::installed_timeout(installed));
         Options {
             provisioning_timeout: timeout.unwrap_or(default.provisioning_timeout),
             full_messages: true,
@@ -76,7 +76,7 @@ pub struct Views {
 impl Views {
     pub fn options(&self, is_scoped: bool) -> Options {
         Options {
-            k0rdent: self.k0rdent,
+            enabled: self.k0rdent,
             multi_cluster_services: self.multi_cluster_services && !is_scoped,
             full_messages: false,
             ..self.view_flags.options(&BTreeMap::new())

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
-
-use super::{files, note, print, yaml};
-use crate::{
+use statline_core::{
     api::policy::{DisplayPolicy, DisplayPolicySpec},
     overlay::{
         Crd, SIZE_LIMIT,
         import::{import, schema_of_crd},
     },
 };
+
+use super::{files, note, print, yaml};
 
 /// What the server adds to a CRD from a file, and our record in it.
 const HEADROOM: usize = 20_000;

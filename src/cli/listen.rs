@@ -20,12 +20,12 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{
-    admission::{
+use crate::controller::{
+    self, Context,
+    webhook::{
         self, Registration,
         tls::{self, Certificate},
     },
-    controller::{self, Context},
 };
 
 /// The API server goes on calling a stopping replica until it hears that the endpoint is gone.
@@ -98,7 +98,7 @@ impl Listeners {
             }
             let acceptor = RustlsAcceptor::new(config).acceptor(NoDelayAcceptor::new());
             let server = server.acceptor(acceptor).handle(listeners.webhook.insert(Handle::new()).clone());
-            let routes = admission::routes(context.clone(), listeners.registration.clone(), listeners.stopping.clone());
+            let routes = webhook::routes(context.clone(), listeners.registration.clone(), listeners.stopping.clone());
             listeners.tasks.spawn(async move { ended(server.serve(routes.into_make_service()).await) });
         }
         let registered = listeners.registration.as_ref().map(|registration| registration.registered());

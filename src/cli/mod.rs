@@ -1,15 +1,16 @@
 //! The command line.
 
 mod complete;
-mod connect;
 mod crds;
 mod eval;
 mod files;
 mod flags;
 mod import;
+mod inspect;
 mod listen;
 mod preview;
 mod reader;
+mod render;
 mod restore;
 mod run;
 mod suggest;
@@ -25,9 +26,8 @@ use std::{
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
+use statline_core::text;
 use tokio::runtime::{Builder, Runtime};
-
-use crate::text;
 
 /// Makes plain `kubectl get` on custom resources read as it does for Pods.
 #[derive(Parser)]
@@ -153,5 +153,5 @@ fn note(message: impl std::fmt::Display) {
 
 /// YAML that `kubectl apply` reads back as it was.
 fn yaml(document: &impl serde::Serialize) -> Result<String> {
-    text::yaml(document)
+    crate::cli::render::yaml(document)
 }

@@ -8,10 +8,7 @@ use super::{
     note, print,
     reader::{self, Reader, Target},
 };
-use crate::{
-    render::table::{self, Layout},
-    text,
-};
+use crate::cli::render::table::{self, Layout};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,7 +57,7 @@ pub async fn run(args: Args) -> Result<()> {
 
     if args.output == Some(Output::Json) {
         let list = json!({ "apiVersion": "v1", "kind": "List", "items": items });
-        return print(text::escape_json(&format!("{list:#}")) + "\n");
+        return print(crate::cli::render::escape_json(&format!("{list:#}")) + "\n");
     }
     match &reader.namespace {
         _ if !tables.is_empty() => {}

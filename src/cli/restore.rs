@@ -4,16 +4,18 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use kube::{Client, ResourceExt};
-
-use super::{connect::Connection, note, print};
-use crate::{
+use statline_core::{
     api,
-    client::{
-        Class, Error, Pages, crds,
-        objects::{self, Swept},
-    },
     overlay::{Crd, STAND_BACK},
     reconcile::{claims::Sweep, retry::Retry},
+};
+
+use super::{note, print};
+use crate::cluster::{
+    Class, Error, Pages,
+    connect::Connection,
+    crds,
+    objects::{self, Swept},
 };
 
 /// A write may fail, and an owner may write a value back. So the objects are gone over again until none has any, or

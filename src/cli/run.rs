@@ -11,19 +11,23 @@ use tokio::{
 use tracing::info;
 
 use super::{
-    connect::{self, Connection, Trust},
     flags::{Views, duration},
     listen::{self, Listeners, Sockets},
     restore,
 };
 use crate::{
-    admission::probe::Probe,
     allocator,
-    controller::{self, Context, Settings, leader::Election},
-    installation::{cleanup_role, deployment::Deployment},
-    source::registry::Registry,
-    telemetry::{self, LogFormat},
-    watch::region::Region,
+    cluster::{
+        connect::{self, Connection, Trust},
+        watch::region::Region,
+    },
+    controller::{
+        self, Context, Settings,
+        installation::{cleanup_role, deployment::Deployment},
+        leader::Election,
+        telemetry::{self, LogFormat},
+        webhook::probe::Probe,
+    },
 };
 
 /// A replica that is cut off from the API server must not be slow to stop.
@@ -90,7 +94,7 @@ pub async fn run(args: Args) -> Result<()> {
     let lease_namespace = args.lease_namespace.as_deref().unwrap_or(client.default_namespace()).to_owned();
     let settings = args.settings(minor);
     let is_scoped = settings.namespace.is_some() || settings.selector.is_some();
-    let context = Context::new(client, settings, Registry::new(args.views.options(is_scoped)), regions);
+    let context = Context::new(client, settings, crate::built_in::views(args.views.options(is_scoped)), regions);
     info!(version = env!("CARGO_PKG_VERSION"), admission = context.settings.admission, "starting");
 
     let mut listeners = Listeners::start(&args.listeners, sockets, &context).await?;

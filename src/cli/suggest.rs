@@ -4,18 +4,19 @@ use std::{collections::BTreeSet, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
+use statline_core::overlay::Crd;
+use statline_policy::catalog;
 
 use super::{
-    connect::Connection,
     flags::ViewFlags,
     note, print,
     reader::{self, Reader},
     yaml,
 };
 use crate::{
-    inspect::{catalog, draft},
-    overlay::Crd,
-    source::registry::{self, REGIONS},
+    built_in::{self, REGIONS},
+    cli::inspect::draft,
+    cluster::connect::Connection,
 };
 
 #[derive(clap::Args)]
@@ -76,7 +77,7 @@ async fn region_names(reader: &Reader) -> Result<Vec<String>> {
 /// As comments, because the values are of no use until their Secrets exist.
 fn print_regions(names: &[String]) -> Result<()> {
     print("\n# To read these Regions, put a read-only kubeconfig for each in a Secret, and then use these values.\n")?;
-    for line in yaml(&registry::region_values(names))?.lines() {
+    for line in yaml(&built_in::region_values(names))?.lines() {
         print(format_args!("# {line}\n"))?;
     }
     Ok(())

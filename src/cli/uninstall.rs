@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use kube::{Client, ResourceExt};
+use statline_core::api;
 
-use super::{connect::Connection, note, restore};
+use super::{note, restore};
 use crate::{
-    api,
-    client::{Pages, crds},
-    installation::{self, deployment::Deployment},
+    cluster::{Pages, connect::Connection, crds},
+    controller::installation::{self, deployment::Deployment},
 };
 
 /// A Pod on a node that is down never goes, and a leader that is still at work does what we would.

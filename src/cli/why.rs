@@ -5,21 +5,19 @@ use std::io::{IsTerminal, Write, stderr};
 use anyhow::{Result, ensure};
 use futures::{StreamExt, stream};
 use serde::Serialize;
+use statline_core::{
+    related::Need,
+    source::{WORD, standing::Standing},
+};
 
 use super::{
     flags::ViewFlags,
     print, print_in_colour,
     reader::{self, Named, Reader, Surveyed, Target},
 };
-use crate::{
-    inspect::{
-        report::Standing,
-        triage::{Origin, Skipped, Triage},
-    },
-    related::Need,
+use crate::cli::{
+    inspect::triage::{RuleSource, Skipped, Triage},
     render,
-    source::WORD,
-    text,
 };
 
 const KINDS_AT_ONCE: usize = 4;
@@ -88,7 +86,7 @@ async fn triage(reader: &Reader, targets: &[String]) -> Result<Triage> {
     let mut triage = Triage::default();
     for name in targets {
         match reader.target(name, None).await {
-            Ok(target) if target.has_word() => add(reader, &mut triage, &target, &Origin::default())?,
+            Ok(target) if target.has_word() => add(reader, &mut triage, &target, &RuleSource::default())?,
             Ok(_) => reader.say(format!("{name} are left out, as no policy gives them a {WORD}.")),
             Err(error) if triage.kinds.is_empty() => return Err(error),
             Err(error) => skip(reader, &mut triage, name, &error),
@@ -117,7 +115,7 @@ async fn survey(reader: &Reader) -> Result<Triage> {
                 Ok(())
             }
             Surveyed::Judged { target, is_guess } => {
-                add(reader, &mut triage, &target, &Origin { resource: name.clone(), guess: is_guess })
+                add(reader, &mut triage, &target, &RuleSource { resource: name.clone(), guess: is_guess })
             }
         });
         if let Err(error) = added {
@@ -147,7 +145,7 @@ fn skip(reader: &Reader, triage: &mut Triage, name: &str, error: &anyhow::Error)
     triage.skipped.push(Skipped { resource: name.to_owned(), error: format!("{error:#}") });
 }
 
-fn add(reader: &Reader, triage: &mut Triage, target: &Target, origin: &Origin) -> Result<()> {
+fn add(reader: &Reader, triage: &mut Triage, target: &Target, origin: &RuleSource) -> Result<()> {
     let mut total = 0;
     let mut differing = 0;
     let mut unready = Vec::new();
@@ -178,5 +176,5 @@ fn add(reader: &Reader, triage: &mut Triage, target: &Target, origin: &Origin) -
 }
 
 fn print_json(value: &impl Serialize) -> Result<()> {
-    print(text::escape_json(&serde_json::to_string_pretty(value)?) + "\n")
+    print(crate::cli::render::escape_json(&serde_json::to_string_pretty(value)?) + "\n")
 }

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use parking_lot::Mutex;
+use statline_core::{
+    api::meta::Key,
+    reconcile::{Written, claims::Sweep, retry::Retry},
+};
 use tokio::{sync::Notify, time::sleep};
 use tracing::warn;
 
 use super::Writer;
-use crate::{
-    api::meta::Key,
-    client::{Class, Error, Listing, objects},
-    reconcile::{Written, claims::Sweep, retry::Retry},
-};
+use crate::cluster::{Class, Error, Listing, objects};
 
 #[derive(Default)]
 pub struct Departures {

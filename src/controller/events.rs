@@ -9,13 +9,11 @@ use kube::{
     Api, Client,
     api::{ObjectMeta, PostParams},
 };
+use statline_core::reconcile::{Written, fight::Remedy};
 use tracing::warn;
 
 use super::Context;
-use crate::{
-    client,
-    reconcile::{Written, fight::Remedy},
-};
+use crate::cluster;
 
 /// The server's limits, in bytes.
 const NOTE_LIMIT: usize = 1024;
@@ -66,7 +64,7 @@ impl Events {
             reporting_instance: Some(self.identity.clone()),
             ..v1::Event::default()
         };
-        if let Err(error) = client::timed(api.create(&PostParams::default(), &event)).await {
+        if let Err(error) = cluster::timed(api.create(&PostParams::default(), &event)).await {
             warn!("cannot record the Event: {error}");
         }
     }

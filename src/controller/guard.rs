@@ -1,15 +1,10 @@
-//! Carries out the probes of [`crate::reconcile::unrest`], and keeps their result on the CRD.
+//! Carries out the probes of [`statline_core::reconcile::unrest`], and keeps their result on the CRD.
 
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use tokio::time::{sleep, timeout};
-use tracing::warn;
-
-use super::Writer;
-use crate::{
+use statline_core::{
     api::meta::Key,
-    client::{crds, objects},
     overlay::STAND_BACK,
     reconcile::{
         Written,
@@ -17,6 +12,11 @@ use crate::{
         unrest::Finding,
     },
 };
+use tokio::time::{sleep, timeout};
+use tracing::warn;
+
+use super::Writer;
+use crate::cluster::{crds, objects};
 
 /// Between two looks at a probe.
 const PERIOD: Duration = Duration::from_millis(250);
@@ -37,12 +37,12 @@ impl Writer {
     }
 
     fn recorded(&self) -> Option<StandBack> {
-        let on_the_crd = || self.context.catalog.borrow().crds.items.get(&self.target)?.stand_back.as_deref().cloned();
+        let on_the_crd = || self.context.cache.borrow().crd(&self.target)?.stand_back;
         self.unrecorded.lock().clone().or_else(on_the_crd)
     }
 
     pub(super) async fn guard_the_owner(&self) {
-        let mut catalog = self.context.catalog.subscribe();
+        let mut cache = self.context.cache.subscribe();
         let mut leading = self.context.leading.subscribe();
         let mut was_probing = false;
         loop {
@@ -62,7 +62,7 @@ impl Writer {
                 () = sleep(PERIOD), if was_probing || is_probed => {}
                 () = sleep(VERDICT_PERIOD), if recorded.is_some() => {}
                 () = self.suspicion.notified() => {}
-                _ = catalog.changed() => {}
+                _ = cache.changed() => {}
                 _ = leading.changed() => {}
             }
         }
@@ -121,10 +121,8 @@ impl Writer {
             return sleep(WATCH_LAG).await;
         }
         *self.unrecorded.lock() = None;
-        let mut catalog = self.context.catalog.subscribe();
-        let has_arrived = catalog.wait_for(|catalog| {
-            catalog.crds.items.get(&self.target).is_none_or(|crd| crd.stand_back.as_deref() == record.as_ref())
-        });
+        let mut cache = self.context.cache.subscribe();
+        let has_arrived = cache.wait_for(|cache| cache.crd(&self.target).is_none_or(|crd| crd.stand_back == record));
         // Somebody else may have changed it again.
         timeout(WATCH_LAG, has_arrived).await.ok();
     }

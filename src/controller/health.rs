@@ -14,15 +14,12 @@ use axum::{
     response::IntoResponse,
     routing::get,
 };
+use statline_core::related::{Cluster, Presence};
 use tokio::{sync::watch::Receiver, time::sleep};
 use tokio_util::sync::CancellationToken;
 
 use super::Context;
-use crate::{
-    related::{Cluster, Presence},
-    tasks::blocking,
-    telemetry::objects::ObjectMetrics,
-};
+use crate::{controller::telemetry::objects::ObjectMetrics, tasks::blocking};
 
 /// A rolling upgrade should wait for the related kinds. But only a ready Pod gets webhook calls, and if one cannot be
 /// listed, to carry the old values over beats blank cells.

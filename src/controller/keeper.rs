@@ -2,23 +2,25 @@
 
 use std::{sync::Arc, time::Instant};
 
-use tracing::info;
-
-use super::{Context, events, rights, sweeper::Sweeper};
-use crate::{
-    client::{Class, Error, crds},
+use statline_core::{
     overlay::{
-        Crd, Overlay,
+        Crd, Overlay, STAND_BACK,
         ownership::{NOTE, NUDGE, NUDGE_EMPTIED},
     },
     reconcile::{
         Written,
         claims::Sweep,
-        keep::{self, History, Progress},
+        keeper::{self, History, Progress},
         passes::Converged,
         plan::{Fitted, Plan},
         report::{Problem, Reason},
     },
+};
+use tracing::info;
+
+use super::{Context, events, rights, sweeper::Sweeper};
+use crate::{
+    cluster::{Class, Error, crds},
     tasks::blocking,
 };
 
@@ -60,15 +62,10 @@ impl Keeper {
         self.history.forget_fields();
     }
 
-    pub async fn keep(&mut self, context: &Arc<Context>, live: &Crd<'_>, plan: &mut Plan) -> Result<Kept, Error> {
+    pub async fn reconcile(&mut self, context: &Arc<Context>, live: &Crd<'_>, plan: &mut Plan) -> Result<Kept, Error> {
         let name = &live.metadata.name;
         if plan.is_blind {
             return Ok(Kept::default());
-        }
-        if context.settings.admission
-            && let Some(end) = keep::migration_waits_until(live, context.started, Instant::now())
-        {
-            return Ok(Kept::again_at(end));
         }
         plan.incomplete = rights::missing(context, live, plan.best()).await?;
         let has_rights = plan.incomplete.is_none();
@@ -86,7 +83,7 @@ impl Keeper {
         let progress = self.progress();
         let running = self.sweeper.as_ref().zip(progress.as_ref());
         let emptied =
-            running.is_some_and(|(sweeper, progress)| keep::is_emptied(&before, &sweeper.sweep, progress, plan));
+            running.is_some_and(|(sweeper, progress)| keeper::is_emptied(&before, &sweeper.sweep, progress, plan));
         // The webhook knows only the best choice.
         let mut may_nudge = has_rights && context.settings.admission;
         while let Some(fitted) = blocking(|| plan.fit(live, &before, emptied)) {
@@ -109,7 +106,7 @@ impl Keeper {
                     Err(error) => return Err(error),
                 }
             }
-            plan.incomplete = plan.incomplete.take().or_else(|| keep::problem(&fitted, progress.as_ref()));
+            plan.incomplete = plan.incomplete.take().or_else(|| keeper::problem(&fitted, progress.as_ref()));
             kept.converged.choice = Some(fitted.choice.clone());
             self.sweep(context, fitted);
             return Ok(kept);
@@ -161,7 +158,9 @@ impl Keeper {
 
 /// Through our own webhook if that works, because then the owner never loses `spec.versions`, even for a moment.
 async fn write(context: &Context, live: &Crd<'_>, desired: &Crd<'_>, nudge: Option<&str>) -> Result<String, Error> {
-    if let Some(manager) = nudge {
+    // What the webhook removes would stay in the managed fields.
+    let loses_a_finding = live.annotation(STAND_BACK) != desired.annotation(STAND_BACK);
+    if let Some(manager) = nudge.filter(|_| !loses_a_finding) {
         let reply = crds::nudge(&context.client, live, manager).await?;
         if crds::parse(&reply)?.is(desired, context.settings.drops_selectable) {
             return Ok(reply);

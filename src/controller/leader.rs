@@ -6,6 +6,7 @@
 
 use std::{convert::Infallible, time::Duration};
 
+use futures::TryFutureExt;
 use jiff::Timestamp;
 use k8s_openapi::{
     api::coordination::v1::{Lease, LeaseSpec},
@@ -20,8 +21,8 @@ use tracing::{info, warn};
 
 use super::Context;
 use crate::{
-    client::{Class, Error},
-    installation::deployment::Deployment,
+    cluster::{Class, Error, classed},
+    controller::installation::deployment::Deployment,
 };
 
 const LEASE_SECONDS: i32 = 12;
@@ -52,8 +53,9 @@ impl Election {
         let mut failures = 0;
         loop {
             let started = Instant::now();
-            let attempt =
-                timeout(CALL_TIMEOUT, self.claim()).await.unwrap_or_else(|_| Err(Error::unavailable("no answer")));
+            let attempt = timeout(CALL_TIMEOUT, self.claim().map_err(classed))
+                .await
+                .unwrap_or_else(|_| Err(Error::unavailable("no answer")));
             match &attempt {
                 Ok(held) => {
                     renewed = if *held { Some(started) } else { None };
@@ -77,7 +79,7 @@ impl Election {
         }
     }
 
-    async fn claim(&mut self) -> Result<bool, Error> {
+    async fn claim(&mut self) -> kube::Result<bool> {
         let named =
             || Lease { metadata: ObjectMeta { name: Some(self.name.clone()), ..ObjectMeta::default() }, spec: None };
         let mut lease = self.api.get_opt(&self.name).await?.unwrap_or_else(named);
@@ -115,7 +117,7 @@ impl Election {
             if lease.spec.get_or_insert_default().holder_identity.take_if(|holder| *holder == self.identity).is_some() {
                 self.api.replace(&self.name, &PostParams::default(), &lease).await?;
             }
-            Ok::<(), Error>(())
+            Ok::<(), kube::Error>(())
         };
         if let Ok(Err(error)) = timeout(CALL_TIMEOUT, release).await {
             info!("the Lease is left to expire: {error}");

@@ -7,13 +7,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use http::Request;
-use kube::{Client, client::Body};
+use kube::Client;
 use parking_lot::Mutex;
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 use tracing::{info, warn};
 
-use crate::{client::SILENCE, watch::Watches};
+use crate::cluster::{SILENCE, watch::Watches};
 
 const PERIOD: Duration = Duration::from_secs(2);
 
@@ -37,13 +36,9 @@ impl Link {
         *self.last_answer.lock() = Some(Instant::now());
         let mut is_reported = false;
         loop {
-            // The server's flow control exempts this path, and any answer will do.
-            let mut request = Request::new(Body::empty());
-            *request.uri_mut() = http::Uri::from_static("/livez");
             // The probe ends as the link goes down. A late answer would bring it up again with the old caches.
             let patience = if is_reported { SILENCE } else { self.time_left() };
-            let is_answered = matches!(timeout(patience, client.send(request)).await, Ok(Ok(_)));
-            if is_answered {
+            if crate::cluster::ping(client, patience).await.is_ok() {
                 *self.last_answer.lock() = Some(Instant::now());
                 if is_reported {
                     info!("the API server answers again");

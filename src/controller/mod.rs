@@ -1,22 +1,25 @@
-//! The running controller: thin drivers around the decisions in [`crate::reconcile`].
+//! The running controller: thin drivers around the decisions in [`statline_core::reconcile`].
 //!
 //! A [`target`] task keeps the overlay on its CRD and the status of its policy, publishes a view for admission, and
 //! runs a [`writer`] for its objects. Followers do all the same work but the writes, so they can admit and take over.
 
-mod admit;
-mod announcer;
+mod admission;
+mod alarms;
 mod departures;
 mod events;
 mod guard;
 mod health;
+pub mod installation;
 mod keeper;
 pub mod leader;
 mod link;
 mod published;
-mod reporter;
+mod report;
 mod rights;
 mod sweeper;
 mod target;
+pub mod telemetry;
+pub mod webhook;
 mod writer;
 
 use std::{
@@ -28,19 +31,21 @@ use std::{
 
 use kube::Client;
 use parking_lot::{Mutex, RwLock};
+use statline_core::{
+    related::{Related, Touch},
+    source::built_in::Registry,
+};
 use tokio::sync::watch::{Receiver, Sender};
 
-pub use self::{admit::OwnersWrite, health::routes, published::Published, writer::Writer};
+pub use self::{admission::OwnersWrite, health::routes, published::Published, writer::Writer};
 use self::{events::Events, link::Link};
 use crate::{
-    related::{Related, Touch},
-    source::registry::Registry,
-    tasks::{Task, Tasks},
-    telemetry::Metrics,
-    watch::{
-        Catalog, Feed, Feeder, Server,
+    cluster::watch::{
+        Cache, Feed, FeedConfig, Server,
         region::{Reach, Region},
     },
+    controller::telemetry::Metrics,
+    tasks::{Task, Tasks},
 };
 
 pub struct Settings {
@@ -70,7 +75,7 @@ pub struct Context {
     pub settings: Settings,
     pub built_in: Registry,
     pub metrics: Metrics,
-    pub catalog: Sender<Catalog>,
+    pub cache: Sender<Cache>,
     pub leading: Sender<bool>,
     pub tasks: Tasks,
     pub link: Link,
@@ -101,7 +106,7 @@ impl Context {
             _region_links: links,
             events: Events::new(client.clone(), &settings.identity),
             metrics: Metrics::default(),
-            catalog: Sender::default(),
+            cache: Sender::default(),
             leading: Sender::new(false),
             link: Link::default(),
             started: Instant::now(),
@@ -124,22 +129,18 @@ impl Context {
     }
 
     fn may_write(&self) -> bool {
-        *self.leading.borrow() && self.catalog.borrow().is_synced()
+        *self.leading.borrow() && self.cache.borrow().is_synced()
     }
 
     /// The CRDs that have an overlay or should have one. `None` while that is not known.
     fn targets(&self) -> Option<BTreeSet<String>> {
-        let catalog = self.catalog.borrow();
-        if !catalog.is_synced() {
+        let cache = self.cache.borrow();
+        if !cache.is_synced() {
             return None;
         }
-        let mut targets: BTreeSet<String> = catalog.policies.items.keys().cloned().collect();
+        let mut targets: BTreeSet<String> = cache.policy_names().into_iter().collect();
         targets.extend(self.built_in.all().iter().map(|built_in| built_in.target.to_owned()));
-        for (name, stamp) in &catalog.crds.items {
-            if stamp.marked {
-                targets.insert(name.clone());
-            }
-        }
+        targets.extend(cache.marked_crds());
         Some(targets)
     }
 
@@ -151,14 +152,14 @@ impl Context {
             return feed;
         }
         let context = self.clone();
-        let feeder = Feeder {
+        let config = FeedConfig {
             local: self.server.clone(),
             regions: self.regions.clone(),
-            catalog: self.catalog.subscribe(),
+            cache: self.cache.subscribe(),
             namespace: self.settings.namespace_of(namespaced),
             on_touch: Arc::new(move |touches| context.touch(touches)),
         };
-        let feed = Arc::new(feeder.start(related));
+        let feed = Arc::new(config.start(related));
         feeds.push(Arc::downgrade(&feed));
         feed
     }
@@ -175,7 +176,7 @@ impl Context {
 /// Runs until a task dies.
 pub async fn run(context: Arc<Context>) {
     tokio::select! {
-        _ = Catalog::follow(&context.catalog, &context.server.watches) => {}
+        _ = Cache::follow(&context.cache, &context.server.watches) => {}
         _ = context.link.probe(&context.client, &context.server.watches), if context.settings.admission => {}
         _ = run_targets(&context) => {}
         () = context.tasks.until_one_dies() => {}
@@ -183,7 +184,7 @@ pub async fn run(context: Arc<Context>) {
 }
 
 async fn run_targets(context: &Arc<Context>) -> Infallible {
-    let mut updates = context.catalog.subscribe();
+    let mut updates = context.cache.subscribe();
     let mut running: HashMap<String, Task> = HashMap::new();
     loop {
         if let Some(targets) = context.targets() {

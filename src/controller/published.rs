@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use statline_core::{api::meta::Key, reconcile::view::View};
+
 use super::{Context, Writer};
-use crate::{api::meta::Key, reconcile::view::View};
 
 /// How long the API server may go on judging writes, and listing, by a CRD's old schema.
 pub const SCHEMA_LAG: Duration = Duration::from_secs(2);
@@ -38,10 +39,9 @@ impl Published {
         if context.settings.selector.is_some() && !writer.is_some_and(|writer| writer.has(key)) {
             return false;
         }
-        let catalog = context.catalog.borrow();
+        let cache = context.cache.borrow();
         let (uid, generation) = &self.made_from;
-        let is_current =
-            catalog.crds.items.get(target).is_some_and(|crd| crd.uid == *uid && crd.generation <= *generation);
-        is_current && catalog.crds.synced
+        let is_current = cache.crd(target).is_some_and(|crd| crd.uid == *uid && crd.generation <= *generation);
+        is_current && cache.crds.synced
     }
 }

@@ -1,16 +1,18 @@
 //! Asks the server what we may do, so that a missing right is reported as the rule to add.
 
 use k8s_openapi::api::authorization::v1::ResourceAttributes;
-
-use super::Context;
-use crate::{
-    client::Error,
-    installation::{is_allowed, to_patch_crd},
+use statline_core::{
     overlay::Crd,
     reconcile::{
         plan::Choice,
         report::{Problem, Reason},
     },
+};
+
+use super::Context;
+use crate::{
+    cluster::Error,
+    controller::installation::{is_allowed, to_patch_crd},
 };
 
 /// `None` if we may do all that `choice` takes. Columns whose fields we could not write would only be blank.

@@ -2,20 +2,22 @@
 
 use std::{sync::Arc, time::Duration};
 
+use statline_core::{
+    overlay::Shape,
+    reconcile::{claims::Sweep, keeper::Progress, retry::Retry},
+};
 use tokio::{sync::watch, time::sleep};
 use tracing::{info, warn};
 
 use super::{Context, published::SCHEMA_LAG};
 use crate::{
-    client::{self, Class, objects},
-    overlay::Shape,
-    reconcile::{claims::Sweep, keep::Progress, retry::Retry},
+    cluster::{self, Class, objects},
     tasks::Task,
 };
 
 /// An owner may still hold a value that it read before the sweep. And a replica that is cut off goes on adding values
 /// until it notices.
-const LINGER: Duration = client::SILENCE.saturating_add(Duration::from_secs(2));
+const LINGER: Duration = cluster::SILENCE.saturating_add(Duration::from_secs(2));
 pub struct Sweeper {
     pub sweep: Sweep,
     pub progress: watch::Receiver<Progress>,

@@ -6,26 +6,30 @@ use std::{
 };
 
 use jiff::Timestamp;
+use statline_core::{
+    api::policy::DisplayPolicySpec,
+    reconcile::{
+        keeper::Progress,
+        passes::{Converged, Passes},
+        plan::{Choice, Plan, StoredPolicy},
+        report::{Objects, PolicyReport, Problem, Reason},
+        view::View,
+    },
+};
 use tokio::time::{sleep, sleep_until};
 use tracing::{info, warn};
 
 use super::{
     Context, Published, Writer,
     keeper::{Keeper, Kept},
-    reporter::Reporter,
+    report::Reporter,
 };
 use crate::{
-    api::policy::DisplayPolicySpec,
-    client::{Error, crds},
-    reconcile::{
-        keep::Progress,
-        passes::{Converged, Passes},
-        plan::{Choice, Plan, StoredPolicy},
-        report::{Objects, PolicyReport, Problem, Reason},
-        view::View,
+    cluster::{
+        Error, crds,
+        watch::{CrdState, Feed},
     },
     tasks::{Task, blocking},
-    watch::{Feed, Stamp},
 };
 
 /// Gathers a burst of changes to objects into one change to the policy's status.
@@ -34,7 +38,7 @@ const REPORT_DELAY: Duration = Duration::from_millis(500);
 /// All that a pass depends on. While this stays the same, the CRD is not even read.
 #[derive(PartialEq)]
 struct Inputs {
-    crd: Option<Stamp>,
+    crd: Option<CrdState>,
     /// The policy's UID, its generation, and the spec that its status calls applied.
     policy: Option<(String, Option<i64>, Option<DisplayPolicySpec>)>,
     keeps: bool,
@@ -65,7 +69,7 @@ struct Target {
 }
 
 pub async fn run(context: Arc<Context>, name: String) {
-    let (mut catalog, mut leading) = (context.catalog.subscribe(), context.leading.subscribe());
+    let (mut cache, mut leading) = (context.cache.subscribe(), context.leading.subscribe());
     let mut reporter = Reporter::default();
     let mut passed = None;
     context.metrics.start_from_zero(&name, context.settings.admission);
@@ -82,7 +86,7 @@ pub async fn run(context: Arc<Context>, name: String) {
         let mut wake_at = None;
         if let Some((inputs, policy)) = target.inputs() {
             if passed.as_ref() != Some(&inputs) || target.passes.due.is_some_and(|at| at <= Instant::now()) {
-                target.pass(&inputs, policy.as_deref()).await;
+                target.reconcile(&inputs, policy.as_deref()).await;
             }
             if let Some(policy) = policy
                 && inputs.keeps
@@ -94,7 +98,7 @@ pub async fn run(context: Arc<Context>, name: String) {
         }
         let writer = target.writer().cloned();
         tokio::select! {
-            _ = catalog.changed() => {}
+            _ = cache.changed() => {}
             _ = leading.changed() => {}
             () = target.keeper.progressed() => {}
             () = sleep_until(wake_at.unwrap_or_else(Instant::now).into()), if wake_at.is_some() => {}
@@ -125,17 +129,17 @@ impl Target {
         Some(objects)
     }
 
-    /// `None` while the catalog is out of step.
+    /// `None` while the cache is out of step.
     fn inputs(&self) -> Option<(Inputs, Option<Arc<StoredPolicy>>)> {
         let keeps = *self.context.leading.borrow() && self.context.settings.keeps_overlays;
         let is_blocked = self.writer().is_some_and(|writer| writer.rows().summary(&self.name).obstacle.is_some());
-        let catalog = self.context.catalog.borrow();
-        if !catalog.is_synced() {
+        let cache = self.context.cache.borrow();
+        if !cache.is_synced() {
             return None;
         }
-        let policy = catalog.policies.items.get(&self.name).cloned();
+        let policy = cache.policy(&self.name);
         let inputs = Inputs {
-            crd: catalog.crds.items.get(&self.name).cloned(),
+            crd: cache.crd(&self.name),
             policy: policy.as_ref().map(|policy| (policy.uid.clone(), policy.generation, policy.applied().cloned())),
             keeps,
             is_blocked,
@@ -145,8 +149,8 @@ impl Target {
         Some((inputs, policy))
     }
 
-    async fn pass(&mut self, inputs: &Inputs, policy: Option<&StoredPolicy>) {
-        let mut plan = blocking(|| Plan::new(&self.name, self.context.built_in.source(&self.name), policy));
+    async fn reconcile(&mut self, inputs: &Inputs, policy: Option<&StoredPolicy>) {
+        let mut plan = blocking(|| statline_policy::plan(&self.name, self.context.built_in.source(&self.name), policy));
         let result = self.converge(inputs, &mut plan).await;
         if let Some(report) = self.passes.finish(plan, result, policy, Instant::now()) {
             self.log_changes(&report);
@@ -171,7 +175,7 @@ impl Target {
         }
         let mut kept = Ok(Kept::default());
         if inputs.keeps {
-            kept = self.keeper.keep(&self.context, &live, plan).await;
+            kept = self.keeper.reconcile(&self.context, &live, plan).await;
         }
 
         // Whatever became of the overlay, the fields that the CRD has are kept true.

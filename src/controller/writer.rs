@@ -10,6 +10,19 @@ use jiff::Timestamp;
 use k8s_openapi::api::core::v1::ObjectReference;
 use kube::Resource;
 use parking_lot::{Mutex, MutexGuard};
+use statline_core::{
+    api::{self, meta::Key},
+    reconcile::{
+        Written,
+        denial::Denials,
+        report::{Problem, Reason},
+        stand_back::StandBack,
+        view::View,
+        writer::{Computation, Effect, Job, Now, Rows, Seen, Settings, Write},
+    },
+    related::Touched,
+    source::{Pass, Purpose, WORD},
+};
 use tokio::{
     sync::Notify,
     task::{JoinSet, coop, yield_now},
@@ -17,25 +30,14 @@ use tokio::{
 };
 use tracing::{debug, warn};
 
-use super::{Context, Published, announcer::Announcer, departures::Departures, events};
+use super::{Context, Published, alarms::Announcer, departures::Departures, events};
 use crate::{
-    api::{self, meta::Key},
-    client::{
+    cluster::{
         Class, Error, Listing, Raw,
         objects::{self, CONCURRENT_WRITES},
+        watch::{Change, ErrorLog},
     },
-    reconcile::{
-        Written,
-        denial::Denials,
-        report::{Problem, Reason},
-        rows::{Computation, Effect, Job, Now, Rows, Seen, Settings, Write},
-        stand_back::StandBack,
-        view::View,
-    },
-    related::Touched,
-    source::{Pass, Purpose, WORD},
     tasks::{blocking_unless, spawn_boxed},
-    watch::{Change, Complaint},
 };
 
 /// Every row is computed again so often, in case a wake-up was lost or the wall clock has jumped.
@@ -139,9 +141,9 @@ impl Writer {
 
     pub async fn run(self: Arc<Self>) {
         let writer = self.clone();
-        let mut complaint = Complaint::default();
+        let mut error_log = ErrorLog::default();
         let _subscription = self.context.server.watches.subscribe(self.listing.clone(), move |change| {
-            complaint.observe(&writer.target, change);
+            error_log.observe(&writer.target, change);
             writer.observe(change);
         });
         tokio::select! {
@@ -219,15 +221,15 @@ impl Writer {
     }
 
     async fn wake_all_when_called_for(&self) {
-        let (mut leading, mut catalog) = (self.context.leading.subscribe(), self.context.catalog.subscribe());
+        let (mut leading, mut cache) = (self.context.leading.subscribe(), self.context.cache.subscribe());
         let mut ticks = interval_at(tokio::time::Instant::now() + LOOK_AT_ALL, LOOK_AT_ALL);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
-            let was_synced = catalog.borrow().is_synced();
+            let was_synced = cache.borrow().is_synced();
             tokio::select! {
                 _ = ticks.tick() => {}
                 _ = leading.changed() => {}
-                _ = catalog.wait_for(|catalog| catalog.is_synced() != was_synced) => {}
+                _ = cache.wait_for(|cache| cache.is_synced() != was_synced) => {}
             }
             self.touch(&Touched::All);
         }

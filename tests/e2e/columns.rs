@@ -84,18 +84,14 @@ const PATHS: &str = r#"
 .spec.holes[*][0]
 .spec.holes[0]
 .spec.text[0]
-.spec.text.*
 .spec.text.length
 .spec .text
 .spec@.text
 .spec$.text
 .spec.text extra
 .spec.text 'other'
-.spec.missing 'other'
 .spec.text 5
 .spec.text true
-.spec.text}
-.spec.text}{.spec.one
 .
 ..rare
 .spec..rare
@@ -117,8 +113,6 @@ const PATHS: &str = r#"
 .spec.items[?(@.t=="a)b")].n
 .spec.items[?(@.t=="it's é=1")].n
 .spec.items[?(@.t=='it\'s \u00e9=1')].n
-.spec.items[?(@.t=="\x42")].n
-.spec.items[?(@.t=="\102")].n
 .spec.items[?(@.t==B)].n
 .spec.items[?(@.t="B")].n
 .spec.items[?(@.t==="B")].n

@@ -16,7 +16,6 @@ mod fights;
 mod fleet;
 mod harmless;
 mod health;
-mod layers;
 mod object_writes;
 mod packaging;
 mod policies;

@@ -3,14 +3,14 @@
 use anyhow::{Result, anyhow};
 use jiff::Timestamp;
 use serde_json::{Value, json};
+use statline_core::{
+    api::meta::Key,
+    reconcile::view::Input,
+    source::{Computed, Fields, GENERATION, Pass, WORD, activity::Activity, standing::Standing},
+};
 
 use super::{Reader, Target};
-use crate::{
-    api::meta::Key,
-    inspect::report::{Report, Standing},
-    reconcile::view::Input,
-    source::{Computed, Fields, GENERATION, Pass, WORD, activity::Activity},
-};
+use crate::cli::inspect::report::Report;
 
 pub struct Cells {
     input: Input,

@@ -6,20 +6,24 @@ use anyhow::{Context, Result};
 use kube::CustomResourceExt;
 use parking_lot::Mutex;
 use serde_json::Value;
-
-use super::{Definition, Objects, Reader};
-use crate::{
+use statline_core::{
     api::{meta::Key, policy::DisplayPolicy},
-    cli::{
-        connect::{self, Connection, Trust},
-        flags::RegionFlag,
-    },
-    client::{self, Class, Error, Listing, crds, discovery::Served},
     definitions,
     reconcile::plan::StoredPolicy,
     related::Selection,
+};
+
+use super::{Definition, Objects, Reader};
+use crate::{
+    cli::flags::RegionFlag,
+    cluster::{
+        self, Class, Error, Listing,
+        connect::{self, Connection, Trust},
+        crds,
+        discovery::Served,
+        watch::{self, Change, Server, load::Servers},
+    },
     tasks::Tasks,
-    watch::{self, Change, Server, load::Servers},
 };
 
 pub async fn connect(connection: &Connection, regions: &[RegionFlag]) -> Result<Servers> {
@@ -76,7 +80,7 @@ pub async fn definition(reader: &Reader, servers: &Servers, name: &str, stand_in
 pub async fn policy(reader: &Reader, servers: &Servers, name: &str) -> Result<Option<StoredPolicy>> {
     // Discovery comes first: to a user with narrow rights, a kind that is not installed is forbidden.
     let Some(served) = find(servers, DisplayPolicy::crd_name()).await? else { return Ok(None) };
-    match client::objects::get(&servers.local.client, &served.resource, &Key::new("", name)).await {
+    match cluster::objects::get(&servers.local.client, &served.resource, &Key::new("", name)).await {
         Ok(policy) => Ok(policy.map(|policy| StoredPolicy::decode(policy.json()))),
         Err(error) if error.class == Class::Forbidden => {
             reader.say("warning: you may not read DisplayPolicies, so only one given with --policy counts.".to_owned());

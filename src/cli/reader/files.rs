@@ -9,19 +9,21 @@ use anyhow::{Context, Result, ensure};
 use kube::core::{ApiResource, GroupVersionKind};
 use parking_lot::Mutex;
 use serde_json::Value;
-
-use super::{Definition, Objects, Reader};
-use crate::{
+use statline_core::{
     api::{meta::Key, policy::DisplayPolicy},
-    cli::files::{self, Document},
-    client::discovery::full_name,
     definitions,
-    inspect::catalog,
     overlay::Crd,
     reconcile::plan::StoredPolicy,
     related::{Event, Kind, Presence, Related, Targets},
-    source::registry,
     text,
+};
+use statline_policy::catalog;
+
+use super::{Definition, Objects, Reader};
+use crate::{
+    built_in,
+    cli::files::{self, Document},
+    cluster::discovery::full_name,
 };
 
 /// Kubernetes' own kinds that have no namespace, and that a policy might well read.
@@ -105,7 +107,7 @@ impl Files {
         }
 
         let mut namespaced = BTreeMap::from(CLUSTER_SCOPED.map(|name| (name.to_owned(), false)));
-        for crd in registry::stand_ins()?.iter().chain(files.crds.values()) {
+        for crd in built_in::stand_ins()?.iter().chain(files.crds.values()) {
             namespaced.insert(text(crd, "/metadata/name").to_owned(), crd["spec"]["scope"] != "Cluster");
         }
         for mut object in objects {
@@ -142,7 +144,7 @@ impl Files {
 
     /// So that an expression sees a related object as it does in the controller.
     fn describe_kinds(&mut self, given: &Policies) {
-        let stand_ins = registry::stand_ins().unwrap_or_default();
+        let stand_ins = built_in::stand_ins().unwrap_or_default();
         for (name, (kind, _)) in &mut self.kinds {
             let stand_in = stand_ins.iter().find(|crd| crd["metadata"]["name"] == *name);
             for crd in stand_in.into_iter().chain(self.crds.get(name)) {
@@ -152,7 +154,7 @@ impl Files {
                 kind.numbers = crd.numbers(kind.api_version.rsplit('/').next().unwrap_or_default());
             }
             if let Some(spec) = given.get(name).or(self.policies.get(name)).and_then(|policy| policy.spec.as_ref()) {
-                kind.ours.fields.extend(crate::source::policy::field_names(spec));
+                kind.ours.fields.extend(statline_policy::field_names(spec));
             }
         }
     }
@@ -160,8 +162,8 @@ impl Files {
     /// A policy with no objects is still checked.
     pub fn targets(&self, given: &Policies) -> Vec<String> {
         let mut targets: Vec<String> = self.policies.keys().chain(given.keys()).cloned().collect();
-        if self.kinds.contains_key(registry::DEFAULT_TARGET) {
-            targets.push(registry::DEFAULT_TARGET.to_owned());
+        if self.kinds.contains_key(built_in::DEFAULT_TARGET) {
+            targets.push(built_in::DEFAULT_TARGET.to_owned());
         }
         targets.sort();
         targets.dedup();
@@ -199,7 +201,7 @@ impl Files {
         let asked_for = self.asked_for.lock();
         // A kind that has a CRD is not misspelt.
         let is_known = |name: &String| {
-            asked_for.contains(name) || self.crds.contains_key(name) || registry::LOOKED_UP.contains(&name.as_str())
+            asked_for.contains(name) || self.crds.contains_key(name) || built_in::LOOKED_UP.contains(&name.as_str())
         };
         let unread = self.kinds.iter().filter(|(name, _)| !is_known(name));
         unread.map(|(_, (kind, _))| text::one_line(&format!("{} ({})", kind.name, kind.api_version), 200)).collect()

@@ -17,16 +17,15 @@ use std::{
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use parking_lot::Mutex;
+use statline_core::{api::meta::Key, reconcile::plan::StoredPolicy, source::built_in::Registry};
 
 pub use self::{cells::Earlier, cluster::apply, names::Named, survey::Surveyed, target::Target};
 use self::{files::Files, target::BuiltIn};
-use super::{connect::Connection, files::Document, flags::ViewFlags, note};
+use super::{files::Document, flags::ViewFlags, note};
 use crate::{
-    api::meta::Key,
-    inspect::selectors::{FieldFilter, LabelFilter},
-    reconcile::plan::StoredPolicy,
-    source::registry::{self, Options, Registry},
-    watch::load::Servers,
+    built_in::{self, Options},
+    cli::inspect::selectors::{FieldFilter, LabelFilter},
+    cluster::{connect::Connection, watch::load::Servers},
 };
 
 /// Objects as JSON.
@@ -135,7 +134,7 @@ impl Reader {
             labels: scope.selector.clone(),
             fields: scope.field_selector.clone(),
             view_flags: view_flags.clone(),
-            known: Registry::new(Options::default()),
+            known: crate::built_in::views(Options::default()),
             built_in: Mutex::default(),
             said: Mutex::default(),
         })
@@ -185,7 +184,7 @@ impl Reader {
     pub fn default_targets(&self) -> Vec<String> {
         match &self.backend {
             Backend::Files(files) => files.targets(&self.given),
-            Backend::Cluster(_) if self.given.is_empty() => vec![registry::DEFAULT_TARGET.to_owned()],
+            Backend::Cluster(_) if self.given.is_empty() => vec![built_in::DEFAULT_TARGET.to_owned()],
             Backend::Cluster(_) => self.given.keys().cloned().collect(),
         }
     }
@@ -209,7 +208,7 @@ impl Reader {
     /// The targets of a triage. A built-in view that spans the fleet is among them where all namespaces are.
     pub async fn fleet_targets(&self) -> Result<Vec<String>> {
         let mut targets = self.shown_targets().await?;
-        if self.namespace.is_some() || !targets.iter().any(|target| target == registry::DEFAULT_TARGET) {
+        if self.namespace.is_some() || !targets.iter().any(|target| target == built_in::DEFAULT_TARGET) {
             return Ok(targets);
         }
         for built_in in self.known.all() {

@@ -4,12 +4,10 @@ use std::{convert::Infallible, str::FromStr};
 
 use anyhow::{Result, bail};
 use serde_json::Value;
+use statline_core::api::{meta::Key, names};
 
 use super::{Backend, Reader, Target};
-use crate::{
-    api::{meta::Key, names},
-    source::registry,
-};
+use crate::built_in;
 
 /// `[KIND/]NAME`.
 #[derive(Clone)]
@@ -24,7 +22,7 @@ impl FromStr for Named {
     type Err = Infallible;
 
     fn from_str(text: &str) -> Result<Self, Infallible> {
-        let (kind, name) = text.split_once('/').unwrap_or((registry::DEFAULT_TARGET, text));
+        let (kind, name) = text.split_once('/').unwrap_or((built_in::DEFAULT_TARGET, text));
         Ok(Self { kind: kind.to_owned(), name: name.to_owned(), is_bare: !text.contains('/') })
     }
 }

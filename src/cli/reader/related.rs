@@ -1,13 +1,15 @@
 //! Fills a related set from the cluster or from files, and says what is absent.
 
 use anyhow::Result;
+use statline_core::related::{Cluster, Filter, Need, Presence, Related, Selection, Targets};
 
 use super::{Backend, Objects, Reader, cluster};
 use crate::{
-    client::{Class, Error},
-    inspect::selectors::LabelFilter,
-    related::{Cluster, Filter, Need, Presence, Related, Selection, Targets},
-    watch::load::{Load, Loader},
+    cli::inspect::selectors::LabelFilter,
+    cluster::{
+        Class, Error,
+        watch::load::{Load, Loader},
+    },
 };
 
 impl Reader {

@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use serde::Deserialize;
-
-use super::{Backend, Reader, Target, cluster};
-use crate::{
+use statline_core::{
     api::policy::{DisplayPolicySpec, Field, FieldType, WriteTo},
-    client::{Class, Error, Listing, Pages, crds},
-    inspect::catalog,
     reconcile::plan::StoredPolicy,
     related::Selection,
-    source::{ERRORS, Fields, WORD, policy},
+    source::{ERRORS, Fields, WORD},
 };
+use statline_policy::catalog;
+
+use super::{Backend, Reader, Target, cluster};
+use crate::cluster::{Class, Error, Listing, Pages, crds};
 
 pub enum Surveyed {
     NoObjects,
@@ -108,7 +108,7 @@ impl Reader {
         if !self.has_objects(name).await? {
             return Ok(Surveyed::NoObjects);
         }
-        let has_word = |spec: &DisplayPolicySpec| policy::field_names(spec).iter().any(|name| name == WORD);
+        let has_word = |spec: &DisplayPolicySpec| statline_policy::field_names(spec).iter().any(|name| name == WORD);
         let mut policy = self.policy(name).await?;
         let mut is_guess = false;
         if !self.is_built_in(name) && !policy.as_ref().and_then(|policy| policy.spec.as_ref()).is_some_and(has_word) {

@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-
-use super::{Backend, Objects, Reader, cluster};
-use crate::{
-    client::Listing,
-    inspect::selectors::FieldFilter,
+use statline_core::{
     overlay::{Crd, Omission, PrinterColumn, Shape},
     reconcile::{
-        plan::{Fitted, Plan, StoredPolicy},
+        plan::{Fitted, StoredPolicy},
         view::View,
     },
     related::{Presence, Related, Selection, Targets},
-    source::{WORD, registry::Registry},
-    watch::load::Load,
+    source::{WORD, built_in::Registry},
+};
+
+use super::{Backend, Objects, Reader, cluster};
+use crate::{
+    cli::inspect::selectors::FieldFilter,
+    cluster::{Listing, watch::load::Load},
 };
 
 pub struct Target {
@@ -56,12 +57,14 @@ impl Reader {
         let mut source = None;
         if self.is_built_in(target) {
             // With the controller's settings, a command gives the word that kubectl does.
-            let make =
-                || BuiltIn { registry: Registry::new(self.view_flags.options(&live.settings())), complete: Vec::new() };
+            let make = || BuiltIn {
+                registry: crate::built_in::views(self.view_flags.options(&live.settings())),
+                complete: Vec::new(),
+            };
             source = self.built_in.lock().get_or_insert_with(make).registry.source(target);
         }
 
-        let mut plan = Plan::new(target, source, policy);
+        let mut plan = statline_policy::plan(target, source, policy);
         let fitted = plan.fit(&live, &[], false);
         if let Some(problem) = plan.rejected.or(plan.incomplete) {
             let message = problem.message;

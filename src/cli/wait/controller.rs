@@ -13,12 +13,9 @@ use k8s_openapi::{
     apimachinery::pkg::apis::meta::v1::MicroTime,
 };
 use kube::{Api, Client, api::PostParams};
+use statline_core::{api::meta::Key, gate::Liveness};
 
-use crate::{
-    api::meta::Key,
-    client::{self, Error},
-    inspect::gate::Liveness,
-};
+use crate::cluster::{self, Error};
 
 const PERIOD: Duration = Duration::from_secs(1);
 /// The chart grants everybody this path, with the Lease's namespace and name after it. A user can always ask for their
@@ -64,7 +61,7 @@ impl Leases {
         }
         for (key, renewal) in self.renewals.iter_mut().flatten() {
             let api: Api<Lease> = Api::namespaced(client.clone(), &key.namespace);
-            let Ok(lease) = client::timed(api.get(&key.name)).await else { continue };
+            let Ok(lease) = cluster::timed(api.get(&key.name)).await else { continue };
             let Some(time) = lease.spec.and_then(|spec| spec.renew_time) else { continue };
             if renewal.time.replace(time.clone()).is_some_and(|before| before != time) {
                 renewal.changed = Some(Instant::now());
@@ -83,7 +80,7 @@ impl Leases {
 async fn find(client: &Client) -> Result<Vec<Key>, Error> {
     let spec = SelfSubjectRulesReviewSpec { namespace: Some(client.default_namespace().to_owned()) };
     let review = SelfSubjectRulesReview { spec, ..SelfSubjectRulesReview::default() };
-    let answer = client::timed(Api::all(client.clone()).create(&PostParams::default(), &review)).await?;
+    let answer = cluster::timed(Api::all(client.clone()).create(&PostParams::default(), &review)).await?;
     let rules = answer.status.map(|status| status.non_resource_rules).unwrap_or_default();
     let paths = rules.into_iter().flat_map(|rule| rule.non_resource_urls.unwrap_or_default());
     Ok(paths.filter_map(|path| lease(path.strip_prefix(SIGNPOST)?).ok()).collect())

@@ -7,18 +7,18 @@ use std::{
 
 use anyhow::{Result, bail, ensure};
 use jiff::Timestamp;
+use statline_core::{
+    api::meta::Key,
+    gate::{Awaited, Gate, Liveness, Observation, Outcome, Terms},
+    source::{Fields, READY_GENERATION, standing::Standing},
+    text,
+};
 
 use super::{look::Look, tell};
-use crate::{
-    api::meta::Key,
-    cli::reader::{Earlier, Reader, Target},
-    inspect::{
-        gate::{Awaited, Gate, Liveness, Outcome, Sighting, Terms},
-        report::{Report, Standing},
-    },
+use crate::cli::{
+    inspect::report::Report,
+    reader::{Earlier, Reader, Target},
     render,
-    source::{Fields, READY_GENERATION},
-    text,
 };
 
 pub struct Judge {
@@ -117,7 +117,7 @@ impl Judge {
         };
         let hidden = target.forbidden().map(|kind| format!("you may not list {kind}")).or(hidden);
         progress.needs_the_controller |= hidden.is_some();
-        let sighting = Sighting {
+        let observation = Observation {
             json,
             fields: &cells.computed.fields,
             stored: if hidden.is_some() { Some(&cells.stored) } else { None },
@@ -128,7 +128,7 @@ impl Judge {
             has_generations: target.view.shape.status_subresource,
             has_ready_generation: target.view.computes(READY_GENERATION),
         };
-        let outcome = followed.gate.look(&sighting, &self.terms, instant);
+        let outcome = followed.gate.look(&observation, &self.terms, instant);
         let awaited = if let Outcome::Waiting(_, awaited) = outcome { awaited } else { Awaited::TheWord };
         followed.note(target, key, &cells.computed.fields, awaited);
         followed.has_passed = outcome == Outcome::Passed;

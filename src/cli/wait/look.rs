@@ -5,13 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, ensure};
 use futures::{FutureExt, future};
 use parking_lot::Mutex;
+use statline_core::{
+    related::{Presence, Selection, Targets},
+    source::WORD,
+};
 
 use crate::{
     cli::reader::{self, Reader, Target},
-    client::{self, Class, Error, Raw},
-    related::{Presence, Selection, Targets},
-    source::WORD,
-    watch::{self, Change},
+    cluster::{
+        self, Class, Error, Raw,
+        watch::{self, Change},
+    },
 };
 
 /// The names by target. The empty name stands for all.
@@ -112,7 +116,7 @@ impl Look {
             clusters.extend(answered.map(|(_, need)| need.cluster.clone()));
         }
         for server in clusters.iter().filter_map(|cluster| servers.of(cluster)) {
-            match client::ping(&server.client).await {
+            match cluster::ping(&server.client, cluster::SILENCE).await {
                 Err(error) if error.class == Class::Unavailable => return Err(error),
                 _ => {}
             }

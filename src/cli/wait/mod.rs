@@ -12,6 +12,7 @@ use std::{
 use anyhow::{Result, bail};
 use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
+use statline_core::{api::meta::Key, gate::Terms};
 use tokio::time::{sleep, timeout_at};
 
 use self::{
@@ -24,7 +25,7 @@ use super::{
     print_in_colour,
     reader::{self, Named, Reader},
 };
-use crate::{api::meta::Key, client::Class, inspect::gate::Terms, render, source::registry};
+use crate::{built_in, cli::render, cluster::Class};
 
 /// Changes that come within so long are judged together.
 const PERIOD: Duration = Duration::from_millis(200);
@@ -90,7 +91,7 @@ pub async fn run(args: Args) -> Result<()> {
         wanted.entry(reader.resolve(&named.kind).await?).or_default().insert(named.name.clone());
     }
     if wanted.is_empty() {
-        wanted.insert(registry::DEFAULT_TARGET.to_owned(), [String::new()].into());
+        wanted.insert(built_in::DEFAULT_TARGET.to_owned(), [String::new()].into());
     }
     let fatal = args.fail_on.into_iter().chain(["Failed".to_owned()]).collect();
     let judge =

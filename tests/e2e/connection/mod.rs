@@ -3,7 +3,7 @@
 mod accounts;
 mod servers;
 
-use std::os::unix::fs::PermissionsExt;
+use std::{os::unix::fs::PermissionsExt, time::Duration};
 
 use base64::{
     Engine,
@@ -12,7 +12,7 @@ use base64::{
 use rcgen::{BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair};
 
 use self::servers::Identity;
-use super::*;
+use super::{fleet::hold, *};
 
 type Environment<'a> = &'a [(&'a str, &'a str)];
 
@@ -61,18 +61,11 @@ fn case(plane: &Plane, cluster: Value, user: Value, expected: Result<(), &str>) 
     }
 }
 
-/// The last case is a reason for code of ours in `cli/connect`. Once kube takes it, that code can go.
+/// A form that kubectl takes and statline does not. CHANGELOG.md names each.
 #[track_caller]
-fn kube_alone_fails(plane: &Plane) {
-    let file = plane.file("case.yaml");
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    let call = runtime.spawn(async {
-        let mut config = kube::Config::try_from(kube::config::Kubeconfig::read_from(file)?)?;
-        config.proxy_url = None;
-        let request = http::Request::get(DEPLOYMENTS).body(Vec::new())?;
-        anyhow::Ok(kube::Client::try_from(config)?.request_text(request).await?)
-    });
-    assert!(!matches!(runtime.block_on(call), Ok(Ok(_))), "kube takes this kubeconfig by itself");
+fn unsupported(plane: &Plane, environment: Environment, remedy: &str) {
+    statline_fails(plane, environment, remedy);
+    assert_eq!(lists(plane, &tool("kubectl"), "get clusterdeployment", environment), Ok(()), "kubectl fails too");
 }
 
 fn parameters(name: &str, is_authority: bool) -> CertificateParams {
@@ -113,8 +106,8 @@ fn server_certificates() -> Vec<(&'static str, Identity, Result<(), &'static str
         ("plain", self_signed(&parameters("plain", false)), Ok(())),
         ("leaf", issued(parameters("leaf", false)), Ok(())),
         ("expired", self_signed(&expired), Err("expired")),
-        ("expired-leaf", issued(expired_leaf), Err("expired")),
-        ("misnamed", self_signed(&parameters("other", true)), Err("not valid for name")),
+        ("expired-leaf", issued(expired_leaf), Err("invalid peer certificate")),
+        ("misnamed", self_signed(&parameters("other", true)), Err("hostname mismatch")),
         ("for-clients", self_signed(&for_clients("for-clients", true)), Err("invalid peer certificate")),
         ("client-leaf", issued(for_clients("client-leaf", false)), Err("invalid peer certificate")),
     ]
@@ -129,7 +122,8 @@ fn a_kubeconfig_works_or_fails_as_it_does_for_kubectl() {
         std::fs::write(format!("{base}.key"), identity.signing_key.serialize_pem()).unwrap();
         base
     };
-    let clients = save("clients", &self_signed(&parameters("clients", true)));
+    let authority = self_signed(&parameters("clients", true));
+    let clients = save("clients", &authority);
     let certificates = server_certificates();
     let mut flags = vec![format!("--client-ca-file={clients}.crt")];
     for (name, identity, _) in &certificates {
@@ -143,9 +137,10 @@ fn a_kubeconfig_works_or_fails_as_it_does_for_kubectl() {
         let data = BASE64_STANDARD.encode(identity.cert.pem());
         let cluster =
             json!({"tls-server-name": name, "certificate-authority": null, "certificate-authority-data": data});
-        case(&plane, cluster, json!({}), *expected);
-        if ["authority", "leaf"].contains(name) {
-            kube_alone_fails(&plane);
+        if *name == "leaf" {
+            unsupported(&plane, &[("KUBECONFIG", &kubeconfig(&plane, cluster, json!({})))], "must hold the root");
+        } else {
+            case(&plane, cluster, json!({}), *expected);
         }
     }
     files(&plane);
@@ -155,6 +150,7 @@ fn a_kubeconfig_works_or_fails_as_it_does_for_kubectl() {
     client_certificates(&plane, &clients);
     plugins(&plane);
     oidc(&plane);
+    short_lived_certificates(&plane, &authority);
 }
 
 fn files(plane: &Plane) {
@@ -207,7 +203,6 @@ fn addresses_and_authorities(plane: &Plane) {
     until("kubectl proxy listens", || kubectl_proxy.log().contains("Starting to serve"));
     // It passes a token on, so this works only if none is sent in the clear.
     case(plane, json!({"server": address}), json!({"token": "hunter2"}), Ok(()));
-    kube_alone_fails(plane);
     cluster(json!({"server": plane.url().replace("https://", "")}), Err("at http://"));
     cluster(json!({"server": format!("{}/", plane.url())}), Ok(()));
     statline_fails(plane, &[("KUBECONFIG", &kubeconfig(plane, json!({"server": "/api"}), json!({})))], "a URL");
@@ -215,14 +210,13 @@ fn addresses_and_authorities(plane: &Plane) {
     let pem = read(&plane.file("certs/apiserver.crt").to_string_lossy());
     let in_lines = BASE64_STANDARD.encode(pem).replacen("LS0t", "LS0t\n", 1) + "\n";
     cluster(json!({"certificate-authority": "", "certificate-authority-data": in_lines}), Ok(()));
-    kube_alone_fails(plane);
     cluster(json!({"certificate-authority": "certs/apiserver.crt", "certificate-authority-data": ""}), Ok(()));
     cluster(json!({"certificate-authority": "missing.crt"}), Err("missing.crt"));
     cluster(json!({"certificate-authority": "tokens.csv"}), Err("no PEM certificate"));
     cluster(json!({"certificate-authority": null, "insecure-skip-tls-verify": true}), Ok(()));
     cluster(json!({"insecure-skip-tls-verify": true}), Err("both"));
-    cluster(json!({"tls-server-name": "unlisted"}), Err("not valid for name"));
-    cluster(json!({"tls-server-name": "authority"}), Err("is not in the kubeconfig"));
+    cluster(json!({"tls-server-name": "unlisted"}), Err("hostname mismatch"));
+    cluster(json!({"tls-server-name": "authority"}), Err("self-signed certificate"));
     for name in ["plain", "leaf"] {
         cluster(json!({"tls-server-name": name}), Err("invalid peer certificate"));
     }
@@ -239,26 +233,25 @@ fn proxies(plane: &Plane) {
     // Only a proxy leads from these to the server.
     let (nobody, far) = (format!("https://{}", plane.address(2)), "https://cluster.invalid");
 
-    for url in [
-        format!("http://me:p%40ss@{http}"),
-        format!("https://me:p%40ss@{https}"),
-        format!("socks5://{socks}"),
-        format!("socks5://me:p%40ss@{socks}"),
-    ] {
+    for url in [format!("http://me:p%40ss@{http}"), format!("https://me:p%40ss@{https}"), format!("socks5://{socks}")] {
         let file =
             kubeconfig(plane, json!({"server": nobody, "proxy-url": url, "certificate-authority": bundle}), json!({}));
         works(plane, &[("KUBECONFIG", &file), ("NO_PROXY", "*")]);
     }
-    for url in [format!("http://me:hunter2@{http}"), format!("socks5://me:hunter2@{socks}")] {
-        case(plane, json!({"proxy-url": url}), json!({}), Err("through the proxy"));
-    }
+    let with_password = kubeconfig(plane, json!({"proxy-url": format!("socks5://me:p%40ss@{socks}")}), json!({}));
+    unsupported(plane, &[("KUBECONFIG", &with_password)], "kubectl proxy");
+    case(plane, json!({"proxy-url": format!("socks5://me:hunter2@{socks}")}), json!({}), Err("with a password"));
+    case(plane, json!({"proxy-url": format!("http://me:hunter2@{http}")}), json!({}), Err("through the proxy"));
     case(plane, json!({"proxy-url": format!("ftp://me:hunter2@{http}")}), json!({}), Err("proxy-url must be"));
 
     let file = kubeconfig(plane, json!({"server": far}), json!({}));
     // kubectl 1.30 takes `socks5h` for the name of a host.
     let scheme = if plane.minor_version() < 31 { "socks5" } else { "socks5h" };
-    works(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", &format!("{scheme}://{socks}")), ("NO_PROXY", "a/b,,[")]);
-    works(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", ""), ("https_proxy", &format!("me:p%40ss@{http}"))]);
+    let socks = format!("{scheme}://{socks}");
+    works(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", &socks), ("NO_PROXY", "a.example,192.0.2.0/24")]);
+    unsupported(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", &socks), ("NO_PROXY", "a/b,,[")], "NO_PROXY");
+    works(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", ""), ("https_proxy", &format!("http://me:p%40ss@{http}"))]);
+    unsupported(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", &format!("me:p%40ss@{http}"))], "HTTPS_PROXY must be");
     works(plane, &[("HTTPS_PROXY", &format!("http://{http}"))]);
 }
 
@@ -269,10 +262,8 @@ fn tokens(plane: &Plane) {
         user(json!({"token": "", "tokenFile": "token"}), Ok(()));
     }
     user(json!({"token": null, "tokenFile": "token"}), Ok(()));
-    kube_alone_fails(plane);
     user(json!({"token": "hunter2", "tokenFile": "token"}), Ok(()));
     user(json!({"tokenFile": "", "client-certificate": "", "client-key-data": "", "as": ""}), Ok(()));
-    kube_alone_fails(plane);
     user(json!({"token": null, "tokenFile": "missing"}), Err("the tokenFile"));
     user(json!({"token": "hunter2\nhunter2"}), Err("line break"));
     user(json!({"as": "anyone", "as-groups": ["system:masters"]}), Ok(()));
@@ -288,8 +279,8 @@ fn client_certificates(plane: &Plane, authority: &str) {
     let data = |name: &str| BASE64_STANDARD.encode(read(&plane.file(name).to_string_lossy()));
     user(json!({"token": null, "client-certificate": "me.crt", "client-key": "me.key"}), Ok(()));
     user(json!({"token": null, "client-certificate-data": data("me.crt"), "client-key-data": data("me.key")}), Ok(()));
-    user(json!({"token": null, "client-certificate": "me.crt"}), Err("no client-key"));
-    user(json!({"client-certificate": format!("{authority}.crt"), "client-key": "me.key"}), Err("is not that of"));
+    user(json!({"token": null, "client-certificate": "me.crt"}), Err("client-key"));
+    user(json!({"client-certificate": format!("{authority}.crt"), "client-key": "me.key"}), Err("key values mismatch"));
 }
 
 fn plugins(plane: &Plane) {
@@ -318,64 +309,54 @@ fn plugins(plane: &Plane) {
     case(plane, json!({}), user("cloud-login"), Err("Install it from your cloud."));
 }
 
+/// The token of an auth-provider is sent while it lasts. statline neither refreshes it nor writes to the kubeconfig.
 fn oidc(plane: &Plane) {
     plane.kubectl("create serviceaccount person");
     plane.kubectl("create clusterrolebinding person --clusterrole=cluster-admin --serviceaccount=default:person");
     // A JWT that the server takes.
     let id_token = plane.token("default", "person");
     let identity = self_signed(&parameters("issuer", false));
-    let issuer = servers::issuer(&identity, id_token.clone());
-    let expired = format!("e30.{}.x", BASE64_URL_SAFE_NO_PAD.encode(r#"{"exp":1}"#));
-    let user = |patch: Value| {
-        let mut config = json!({
-            "idp-issuer-url": format!("https://{issuer}/"),
-            "idp-certificate-authority-data": BASE64_STANDARD.encode(identity.cert.pem()),
-            "client-id": "public",
-            "id-token": expired,
-        });
-        json_patch::merge(&mut config, &patch);
-        json!({"token": null, "auth-provider": {"name": "oidc", "config": config}})
-    };
-
-    let file = kubeconfig(plane, json!({}), user(json!({"refresh-token": "r0"})));
-    plane.write("case.yaml", &format!("# About r0.\n{}", read(&file)));
-    assert_eq!(lists(plane, BINARY, "preview", &[("KUBECONFIG", &file)]), Ok(()));
-    assert!(read(&file).starts_with("# About r0.\n") && read(&file).contains(&id_token));
-    // kubectl can go on from the refresh token that statline left, and then statline from kubectl's.
-    for (program, args) in [(&*tool("kubectl"), "get clusterdeployment"), (BINARY, "preview")] {
-        plane.write("case.yaml", &read(&file).replace(&id_token, &expired));
-        assert_eq!(lists(plane, program, args, &[("KUBECONFIG", &file)]), Ok(()));
-    }
-    let private = json!({"refresh-token": "r3", "id-token": null, "client-id": "private", "client-secret": "s"});
-    case(plane, json!({}), user(private), Ok(()));
-    case(plane, json!({}), user(json!({"id-token": id_token})), Ok(()));
-    case(plane, json!({}), user(json!({})), Err("no refresh-token"));
-    case(plane, json!({}), user(json!({"refresh-token": "hunter2"})), Err("invalid_grant"));
-    let other = BASE64_STANDARD.encode(self_signed(&parameters("issuer", false)).cert.pem());
-    let untrusted = json!({"refresh-token": "r5", "idp-certificate-authority-data": other});
-    case(plane, json!({}), user(untrusted), Err("invalid peer certificate"));
-
-    let file = kubeconfig(plane, json!({}), user(json!({"refresh-token": "r5"})));
-    tokens_are_stored_safely(plane, &file);
+    let config = json!({
+        "idp-issuer-url": format!("https://{}/", servers::issuer(&identity, id_token.clone())),
+        "idp-certificate-authority-data": BASE64_STANDARD.encode(identity.cert.pem()),
+        "client-id": "public",
+        "id-token": format!("e30.{}.x", BASE64_URL_SAFE_NO_PAD.encode(r#"{"exp":1}"#)),
+        "refresh-token": "r0",
+    });
+    let file =
+        kubeconfig(plane, json!({}), json!({"token": null, "auth-provider": {"name": "oidc", "config": config}}));
+    let before = read(&file);
+    statline_fails(plane, &[("KUBECONFIG", &file)], "Run kubectl first, or use kubelogin");
+    assert_eq!(read(&file), before);
+    assert_eq!(lists(plane, &tool("kubectl"), "get clusterdeployment", &[("KUBECONFIG", &file)]), Ok(()));
+    works(plane, &[("KUBECONFIG", &file)]);
 }
 
-/// The kubeconfig is replaced whole, under kubectl's lock. Its refresh token is `r5`.
-fn tokens_are_stored_safely(plane: &Plane, file: &str) {
-    let link = plane.file("link.yaml").display().to_string();
-    std::os::unix::fs::symlink(file, &link).unwrap();
-    std::fs::set_permissions(file, PermissionsExt::from_mode(0o640)).unwrap();
-    let before = read(file);
-    let lock = plane.write("link.yaml.lock", "");
-    assert_eq!(lists(plane, BINARY, "preview", &[("KUBECONFIG", &link)]), Ok(()));
-    assert_eq!((read(file), read(&lock)), (before.clone(), String::new()), "it is locked");
-
-    let before = before.replace("r5", "r6");
-    std::fs::write(file, &before).unwrap();
-    std::fs::remove_file(&lock).unwrap();
-    let reader = std::fs::File::open(file).unwrap();
-    assert_eq!(lists(plane, BINARY, "preview", &[("KUBECONFIG", &link)]), Ok(()));
-    assert_eq!(std::io::read_to_string(reader).unwrap(), before, "it was written in place");
-    assert!(read(file).contains(r#"refresh-token: "r7""#) && !std::fs::exists(&lock).unwrap());
-    assert!(std::fs::symlink_metadata(&link).unwrap().is_symlink());
-    assert_eq!(std::fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o640);
+/// A `wait` goes on after the certificate that a plugin gave it has expired.
+fn short_lived_certificates(plane: &Plane, authority: &Identity) {
+    const VERSION: &str = "client.authentication.k8s.io/v1";
+    let issue = |lifetime: u64| {
+        let (mut parameters, key) = (parameters("me", false), KeyPair::generate().unwrap());
+        parameters.distinguished_name.push(DnType::OrganizationName, "system:masters");
+        let end = jiff::Timestamp::now() + Duration::from_secs(lifetime);
+        parameters.not_after = rcgen::date_time_ymd(1970, 1, 1) + Duration::from_secs(end.as_second() as u64);
+        let issuer = Issuer::new(self::parameters("clients", true), &authority.signing_key);
+        let certificate = parameters.signed_by(&key, &issuer).unwrap().pem();
+        let status = json!({"clientCertificateData": certificate, "clientKeyData": key.serialize_pem(), "expirationTimestamp": format!("{end:.0}")});
+        plane.write(
+            "credential",
+            &json!({"apiVersion": VERSION, "kind": "ExecCredential", "status": status}).to_string(),
+        )
+    };
+    plane.api.create(&deployment("slow", ""));
+    let exec = json!({"apiVersion": VERSION, "command": "cat", "args": [issue(8)], "interactiveMode": "Never"});
+    let file = kubeconfig(plane, json!({}), json!({"token": null, "exec": exec}));
+    let mut command = plane.command(BINARY);
+    command.args(["wait", "slow", "--stable=0", "--kubeconfig", &file]);
+    let mut wait = Process::start(&mut command, &plane.file("wait.log"));
+    until("it waits", || wait.log().contains("slow"));
+    issue(3600);
+    hold(20, &[&wait]);
+    plane.api.create(&cluster("slow", 1, 1));
+    assert!(wait.wait().success() && !wait.log().contains("does not answer"), "{}", wait.log());
 }

@@ -126,8 +126,7 @@ pub fn socks_proxy(server: String) -> SocketAddr {
     })
 }
 
-/// Takes the refresh token `r0` once, then `r1`, and so on. It wants the client `public` in the form, or the client
-/// `private` with the secret `s` in a header.
+/// Takes the refresh token `r0` once, then `r1`, and so on. It wants the client `public`.
 pub fn issuer(identity: &Identity, id_token: String) -> SocketAddr {
     let refreshes = Arc::new(Mutex::new(0));
     serve(LOCALHOST, Some(identity), move |client, socket| {
@@ -135,7 +134,7 @@ pub fn issuer(identity: &Identity, id_token: String) -> SocketAddr {
         let length = head.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
         let form = String::from_utf8_lossy(&bytes(client, length.unwrap_or(0))?).into_owned();
         let has = |pair: &str| form.split('&').any(|given| given == pair);
-        let known = has("client_id=public") || head.contains(&BASE64_STANDARD.encode("private:s"));
+        let known = has("client_id=public");
         let mut refreshes = refreshes.lock().unwrap();
         let (code, body) = if head.starts_with("GET /.well-known/openid-configuration ") {
             (200, json!({"token_endpoint": format!("https://{}/token", socket.local_addr()?)}))

@@ -36,7 +36,7 @@ fn start_waiting(plane: &Plane, args: &str) -> Process {
 
 /// The delay of one hop, in which none of `waits` may end.
 #[track_caller]
-fn hold(seconds: u64, waits: &[&Process]) {
+pub fn hold(seconds: u64, waits: &[&Process]) {
     std::thread::sleep(std::time::Duration::from_secs(seconds));
     for wait in waits {
         let state = read(&format!("/proc/{}/stat", wait.id()));

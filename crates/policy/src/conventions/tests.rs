@@ -1,0 +1,181 @@
+use fixtures::yaml;
+use serde_json::json;
+
+use super::{Word::*, *};
+
+#[test]
+fn each_convention_gives_its_word() {
+    for (object, expected) in [
+        ("{metadata: {deletionTimestamp: now}, spec: {paused: true}}", Deleting),
+        ("{spec: {suspend: true}, status: {phase: Failed}}", Paused),
+        ("metadata: {annotations: {example.com/paused: ''}}", Paused),
+        ("status: {conditions: [{type: Paused, status: 'True'}]}", Paused),
+        ("status: {conditions: [{type: Paused, status: 'False'}, {type: Ready, status: 'True'}]}", Ready),
+        ("{metadata: {generation: 2}, status: {observedGeneration: 1, phase: Failed}}", Pending),
+        (
+            "{metadata: {generation: 2}, status: {conditions: [{type: Ready, status: 'True', observedGeneration: 1}]}}",
+            Pending,
+        ),
+        ("status: {state: CONFIG_ERROR}", Failed),
+        ("status: {health: {status: red}}", Failed),
+        ("status: {conditions: [{type: Ready, status: 'True'}, {type: Degraded, status: 'True'}]}", Failed),
+        ("status: {conditions: [{type: Ready, status: 'True'}, {type: Degraded, status: 'False'}]}", Ready),
+        ("status: {conditions: [{type: Ready, status: 'False', reason: InstallFailed}]}", Failed),
+        ("status: {conditions: [{type: Ready, status: 'False', reason: Creating}]}", Pending),
+        ("status: {conditions: [{type: Ready, status: Unknown}]}", Pending),
+        ("status: {conditions: [{type: Ready, status: 'False'}, {type: Ready, status: 'True'}]}", Ready),
+        (
+            "status: {conditions: [{type: Available, status: 'True'}, {type: Progressing, status: 'True', reason: NewReplicaSetAvailable}]}",
+            Ready,
+        ),
+        ("status: {conditions: [{type: Progressing, status: 'False', reason: ProgressDeadlineExceeded}]}", Failed),
+        ("status: {phase: Upgrading}", Pending),
+        ("status: {phase: NotReady}", Pending),
+        ("status: {phase: Running}", Ready),
+        ("{spec: {replicas: 3}, status: {phase: Running, readyReplicas: 2}}", Pending),
+        ("{spec: {replicas: 3}, status: {readyReplicas: 3}}", Ready),
+        ("spec: {}", Pending),
+        ("status: {colour: purple}", Unknown),
+        ("status: {conditions: [7, null, {type: 1}], phase: []}", Unknown),
+    ] {
+        assert_eq!(short_status(&yaml(object)), expected, "{object}");
+    }
+}
+
+/// Conditions are written `Type=Status/Reason`, and then come any other members of the status.
+fn word(conditions: &str, more: &str) -> Word {
+    let mut status = yaml(&format!("{{{more}}}"));
+    let condition = |text: &str| {
+        let parts: Vec<_> = text.split(['=', '/']).collect();
+        json!({"type": parts[0], "status": parts[1], "reason": parts.get(2)})
+    };
+    status["conditions"] = conditions.split_whitespace().map(condition).collect();
+    short_status(&json!({ "status": status }))
+}
+
+#[test]
+fn a_negation_turns_a_reason_or_a_type() {
+    for (conditions, expected) in [
+        ("Ready=True Active=True Fallback=False/NoFallbackFound", Ready),
+        ("Ready=True Active=False/NotActive Fallback=False/NoFallbackFound", Ready),
+        ("Ready=True Active=True Fallback=True/FallbackExists", Failed),
+        ("Ready=True Spare=False/NoSpareFound", Ready),
+        ("Ready=True/CertificateNotExpired", Ready),
+        ("Ready=True/SyncedWithoutErrors", Ready),
+        ("Ready=True/FailureNotDetected", Ready),
+        ("Ready=False/NotReadyTimeout", Failed),
+        ("Ready=False/SecretNotFound", Failed),
+        ("Ready=False/DoesNotExist Issuing=True", Pending),
+        ("NotReady=True/InvalidResourceException", Failed),
+        ("NotReady=True/Creating", Pending),
+        ("Ready=True NotReady=False", Ready),
+        ("Ready=True NetworkUnavailable=False DiskPressure=False/KubeletHasNoDiskPressure", Ready),
+        ("Ready=True DiskPressure=True", Failed),
+        ("QuotaReserved=False/Pending", Pending),
+        ("Seated=False/Pending", Pending),
+        ("Scheduled=True", Unknown),
+        ("Available=False Degraded=False", Pending),
+    ] {
+        assert_eq!(word(conditions, ""), expected, "{conditions}");
+    }
+}
+
+#[test]
+fn a_good_sign_at_the_top_does_not_hide_the_others() {
+    for (conditions, more, expected) in [
+        ("Ready=True", "clusters: 2/3", Pending),
+        ("Ready=True", "clusters: 3/3, used: 1/8", Ready),
+        ("", "ready: 3/3", Ready),
+        ("Ready=True", "instances: 3, readyInstances: 2", Pending),
+        ("Ready=True", "members: [{state: Running}, {state: Failed}]", Failed),
+        ("Ready=True", "listeners: [{conditions: [{type: Conflicted, status: 'True'}]}]", Failed),
+        ("Ready=True", "members: [{ready: true}, {ready: false}]", Unknown),
+        ("Ready=True", "failedNamespaces: [a]", Failed),
+        ("Ready=True", "failedNodes: 2", Unknown),
+        ("Ready=True", "history: [{status: failed}], lastRun: {phase: Failed}", Ready),
+        ("Ready=True/PartiallyApplied", "", Unknown),
+        ("Ready=True Synced=False", "", Unknown),
+        ("InstallSucceeded=True Ready=False", "startTime: now", Failed),
+        ("", "phase: PartiallyFailed", Failed),
+        ("", "phase: Running, startedAt: now, nodes: [{phase: Failed}]", Pending),
+        ("", "phase: Succeeded, startedAt: now, progress: 2/3, nodes: [{phase: Failed}]", Ready),
+        ("ACK.ResourceSynced=True ACK.Terminal=True", "", Failed),
+        ("Ready=True Terminal=False TerminalReady=True", "", Ready),
+        ("", "state: attached, robustness: faulted", Failed),
+        ("Faulted=True", "state: attached", Failed),
+        ("", "state: attached, robustness: degraded", Unknown),
+        ("Ready=True", "replication: LINK_BROKEN", Unknown),
+        ("Ready=True", "message: 'failed to renew the lease: 403'", Unknown),
+        ("Ready=True", "message: no errors, summary: '0 failed', previousOutcome: Failed", Ready),
+        (
+            "Ready=True",
+            "failurePolicy: Fail, logLevel: error, revision: error-pages-5d, url: 'https://dead.example'",
+            Ready,
+        ),
+        ("", "valid: true", Ready),
+        ("", "valid: false, validationError: no such chart", Failed),
+    ] {
+        assert_eq!(word(conditions, more), expected, "{conditions} {more}");
+    }
+}
+
+#[test]
+fn a_pod_gets_the_word_that_kubectl_suggests() {
+    let container = |state: &str| {
+        format!("startTime: now, containerStatuses: [{{state: {state}, lastState: {{terminated: {{reason: Error}}}}}}]")
+    };
+    for (conditions, phase, state, expected) in [
+        ("PodScheduled=True Ready=True", "Running", "{running: {startedAt: now}}", Ready),
+        ("Ready=False/ContainersNotReady", "Pending", "{waiting: {reason: ContainerCreating}}", Pending),
+        ("Ready=False/ContainersNotReady", "Running", "{waiting: {reason: CrashLoopBackOff}}", Failed),
+        (
+            "Initialized=True/PodCompleted Ready=False/PodCompleted",
+            "Succeeded",
+            "{terminated: {reason: Completed}}",
+            Ready,
+        ),
+        ("Ready=False/PodFailed", "Failed", "{terminated: {reason: OOMKilled}}", Failed),
+    ] {
+        assert_eq!(word(conditions, &format!("phase: {phase}, {}", container(state))), expected, "{state}");
+    }
+}
+
+#[test]
+fn a_current_failure_shows_through_a_stale_observed_generation() {
+    for (generation, status, seen, expected) in [
+        (json!(2), "False", 2, Failed),
+        (json!(2), "False", 1, Pending),
+        (json!(2), "True", 2, Pending),
+        // Where our own writes raise the generation, the object comes without it.
+        (Value::Null, "True", 1, Ready),
+    ] {
+        let reason = if status == "True" { "Applied" } else { "BuildFailed" };
+        let mut conditions =
+            vec![json!({"type": "Ready", "status": status, "reason": reason, "observedGeneration": seen})];
+        if status == "False" {
+            conditions.push(json!({"type": "Reconciling", "status": "True", "reason": "ProgressingWithRetry", "observedGeneration": 2}));
+        }
+        let object = json!({"metadata": {"generation": generation}, "status": {"observedGeneration": 1, "conditions": conditions}});
+        assert_eq!(short_status(&object), expected, "{object}");
+    }
+}
+
+#[test]
+#[ignore = "needs STATLINE_UPSTREAM"]
+fn the_word_mostly_agrees_with_argo_cd_and_rarely_calls_the_unhealthy_ready() {
+    let (mut total, mut agreed, mut unhealthy, mut called_ready) = (0, 0, 0, 0);
+    for line in std::fs::read_to_string(fixtures::upstream("argo-cd-health.jsonl")).unwrap().lines() {
+        let sample: Value = serde_json::from_str(line).unwrap();
+        let (health, word) = (sample["health"].as_str().unwrap(), short_status(&sample["object"]));
+        let agrees = matches!(
+            (health, word),
+            ("Healthy", Ready) | ("Progressing", Pending | Deleting) | ("Degraded", Failed) | ("Suspended", Paused)
+        );
+        total += 1;
+        agreed += u32::from(agrees);
+        unhealthy += u32::from(health != "Healthy");
+        called_ready += u32::from(health != "Healthy" && word == Ready);
+    }
+    println!("agrees on {agreed} of {total}; calls {called_ready} of {unhealthy} unhealthy objects Ready");
+    assert!(total > 0 && agreed * 100 >= total * 80 && called_ready * 100 <= unhealthy * 3);
+}

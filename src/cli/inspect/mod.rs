@@ -1,0 +1,6 @@
+//! What the commands for an operator decide: which objects are meant, what to say of them, and when a wait is over.
+
+pub mod draft;
+pub mod report;
+pub mod selectors;
+pub mod triage;

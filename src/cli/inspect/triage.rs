@@ -1,0 +1,154 @@
+//! All that is not Ready, grouped by what is wrong.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::report::Report;
+
+/// The worst first. Any other word comes after these.
+const SEVERITY: [&str; 4] = ["Failed", "Degraded", "Unknown", "Deleting"];
+
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Triage {
+    pub kinds: Vec<Count>,
+    pub groups: Vec<Group>,
+    /// The CRDs whose objects have no status to judge them by.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub without_status: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<Skipped>,
+}
+
+/// A kind that could not be read.
+#[derive(Debug, Serialize)]
+pub struct Skipped {
+    pub resource: String,
+    pub error: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Count {
+    pub kind: String,
+    #[serde(flatten)]
+    pub origin: RuleSource,
+    pub ready: usize,
+    pub total: usize,
+}
+
+/// What a triage of every kind says of each. It is empty in any other.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct RuleSource {
+    /// The name of its CRD, since two kinds may have one name.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub resource: String,
+    /// No view or policy knows the kind, so its words come from the usual conventions.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub guess: bool,
+}
+
+/// Objects of one kind with the same word, reason and first cause.
+#[derive(Debug, Serialize)]
+pub struct Group {
+    pub kind: String,
+    #[serde(flatten)]
+    pub origin: RuleSource,
+    pub status: String,
+    pub reason: String,
+    pub because: Option<String>,
+    pub cause: Option<String>,
+    /// That of the oldest.
+    pub since: Option<Timestamp>,
+    /// The oldest first.
+    pub objects: Vec<String>,
+}
+
+impl Triage {
+    /// `unready` are those of a kind's `total` objects that are not Ready.
+    pub fn add(&mut self, kind: &str, origin: &RuleSource, total: usize, mut unready: Vec<Report>) {
+        self.kinds.push(Count { kind: kind.to_owned(), origin: origin.clone(), ready: total - unready.len(), total });
+        unready.sort_by_key(|report| report.standing.since);
+
+        let mut alike: BTreeMap<_, Vec<Report>> = BTreeMap::new();
+        for report in unready {
+            let cause = report.explanation.causes.first().map(|cause| anonymous(&cause.message, &report));
+            let standing = &report.standing;
+            alike.entry((standing.status.clone(), standing.reason.clone(), cause)).or_default().push(report);
+        }
+        for ((status, reason, cause), reports) in alike {
+            let oldest = &reports[0];
+            let own_cause = oldest.explanation.causes.first().map(|cause| cause.message.clone());
+            self.groups.push(Group {
+                kind: kind.to_owned(),
+                origin: origin.clone(),
+                status,
+                reason,
+                because: oldest.explanation.because.clone(),
+                cause: if reports.len() == 1 { own_cause } else { cause },
+                since: oldest.standing.since,
+                objects: reports.iter().map(|report| report.key().to_string()).collect(),
+            });
+        }
+        self.sort_groups();
+    }
+
+    /// For kinds that were added in no particular order.
+    pub fn sort(&mut self) {
+        self.kinds.sort_by(|a, b| (&a.kind, &a.origin.resource).cmp(&(&b.kind, &b.origin.resource)));
+        self.without_status.sort();
+        self.skipped.sort_by(|a, b| a.resource.cmp(&b.resource));
+        self.groups.sort_by(|a, b| a.origin.resource.cmp(&b.origin.resource));
+        self.sort_groups();
+    }
+
+    fn sort_groups(&mut self) {
+        let severity = |status: &str| SEVERITY.iter().position(|word| *word == status).unwrap_or(SEVERITY.len());
+        self.groups.sort_by_key(|group| (severity(&group.status), group.since));
+    }
+}
+
+/// The same error names each object in turn.
+fn anonymous(message: &str, report: &Report) -> String {
+    statline_core::text::replace_name(
+        &statline_core::text::replace_name(message, &report.key().to_string(), "<name>"),
+        &report.name,
+        "<name>",
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use statline_core::{api::meta::Key, source::Fields};
+
+    use super::*;
+
+    fn report(name: &str, word: &str, hour: u8, errors: &str) -> Report {
+        let since = format!("2026-01-01T{hour:02}:00:00Z");
+        let fields = json!({"shortStatus": word, "shortStatusSince": since, "errorSummary": errors});
+        let fields = serde_json::from_value(fields).unwrap();
+        Report::new("Widget", &Key::new("ns", name), &Fields::new(), fields, Default::default())
+    }
+
+    #[test]
+    fn the_worst_and_then_the_oldest_come_first_and_one_error_is_one_group() {
+        let mut triage = Triage::default();
+        let reports = vec![
+            report("busy", "Updating", 1, ""),
+            report("a", "Degraded", 5, "ns/a has no disk"),
+            report("b", "Degraded", 4, "ns/b has no disk"),
+            report("c", "Degraded", 3, "c is unreachable"),
+            report("d", "Failed", 9, "no credential"),
+        ];
+        triage.add("Widget", &RuleSource::default(), 8, reports);
+        let groups =
+            triage.groups.iter().map(|group| (group.objects.join(" "), group.cause.clone().unwrap_or_default()));
+        assert_eq!(
+            Vec::from_iter(groups.map(|(objects, cause)| format!("{objects}: {cause}"))),
+            ["ns/d: no credential", "ns/c: c is unreachable", "ns/b ns/a: <name> has no disk", "ns/busy: "]
+        );
+        assert_eq!((triage.kinds[0].ready, triage.kinds[0].total), (3, 8));
+    }
+}

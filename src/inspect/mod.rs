@@ -1,8 +1,0 @@
-//! What the commands for an operator decide: which objects are meant, what to say of them, and when a wait is over.
-
-pub mod catalog;
-pub mod draft;
-pub mod gate;
-pub mod report;
-pub mod selectors;
-pub mod triage;

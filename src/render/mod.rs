@@ -1,4 +1,0 @@
-//! What kubectl would print.
-
-pub mod table;
-pub mod why;
