@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use statline_core::{overlay, source::built_in::Registry};
-pub use statline_k0rdent::{LOOKED_UP, Options, REGIONS, installed_timeout, region_values};
+pub use statline_k0rdent::{CLUSTER_SCOPED, LOOKED_UP, Options, REGIONS, installed_timeout, region_values};
 
 /// The target that the commands show when none is named.
 pub const DEFAULT_TARGET: &str = statline_k0rdent::CLUSTER_DEPLOYMENTS;

@@ -1,10 +1,11 @@
 //! Background tasks. One that panics ends the process, which is better than a controller that is half alive.
 
-use std::panic::AssertUnwindSafe;
+use std::{panic::AssertUnwindSafe, time::Duration};
 
 use futures::FutureExt;
 use tokio::{
     runtime::{Handle, RuntimeFlavor},
+    sync::Semaphore,
     task::JoinSet,
 };
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
@@ -31,6 +32,28 @@ impl Tasks {
 
     pub async fn until_one_dies(&self) {
         self.died.cancelled().await;
+    }
+}
+
+/// Limits how many of some calls are under way in the whole process. Each takes a connection, and memory for its answer.
+pub struct Turns(Semaphore);
+
+impl Turns {
+    /// A call that hangs, as on a broken conversion webhook, must not hold up the other kinds for longer.
+    const LONGEST: Duration = Duration::from_secs(2);
+
+    pub const fn new(at_once: usize) -> Self {
+        Self(Semaphore::const_new(at_once))
+    }
+
+    pub async fn in_turn<T>(&self, work: impl Future<Output = T>) -> T {
+        let mut work = Box::pin(work);
+        let turn = self.0.acquire().await;
+        if let Ok(result) = tokio::time::timeout(Self::LONGEST, &mut work).await {
+            return result;
+        }
+        drop(turn);
+        work.await
     }
 }
 

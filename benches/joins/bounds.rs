@@ -1,6 +1,6 @@
 //! Inputs that would take hundreds of MiB. Each is refused with its limit, and another target goes on.
 
-use harness::{Plane, Pod, owner, path};
+use harness::{Plane, Pod, fixtures, owner, path};
 use serde_json::{Value, json};
 
 use crate::{
@@ -61,6 +61,33 @@ pub fn unlinked(plane: &Plane) -> Vec<Figure> {
     let link = json!({ "self": "self.spec.config", "other": "other.metadata.name" });
     policy["related"] = json!([{ "name": "settings", "resource": "configmaps", "match": link }]);
     peak("150 unlinked ConfigMaps", &start(plane, policy, "RelatedTooLarge", "the limit of 40 MiB"))
+}
+
+pub fn six_policies(plane: &Plane) -> Vec<Figure> {
+    const KINDS: [&str; 6] = ["Ant", "Bee", "Cat", "Dog", "Eel", "Fig"];
+    install_kinds(plane, &[&KINDS[..], &["Widget"]].concat());
+    let padding = "x".repeat(100_000);
+    for_each("creating the objects", 300, |index| {
+        let metadata = json!({ "name": format!("n{index:04}"), "namespace": "default" });
+        plane.api.create(
+            &json!({ "apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": { "padding": padding } }),
+        );
+    });
+    let mut policy = one_cell("string(size(settings[?0].data.padding.orValue('')))");
+    let link = json!({ "self": "self.metadata.name", "other": "other.metadata.name" });
+    policy["related"] = json!([{ "name": "settings", "resource": "configmaps", "match": link }]);
+    let plurals = KINDS.map(fixtures::plural);
+    let mut policies = Vec::from_iter(plurals.iter().map(|plural| (plural.as_str(), policy.clone())));
+    policies.push(("widgets", one_cell("'fine'")));
+    KINDS.iter().chain(&["Widget"]).for_each(|kind| plane.api.create(&object(kind, 0, json!({}))));
+
+    let statline = install_policies(plane, &policies).pod(plane);
+    await_count("one fits, and five say that they do not", 1, || {
+        let mut reasons = plane.get("displaypolicy").select("REASON");
+        reasons.sort();
+        usize::from(reasons == [&["Ready"; 2][..], &["RelatedTooLarge"; 5]].concat())
+    });
+    peak("six policies of 30 MB", &statline)
 }
 
 /// Runs statline until the Gadgets' `policy` reports its refusal, and a Widget made after that has its cell.

@@ -4,6 +4,8 @@
 
 mod bounds;
 mod catalog;
+mod commands;
+mod group;
 mod isolation;
 mod large;
 mod pods;
@@ -43,6 +45,12 @@ enum Case {
     DenseJoin,
     /// 150 ConfigMaps of 900 KB that no row links to
     Unlinked,
+    /// Six policies that each read 30 MB
+    Budget,
+    /// One entry over 300 CRDs with 30,000 objects
+    Group,
+    /// `preview` on dumps of 24 and 236 MiB
+    Dumps,
     /// Every shipped policy on its real CRD; needs STATLINE_UPSTREAM
     Catalog,
 }
@@ -68,6 +76,9 @@ fn main() -> ExitCode {
             Case::Dense => bounds::dense_object,
             Case::DenseJoin => bounds::dense_join,
             Case::Unlinked => bounds::unlinked,
+            Case::Budget => bounds::six_policies,
+            Case::Group => group::measure,
+            Case::Dumps => commands::dumps,
             Case::Catalog if std::env::var_os("STATLINE_UPSTREAM").is_some() => catalog::measure,
             Case::Catalog => {
                 println!("{:24} skipped, since STATLINE_UPSTREAM is not set", "the whole catalog");

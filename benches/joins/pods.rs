@@ -25,6 +25,7 @@ pub fn measure(plane: &Plane) -> Vec<Figure> {
     });
     let release = install_policies(plane, &[("widgets", policy(&format!("ratio({RUNNING}, size(pods))")))]);
 
+    let why_with_none = crate::commands::why_seconds(plane);
     create_pods(plane, 0..FIRST_ROWS);
     let size = plane.api.get(&format!("{PODS}/{}", name(0, 0))).to_string().len();
     assert!(size >= 5000, "a Pod has {size} bytes");
@@ -33,6 +34,7 @@ pub fn measure(plane: &Plane) -> Vec<Figure> {
     stop(statline);
 
     create_pods(plane, FIRST_ROWS..ROWS);
+    let why = crate::commands::why_seconds(plane);
     let statline = start(plane, &release, ROWS, ROWS - FIRST_ROWS);
     let many = cpu_milliseconds_a_change(plane, &statline);
     let first_peak = mebibytes(&statline, "VmHWM");
@@ -51,7 +53,16 @@ pub fn measure(plane: &Plane) -> Vec<Figure> {
     };
     let text = format!("times the CPU time: {many:.2} ms with 50,000 Pods, {few:.2} ms with 5,000");
     // Were it to grow with the number of Pods, it would be near 10.
-    vec![peak, Figure { what: "a change to a Pod", value: many / few, bound: 1.5, text }]
+    vec![
+        peak,
+        Figure { what: "a change to a Pod", value: many / few, bound: 1.5, text },
+        Figure {
+            what: "why beside 50,000 Pods",
+            value: why / why_with_none,
+            bound: 2.0,
+            text: format!("times as long as with none: {why:.2} s"),
+        },
+    ]
 }
 
 fn policy(expression: &str) -> Value {

@@ -31,6 +31,9 @@ k0rdent:
 
 # Each entry gets its DisplayPolicy, its RBAC rules and its webhook rules.
 #   - leaderworkerset              # shipped: a kind or a whole project, from docs/catalog.md
+#   - group: ec2.aws.upbound.io    # every kind of a group, now or later, by the usual conventions
+#   - group: example.com           # rights only, for policies that come with the group's own chart
+#     spec: {}
 #   - name: widgets.example.com    # inline
 #     spec: {fields: [...], columns: [...]}
 #   - name: workflows.argoproj.io  # rules only, for a policy that you apply yourself

@@ -2,4 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=../../charts/statline/policies");
+    println!("cargo::rerun-if-changed=workloads");
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use statline_core::definitions;
 
-use super::{print, yaml};
+use super::{print, render::yaml};
 
 #[derive(clap::Args)]
 pub struct Args {

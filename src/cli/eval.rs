@@ -31,10 +31,10 @@ pub async fn run(args: Args) -> Result<()> {
     ensure!(!args.reader.files.is_empty() || !scope.policy.is_empty(), "give objects with -f, or a --policy");
     let mut documents = files::objects(&args.reader.files)?;
     let declares_names = |spec: &Value| spec["related"].is_array() || spec["variables"].is_array();
-    let has_names = documents.iter().any(|document| declares_names(&document.object["spec"]));
+    let has_names = documents.iter().any(|document| declares_names(&document.object()["spec"]));
     let results = match Program::compile(&args.expression, &["self"], statline_policy::FUNCTIONS) {
         Ok(program) if scope.policy.is_empty() => {
-            documents.retain(|document| scope.selects(&document.object));
+            documents.retain(|document| scope.selects(&document.object()));
             on_every_document(&program, documents, args.reader.now.unwrap_or_else(Timestamp::now))
         }
         Err(error) if scope.policy.is_empty() && !has_names => return Err(error.into()),
@@ -58,8 +58,8 @@ pub async fn run(args: Args) -> Result<()> {
 fn on_every_document(program: &Program, documents: Vec<Document>, now: Timestamp) -> Results {
     let reads = program.reads("self").cloned().unwrap_or_default();
     let mut results = Vec::new();
-    for Document { origin, object } in documents {
-        let mut object = match reads.project(&object.to_string()) {
+    for Document { origin, json } in documents {
+        let mut object = match reads.project(&json) {
             Ok(object) => object,
             Err(error) => {
                 results.push((origin, Err(error.to_string())));
@@ -94,7 +94,7 @@ async fn on_a_policy_s_target(args: &Args, documents: Vec<Document>) -> Result<R
     reader
         .load(
             &*probe.related(),
-            &statline_core::related::Targets { resource: target, objects: &objects },
+            &statline_core::related::Targets { resource: target, objects: &objects, are_named: false },
             namespace,
             false,
         )

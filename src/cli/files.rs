@@ -7,27 +7,84 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
+use statline_cel::Reads;
+use statline_core::api::meta::Key;
+
+use super::manifest::Manifest;
 
 const SIZE_LIMIT: u64 = 256 << 20;
 
+/// One object. It is kept as text, which is several times smaller than its parsed value.
 pub struct Document {
     /// The file, and the object's place in it, for messages.
     pub origin: String,
-    pub object: Value,
+    pub json: Box<str>,
+}
+
+impl Document {
+    pub fn new(origin: String, object: &Value) -> Self {
+        Self { origin, json: object.to_string().into() }
+    }
+
+    pub fn object(&self) -> Value {
+        serde_json::from_str(&self.json).unwrap_or_default()
+    }
+}
+
+/// What says which object a document is.
+pub struct Head {
+    pub api_version: String,
+    pub kind: String,
+    pub key: Key,
+    pub version: Option<u64>,
+    /// It has been on a server.
+    pub is_dumped: bool,
+}
+
+impl Head {
+    pub fn of(document: &Document) -> Result<Self> {
+        const PATHS: [&str; 7] = [
+            "apiVersion",
+            "kind",
+            "metadata.name",
+            "metadata.namespace",
+            "metadata.resourceVersion",
+            "metadata.uid",
+            "metadata.creationTimestamp",
+        ];
+        let head = Reads::of_paths(&PATHS).project(&document.json).with_context(|| document.origin.clone())?;
+        let text = |path: &str| head.pointer(&format!("/{}", path.replace('.', "/"))).and_then(Value::as_str);
+        let required =
+            |path| text(path).with_context(|| format!("{}: {path} is missing or is not a string", document.origin));
+        Ok(Self {
+            api_version: required("apiVersion")?.to_owned(),
+            kind: required("kind")?.to_owned(),
+            key: Key::new(text("metadata.namespace").unwrap_or_default(), required("metadata.name")?),
+            version: text("metadata.resourceVersion").and_then(|version| version.parse().ok()),
+            is_dumped: text("metadata.uid").is_some() && text("metadata.creationTimestamp").is_some(),
+        })
+    }
 }
 
 pub fn objects(paths: &[PathBuf]) -> Result<Vec<Document>> {
     let mut documents = Vec::new();
     for path in paths {
         for file in expand(path)? {
+            let manifests: Vec<Option<Manifest>> =
+                read(&file).and_then(|text| parse(&text)).with_context(|| name(&file))?;
+            if manifests.iter().all(Option::is_none) {
+                // What a failed `kubectl get > dump.yaml` leaves behind.
+                ensure!(path.is_dir(), "{}: it is empty", name(&file));
+                super::note(format_args!("warning: {}: it is empty", name(&file)));
+            }
             let mut objects = Vec::new();
-            values(&file)?.into_iter().for_each(|value| flatten(value, &mut objects));
-            for (at, mut object) in objects.into_iter().enumerate() {
+            manifests.into_iter().flatten().for_each(|manifest| manifest.flatten(&mut objects));
+            for (at, json) in objects.into_iter().enumerate() {
                 let origin = format!("{}, object {}", name(&file), at + 1);
-                ensure!(object.is_object(), "{origin}: expected a mapping with apiVersion and kind");
-                drop_nulls(&mut object);
-                documents.push(Document { origin, object });
+                ensure!(json.starts_with('{'), "{origin}: expected a mapping with apiVersion and kind");
+                documents.push(Document { origin, json });
             }
         }
     }
@@ -36,7 +93,7 @@ pub fn objects(paths: &[PathBuf]) -> Result<Vec<Document>> {
 
 /// The documents of one file, less the empty ones.
 pub fn values(path: &Path) -> Result<Vec<Value>> {
-    let mut values = read(path).and_then(|text| parse(&text)).with_context(|| name(path))?;
+    let mut values: Vec<Value> = read(path).and_then(|text| parse(&text)).with_context(|| name(path))?;
     values.retain(|value| !value.is_null());
     Ok(values)
 }
@@ -49,7 +106,7 @@ pub fn is_named_as_manifest(path: &Path) -> bool {
     path.extension().is_some_and(|end| ["yaml", "yml", "json"].iter().any(|known| end == *known))
 }
 
-fn expand(path: &Path) -> Result<Vec<PathBuf>> {
+pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
@@ -69,11 +126,12 @@ fn read(path: &Path) -> Result<String> {
     }
     let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(source);
-    let text = io::read_to_string(decoder.by_ref().take(SIZE_LIMIT + 1))?;
+    let mut text = String::with_capacity(path.metadata().map_or(0, |file| file.len() as usize + 1));
+    decoder.by_ref().take(SIZE_LIMIT + 1).read_to_string(&mut text)?;
     if text.len() as u64 > SIZE_LIMIT { Err(too_large()) } else { Ok(text) }
 }
 
-fn parse(text: &str) -> Result<Vec<Value>> {
+fn parse<T: DeserializeOwned>(text: &str) -> Result<Vec<T>> {
     // JSON values one after another, as jq prints them, are not YAML.
     if text.trim_start().starts_with('{')
         && let Ok(values) = serde_json::Deserializer::from_str(text).into_iter().collect()
@@ -96,36 +154,5 @@ fn parse(text: &str) -> Result<Vec<Value>> {
         Err(error) => {
             bail!("not valid YAML or JSON: {}", error.render_with_formatter(&serde_saphyr::UserMessageFormatter))
         }
-    }
-}
-
-fn flatten(mut value: Value, objects: &mut Vec<Value>) {
-    let item_kind = value["kind"].as_str().and_then(|kind| kind.strip_suffix("List")).map(str::to_owned);
-    let has_items = value.get("items").is_some_and(|items| items.is_array() || items.is_null());
-    let (Some(item_kind), true) = (item_kind, has_items) else {
-        return objects.push(value);
-    };
-    let Value::Array(items) = value["items"].take() else { return };
-    for mut item in items {
-        // The items of a typed list may leave their type to the list.
-        if !item_kind.is_empty()
-            && let Some(item) = item.as_object_mut()
-        {
-            item.entry("kind").or_insert(item_kind.as_str().into());
-            item.entry("apiVersion").or_insert(value["apiVersion"].clone());
-        }
-        flatten(item, objects);
-    }
-}
-
-/// As the API server does with `labels:` and nothing after it.
-fn drop_nulls(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
-        Value::Object(object) => {
-            object.retain(|_, value| !value.is_null());
-            object.values_mut().for_each(drop_nulls);
-        }
-        _ => {}
     }
 }

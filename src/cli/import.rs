@@ -12,7 +12,7 @@ use statline_core::{
     },
 };
 
-use super::{files, note, print, yaml};
+use super::{files, note, print, render::yaml};
 
 /// What the server adds to a CRD from a file, and our record in it.
 const HEADROOM: usize = 20_000;
@@ -96,7 +96,7 @@ fn storage_version(crd: &Value) -> Option<&str> {
 
 fn read_crd(path: &str) -> Result<Value> {
     let mut documents = files::objects(&[path.into()])?;
-    documents.retain(|document| is_crd(&document.object));
+    documents.retain(|document| is_crd(&document.object()));
     ensure!(documents.len() == 1, "{path}: expected one CustomResourceDefinition, found {}", documents.len());
-    Ok(documents.swap_remove(0).object)
+    Ok(documents.swap_remove(0).object())
 }

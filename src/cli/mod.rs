@@ -8,17 +8,20 @@ mod flags;
 mod import;
 mod inspect;
 mod listen;
+mod manifest;
 mod preview;
 mod reader;
 mod render;
 mod restore;
 mod run;
 mod suggest;
+mod test;
 mod uninstall;
 mod wait;
 mod why;
 
 use std::{
+    ffi::OsString,
     io::{self, Write},
     path::PathBuf,
     process::ExitCode,
@@ -45,6 +48,8 @@ enum Command {
     Wait(wait::Args),
     /// Print the chart's values for the CRDs that the cluster has
     Suggest(suggest::Args),
+    /// Check a policy against samples of its kind, and fail if a row, a reason or a message differs
+    Test(test::Args),
     /// Evaluate a CEL expression on each object, and print one JSON value a line
     Eval(eval::Args),
     /// Print a DisplayPolicy whose descriptions come from a JSON Schema, an OpenAPI file or another CRD
@@ -77,7 +82,25 @@ fn parse() -> Command {
     if program.file_stem().is_some_and(|name| name == "kubectl-statline") {
         parser = parser.bin_name("kubectl statline");
     }
-    Command::from_arg_matches(&parser.get_matches()).unwrap_or_else(|error| error.exit())
+    Command::from_arg_matches(&parser.get_matches_from(subcommand_first(std::env::args_os().collect())))
+        .unwrap_or_else(|error| error.exit())
+}
+
+/// kubectl takes these flags before its subcommand too.
+fn subcommand_first(mut words: Vec<OsString>) -> Vec<OsString> {
+    const FLAGS: [&str; 6] = ["-n", "--namespace", "--context", "--kubeconfig", "--as", "--as-group"];
+    let mut at = 1;
+    while let Some(word) = words.get(at).and_then(|word| word.to_str()) {
+        if FLAGS.contains(&word) {
+            at += 2;
+        } else if word.starts_with("-n") || word.split_once('=').is_some_and(|(flag, _)| FLAGS.contains(&flag)) {
+            at += 1;
+        } else {
+            words[1..=at].rotate_right(1);
+            break;
+        }
+    }
+    words
 }
 
 pub fn main() -> ExitCode {
@@ -122,6 +145,7 @@ async fn execute(command: Command) -> Result<()> {
         Command::Why(args) => why::run(args).await,
         Command::Wait(args) => wait::run(args).await,
         Command::Suggest(args) => suggest::run(args).await,
+        Command::Test(args) => test::run(args).await,
         Command::Complete { words } => print(complete::answer(Command::command(), &words)),
         Command::Eval(args) => eval::run(args).await,
         Command::ImportDescriptions(args) => import::run(&args),
@@ -149,9 +173,4 @@ fn print_in_colour(text: &str) -> Result<()> {
 /// One line on standard error.
 fn note(message: impl std::fmt::Display) {
     writeln!(io::stderr(), "{}", text::one_line(&message.to_string(), 2000)).ok();
-}
-
-/// YAML that `kubectl apply` reads back as it was.
-fn yaml(document: &impl serde::Serialize) -> Result<String> {
-    crate::cli::render::yaml(document)
 }

@@ -160,6 +160,7 @@ impl Args {
             selector: self.selector.clone().filter(|selector| !selector.is_empty()),
             keeps_overlays: self.keep_overlays,
             admission,
+            is_a_release: self.cleanup_role.is_some(),
             grace: if admission { self.grace_period.unsigned_abs() } else { Duration::ZERO },
             identity: self.identity.clone().unwrap_or_else(made_up),
             // Until 1.32 a feature gate decides.

@@ -1,17 +1,28 @@
 //! `statline suggest`.
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+};
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
-use statline_core::overlay::Crd;
+use kube::CustomResourceExt;
+use serde::Serialize;
+use serde_json::Value;
+use statline_core::{
+    api::{
+        names,
+        policy::{DisplayPolicy, DisplayPolicySpec},
+    },
+    overlay::Crd,
+};
 use statline_policy::catalog;
 
 use super::{
     flags::ViewFlags,
     note, print,
     reader::{self, Reader},
-    yaml,
+    render::yaml,
 };
 use crate::{
     built_in::{self, REGIONS},
@@ -31,6 +42,15 @@ pub struct Args {
     connection: Connection,
 }
 
+/// An entry of the chart's `policies`. A spec is printed in the order in which it runs.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Entry {
+    Shipped(String),
+    Group { group: String },
+    Kind { name: String, spec: Box<DisplayPolicySpec> },
+}
+
 pub async fn run(Args { kinds, files, connection }: Args) -> Result<()> {
     let args = reader::Args { files, now: None, scope: reader::Scope { connection, ..reader::Scope::default() } };
     let reader = Reader::open(&args, &ViewFlags::default()).await?;
@@ -45,18 +65,21 @@ pub async fn run(Args { kinds, files, connection }: Args) -> Result<()> {
             let definition = reader.definition(&name).await?;
             ensure!(!definition.assumed, "the CRD {name} is not at hand");
             let crd: Value = serde_json::from_str(&definition.text).context(name.clone())?;
-            drafts.push(json!({"name": name, "spec": draft::spec(&crd)}));
+            drafts.push(Entry::Kind { name, spec: serde_json::from_value(draft::spec(&crd))? });
         }
     }
 
     let installed = reader.crd_names().await?;
     let undrafted = &installed - &drafted;
-    let mut policies: Vec<Value> = catalog::entries_for(&undrafted).into_iter().map(Value::from).collect();
+    let mut policies = Vec::from_iter(catalog::entries_for(&undrafted).into_iter().map(Entry::Shipped));
+    if kinds.is_empty() {
+        policies.extend(groups(&reader, &installed).await?.into_iter().map(|group| Entry::Group { group }));
+    }
     policies.extend(drafts);
     if policies.is_empty() {
         note("No shipped policy is for any of these CRDs. Name a kind to get a first policy for it.");
     }
-    print(yaml(&json!({"policies": policies}))?)?;
+    print(yaml(&BTreeMap::from([("policies", policies)]))?)?;
 
     if installed.contains(REGIONS) {
         match region_names(&reader).await {
@@ -66,6 +89,29 @@ pub async fn run(Args { kinds, files, connection }: Args) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The groups that nothing better is known for, and in which some kind can have cells.
+async fn groups(reader: &Reader, crds: &BTreeSet<String>) -> Result<BTreeSet<String>> {
+    let group = |name: &str| name.split_once('.').map(|(_, group)| group.to_owned());
+    let mut known = BTreeSet::from_iter(catalog::all().iter().filter_map(|shipped| group(&shipped.target)));
+    known.extend(group(DisplayPolicy::crd_name()));
+    // What a built-in view reads is best left as its owners write it.
+    for view in built_in::views(built_in::Options::default()).all() {
+        known.extend(
+            view.source.related().iter().flat_map(|related| related.needs()).filter_map(|need| group(&need.resource)),
+        );
+    }
+    let mut groups = BTreeSet::new();
+    for name in crds.iter().filter(|name| names::is_custom(name)) {
+        let Some(group) = group(name).filter(|group| !known.contains(group) && !groups.contains(group)) else {
+            continue;
+        };
+        if Crd::parse(&reader.definition(name).await?.text).is_ok_and(|crd| crd.has_status_subresource()) {
+            groups.insert(group);
+        }
+    }
+    Ok(groups)
 }
 
 async fn region_names(reader: &Reader) -> Result<Vec<String>> {

@@ -1,6 +1,9 @@
 //! `statline why`.
 
-use std::io::{IsTerminal, Write, stderr};
+use std::{
+    collections::BTreeSet,
+    io::{IsTerminal, Write, stderr},
+};
 
 use anyhow::{Result, ensure};
 use futures::{StreamExt, stream};
@@ -12,25 +15,31 @@ use statline_core::{
 
 use super::{
     flags::ViewFlags,
+    inspect::{
+        report::Report,
+        triage::{RuleSource, Skipped, Triage},
+    },
     print, print_in_colour,
-    reader::{self, Named, Reader, Surveyed, Target},
-};
-use crate::cli::{
-    inspect::triage::{RuleSource, Skipped, Triage},
+    reader::{self, Reader, Request, RulesFor, Surveyed, Target},
     render,
 };
+use crate::cluster::{Class, Error};
 
 const KINDS_AT_ONCE: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The object. With no NAME, all of the kind that are not Ready [default kind: ClusterDeployment]
+    /// KIND/NAME or KIND NAME. With no NAME, all of the kinds that are not Ready [default kind: ClusterDeployment]
     #[arg(value_name = "[KIND/]NAME")]
-    object: Option<Named>,
+    objects: Vec<String>,
 
     /// Every custom resource that you may list. A kind with no view and no policy gets a guess
-    #[arg(long, conflicts_with_all = ["object", "field_selector"])]
+    #[arg(long, conflicts_with_all = ["objects", "field_selector"])]
     all: bool,
+
+    /// Exit with 1 if anything is Failed or Degraded
+    #[arg(long)]
+    exit_code: bool,
 
     /// Print it for a script
     #[arg(short, long, value_name = "FORMAT")]
@@ -46,28 +55,75 @@ pub struct Args {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Output {
     Json,
+    Yaml,
+    Name,
 }
 
 pub async fn run(args: Args) -> Result<()> {
     let reader = Reader::open(&args.reader, &args.view_flags).await?;
-    let triage = match &args.object {
-        None if args.all => survey(&reader).await?,
-        None => triage(&reader, &reader.fleet_targets().await?).await?,
-        Some(Named { kind, name, .. }) if name.is_empty() => triage(&reader, &[reader.resolve(kind).await?]).await?,
-        Some(named) => return explain(&reader, named, args.output).await,
+    let requests = reader.requests(&args.objects).await?;
+    let has_a_fault = if requests.iter().any(|request| !request.names.is_empty()) {
+        explain_each(&reader, requests, args.output).await?
+    } else {
+        let mut targets = Vec::from_iter(requests.into_iter().map(|request| request.target));
+        if targets.is_empty() && !args.all {
+            targets = reader.fleet_targets().await?;
+        }
+        let mut triage = if targets.is_empty() { survey(&reader).await? } else { triage(&reader, &targets).await? };
+        triage.arrange(reader.now);
+        reader.name_unread_kinds();
+        print_triage(&triage, &reader, args.output)?;
+        triage.groups.iter().any(|group| Standing { status: group.status.clone(), ..Standing::default() }.is_fault())
     };
-    reader.name_unread_kinds();
-    match args.output {
-        Some(Output::Json) => print_json(&triage),
+    ensure!(!(args.exit_code && has_a_fault), "something is Failed or Degraded");
+    Ok(())
+}
+
+fn print_triage(triage: &Triage, reader: &Reader, output: Option<Output>) -> Result<()> {
+    match output {
+        Some(Output::Json) => print_json(triage),
+        Some(Output::Yaml) => print(render::yaml(triage)?),
+        Some(Output::Name) => {
+            for group in &triage.groups {
+                for object in &group.objects {
+                    let name = object.rsplit('/').next().unwrap_or_default();
+                    print(render::name(&group.kind, &group.origin.resource, name) + "\n")?;
+                }
+            }
+            Ok(())
+        }
         None if triage.kinds.is_empty() => print("No custom resource reports a status.\n"),
-        None => print_in_colour(&render::why::triage(&triage, reader.now)),
+        None => print_in_colour(&render::why::triage(triage, reader.now)),
     }
 }
 
-async fn explain(reader: &Reader, named: &Named, output: Option<Output>) -> Result<()> {
-    let target = reader.named_target("why", named).await?;
-    let (key, json) = reader.only(&target, &named.name)?;
-    let mut report = target.report(key, target.cells(reader, key, json, None, reader.now)?, reader.now);
+/// Returns whether any has a fault.
+async fn explain_each(reader: &Reader, requests: Vec<Request>, output: Option<Output>) -> Result<bool> {
+    let mut reports = Vec::new();
+    for Request { target, names } in requests {
+        ensure!(!names.is_empty(), "give a name for {target} too, or for none of the kinds");
+        let target = reader.target(&target, &reader.query(names), RulesFor::Word).await?;
+        for name in &target.query.names {
+            reports.push((target.name.clone(), explain(reader, &target, name).await?));
+        }
+    }
+    reader.name_unread_kinds();
+    for (at, (target, report)) in reports.iter().enumerate() {
+        let before = |separator| if at == 0 { "" } else { separator };
+        match output {
+            Some(Output::Json) => print_json(report)?,
+            Some(Output::Yaml) => print(format_args!("{}{}", before("---\n"), render::yaml(report)?))?,
+            Some(Output::Name) => print(render::name(&report.kind, target, &report.name) + "\n")?,
+            None => print_in_colour(&format!("{}{}", before("\n"), render::why::report(report, reader.now)))?,
+        }
+    }
+    Ok(reports.iter().any(|(_, report)| report.has_a_fault()))
+}
+
+async fn explain(reader: &Reader, target: &Target, name: &str) -> Result<Report> {
+    let (key, json) = reader.only(target, name)?;
+    reader.say_basis(target);
+    let mut report = target.report(key, json, target.cells(reader, key, json, None, reader.now)?, reader.now);
     for lookup in std::mem::take(&mut report.explanation.lookups) {
         let need =
             Need { resource: lookup.resource, versions: lookup.versions, cluster: lookup.cluster, ..Need::default() };
@@ -75,18 +131,18 @@ async fn explain(reader: &Reader, named: &Named, output: Option<Output>) -> Resu
         let objects: Vec<&str> = objects.values().map(|json| &**json).collect();
         report.explanation.sections.extend((lookup.describe)(&objects));
     }
-    reader.name_unread_kinds();
-    match output {
-        Some(Output::Json) => print_json(&report),
-        None => print_in_colour(&render::why::report(&report, reader.now)),
-    }
+    reader.add_owned(&target.name, &mut report).await?;
+    Ok(report)
 }
 
 async fn triage(reader: &Reader, targets: &[String]) -> Result<Triage> {
     let mut triage = Triage::default();
     for name in targets {
-        match reader.target(name, None).await {
-            Ok(target) if target.has_word() => add(reader, &mut triage, &target, &RuleSource::default())?,
+        match reader.target(name, &reader.query([]), RulesFor::Word).await {
+            Ok(target) if target.has_word() => {
+                reader.say_basis(&target);
+                add(reader, &mut triage, &target)?;
+            }
             Ok(_) => reader.say(format!("{name} are left out, as no policy gives them a {WORD}.")),
             Err(error) if triage.kinds.is_empty() => return Err(error),
             Err(error) => skip(reader, &mut triage, name, &error),
@@ -106,7 +162,7 @@ async fn survey(reader: &Reader) -> Result<Triage> {
     let built_in = stream::iter(built_in).then(&read);
     let mut results = std::pin::pin!(built_in.chain(stream::iter(others).map(&read).buffer_unordered(KINDS_AT_ONCE)));
 
-    let mut done = 0;
+    let (mut done, mut forbidden) = (0, BTreeSet::new());
     while let Some((result, name)) = results.next().await {
         let added = result.and_then(|surveyed| match surveyed {
             Surveyed::NoObjects => Ok(()),
@@ -114,12 +170,15 @@ async fn survey(reader: &Reader) -> Result<Triage> {
                 triage.without_status.push(name.clone());
                 Ok(())
             }
-            Surveyed::Judged { target, is_guess } => {
-                add(reader, &mut triage, &target, &RuleSource { resource: name.clone(), guess: is_guess })
-            }
+            Surveyed::Judged(target) => add(reader, &mut triage, &target),
         });
-        if let Err(error) = added {
-            skip(reader, &mut triage, &name, &error);
+        match added {
+            Ok(()) => {}
+            Err(error) if error.downcast_ref::<Error>().is_some_and(|error| error.class == Class::Forbidden) => {
+                triage.skipped.push(Skipped { resource: name.clone(), error: format!("{error:#}") });
+                forbidden.insert(name);
+            }
+            Err(error) => skip(reader, &mut triage, &name, &error),
         }
         done += 1;
         show_progress(&format!("Read {done} of {total} kinds"));
@@ -127,6 +186,7 @@ async fn survey(reader: &Reader) -> Result<Triage> {
     show_progress("");
 
     triage.sort();
+    reader.say_forbidden(&forbidden, "so they are left out");
     if !triage.without_status.is_empty() {
         reader.say(format!("{} kind(s) report no status, and are left out.", triage.without_status.len()));
     }
@@ -145,7 +205,7 @@ fn skip(reader: &Reader, triage: &mut Triage, name: &str, error: &anyhow::Error)
     triage.skipped.push(Skipped { resource: name.to_owned(), error: format!("{error:#}") });
 }
 
-fn add(reader: &Reader, triage: &mut Triage, target: &Target, origin: &RuleSource) -> Result<()> {
+fn add(reader: &Reader, triage: &mut Triage, target: &Target) -> Result<()> {
     let mut total = 0;
     let mut differing = 0;
     let mut unready = Vec::new();
@@ -160,8 +220,8 @@ fn add(reader: &Reader, triage: &mut Triage, target: &Target, origin: &RuleSourc
         if standing.is_ready() && !differs {
             continue;
         }
-        let report = target.report(key, cells, reader.now);
-        if differs && !report.explanation.is_recent(standing.since, reader.now) {
+        let report = target.report(key, json, cells, reader.now);
+        if differs && !report.is_recent(reader.now) {
             differing += 1;
         }
         if !standing.is_ready() {
@@ -171,10 +231,15 @@ fn add(reader: &Reader, triage: &mut Triage, target: &Target, origin: &RuleSourc
     if differing > 0 {
         reader.say(format!("warning: kubectl shows another word for {differing} of the {}.", target.name));
     }
-    triage.add(target.kind(), origin, total, unready);
+    let origin = RuleSource {
+        resource: target.name.clone(),
+        guess: target.has_conventions && target.basis != reader::Basis::StoredCells,
+        judged_by: Some(target.basis),
+    };
+    triage.add(target.kind(), &origin, total, unready);
     Ok(())
 }
 
 fn print_json(value: &impl Serialize) -> Result<()> {
-    print(crate::cli::render::escape_json(&serde_json::to_string_pretty(value)?) + "\n")
+    print(render::escape_json(&serde_json::to_string_pretty(value)?) + "\n")
 }

@@ -22,6 +22,7 @@ use super::{Error, Listing, read};
 pub struct Served {
     pub resource: ApiResource,
     pub namespaced: bool,
+    pub has_status_subresource: bool,
     /// Its plural, its singular, its kind and its short names.
     aliases: Vec<String>,
 }
@@ -69,6 +70,11 @@ impl Discovery {
         self.kinds(&self.groups, "/apis", since).await
     }
 
+    /// The kinds of the core group, such as Pods.
+    pub async fn core(&self, since: Instant) -> Result<Arc<Kinds>, Error> {
+        self.kinds(&self.core, "/api", since).await
+    }
+
     async fn kinds(&self, cache: &Mutex<Option<Arc<Kinds>>>, path: &str, since: Instant) -> Result<Arc<Kinds>, Error> {
         let mut cache = cache.lock().await;
         if let Some(kinds) = cache.as_ref().filter(|kinds| kinds.asked_at >= since) {
@@ -86,8 +92,7 @@ impl Discovery {
 
     /// See [`Kinds::find`].
     pub async fn find(&self, name: &str, versions: &[&str], since: Instant) -> Result<Option<Served>, Error> {
-        let kinds =
-            if name.contains('.') { self.groups(since).await } else { self.kinds(&self.core, "/api", since).await };
+        let kinds = if name.contains('.') { self.groups(since).await } else { self.core(since).await };
         kinds?.find(name, versions)
     }
 }
@@ -116,6 +121,10 @@ impl Kinds {
                     kinds.served.push(Served {
                         resource,
                         namespaced: entry.scope.as_deref() == Some("Namespaced"),
+                        has_status_subresource: entry
+                            .subresources
+                            .iter()
+                            .any(|one| one.subresource.as_deref() == Some("status")),
                         aliases,
                     });
                 }

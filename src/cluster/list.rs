@@ -73,6 +73,8 @@ impl Listing {
     }
 }
 
+static PAGES: crate::tasks::Turns = crate::tasks::Turns::new(12);
+
 pub struct Pages<'a> {
     client: &'a Client,
     listing: &'a Listing,
@@ -104,7 +106,10 @@ impl<'a> Pages<'a> {
             return Ok(None);
         }
         let no_answer = |_| Error::unavailable(format!("the API server has sent no objects in {PAGE_TIMEOUT:?}"));
-        let text = tokio::time::timeout(PAGE_TIMEOUT, self.read_page()).await.map_err(no_answer)??;
+        let text = PAGES
+            .in_turn(async { tokio::time::timeout(PAGE_TIMEOUT, self.read_page()).await })
+            .await
+            .map_err(no_answer)??;
         let Page { metadata, items } = serde_json::from_str(&text).map_err(Error::unavailable)?;
         let items = items.unwrap_or_default();
         if !items.is_empty() {

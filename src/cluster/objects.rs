@@ -18,6 +18,9 @@ use super::{Class, Error, Listing, Pages, Raw, found, read, timed};
 
 pub const CONCURRENT_WRITES: usize = 8;
 
+/// Twice what one kind may take, so that none starves the others.
+static WRITES: crate::tasks::Turns = crate::tasks::Turns::new(2 * CONCURRENT_WRITES);
+
 pub async fn get(client: &Client, resource: &ApiResource, key: &Key) -> Result<Option<Raw>, Error> {
     let namespace = Some(key.namespace.as_str()).filter(|namespace| !namespace.is_empty());
     let request = Request::new(Raw::url_path(resource, namespace)).get(&key.name, &GetParams::default());
@@ -38,11 +41,14 @@ pub async fn patch(client: &Client, shape: &Shape, key: &Key, version: u64, stat
     let patch = json!({ "metadata": { "resourceVersion": version.to_string() }, "status": status });
     let params = &PatchParams::apply(MANAGER);
     let api = Raw::api(client, &shape.resource, Some(&key.namespace));
-    if shape.status_subresource {
-        timed(api.patch_status(&key.name, params, &Patch::Merge(patch))).await
-    } else {
-        timed(api.patch(&key.name, params, &Patch::Merge(patch))).await
-    }
+    let write = async {
+        if shape.status_subresource {
+            timed(api.patch_status(&key.name, params, &Patch::Merge(patch))).await
+        } else {
+            timed(api.patch(&key.name, params, &Patch::Merge(patch))).await
+        }
+    };
+    WRITES.in_turn(write).await
 }
 
 /// What one pass over the objects came to.

@@ -69,10 +69,19 @@ impl Keeper {
         }
         plan.incomplete = rights::missing(context, live, plan.best()).await?;
         let has_rights = plan.incomplete.is_none();
-        // An edit that needs more rights must not end the care for the spec that works.
-        if !has_rights && (!plan.drop_proposal() || rights::missing(context, live, plan.best()).await?.is_some()) {
+        if let Some(problem) = rights::not_enabled(context, name, plan.best(), has_rights).await? {
+            // An overlay from before the entry was dropped comes off.
+            plan.drop_policy();
+            plan.incomplete = Some(problem);
+            if rights::missing(context, live, plan.best()).await?.is_some() {
+                return Ok(Kept::default());
+            }
+        } else if !has_rights && (!plan.drop_proposal() || rights::missing(context, live, plan.best()).await?.is_some())
+        {
+            // An edit that needs more rights does not end the care for the spec that works, if there is one.
             return Ok(Kept::default());
         }
+        let has_rights = plan.incomplete.is_none();
         if live.annotation(NOTE).is_some() {
             let result = crds::hand_back(&context.client, name).await;
             context.metrics.write(name, Written::Crd, &result);

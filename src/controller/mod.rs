@@ -7,6 +7,7 @@ mod admission;
 mod alarms;
 mod departures;
 mod events;
+mod group;
 mod guard;
 mod health;
 pub mod installation;
@@ -32,6 +33,7 @@ use std::{
 use kube::Client;
 use parking_lot::{Mutex, RwLock};
 use statline_core::{
+    reconcile::report::PolicyReport,
     related::{Related, Touch},
     source::built_in::Registry,
 };
@@ -54,6 +56,8 @@ pub struct Settings {
     /// Of several instances, one writes the CRDs and the policies' status.
     pub keeps_overlays: bool,
     pub admission: bool,
+    /// It runs as a release of the chart, whose role says which kinds and groups the release covers.
+    pub is_a_release: bool,
     /// How long to wait for the owner's own write to carry a change.
     pub grace: Duration,
     pub identity: String,
@@ -87,6 +91,8 @@ pub struct Context {
     /// Has an entry for each target that has been looked at; a view if it has display fields.
     views: RwLock<HashMap<String, Option<Arc<Published>>>>,
     writers: RwLock<HashMap<String, Arc<Writer>>>,
+    /// The report of each kind that goes by its group's policy. It is `None` until the kind has been gone through.
+    group_reports: Sender<BTreeMap<String, Option<PolicyReport>>>,
     feeds: Mutex<Vec<Weak<Feed>>>,
 }
 
@@ -112,6 +118,7 @@ impl Context {
             started: Instant::now(),
             views: RwLock::default(),
             writers: RwLock::default(),
+            group_reports: Sender::default(),
             feeds: Mutex::default(),
             client,
             settings,
@@ -138,7 +145,7 @@ impl Context {
         if !cache.is_synced() {
             return None;
         }
-        let mut targets: BTreeSet<String> = cache.policy_names().into_iter().collect();
+        let mut targets = cache.policy_targets();
         targets.extend(self.built_in.all().iter().map(|built_in| built_in.target.to_owned()));
         targets.extend(cache.marked_crds());
         Some(targets)
@@ -179,6 +186,7 @@ pub async fn run(context: Arc<Context>) {
         _ = Cache::follow(&context.cache, &context.server.watches) => {}
         _ = context.link.probe(&context.client, &context.server.watches), if context.settings.admission => {}
         _ = run_targets(&context) => {}
+        _ = group::run(&context), if context.settings.keeps_overlays => {}
         () = context.tasks.until_one_dies() => {}
     }
 }

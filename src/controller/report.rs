@@ -12,12 +12,7 @@ use serde_json::json;
 use statline_core::{
     api::policy::{DisplayPolicy, DisplayPolicyStatus},
     overlay::ownership::MANAGER,
-    reconcile::{
-        Written,
-        fight::Fight,
-        plan::StoredPolicy,
-        report::{Objects, PolicyReport},
-    },
+    reconcile::{Written, fight::Fight, plan::StoredPolicy, report::PolicyReport},
 };
 use tracing::warn;
 
@@ -46,8 +41,7 @@ impl Reporter {
         context: &Context,
         name: &str,
         policy: &StoredPolicy,
-        report: &PolicyReport,
-        objects: Option<Objects>,
+        report: PolicyReport,
     ) -> Option<Instant> {
         let awaits_watch = self.sent.as_ref().is_some_and(|(sent_on, _)| *sent_on == policy.version);
         // A status that cannot be read may be a later release's, and holds the spec that works.
@@ -56,7 +50,7 @@ impl Reporter {
             return None;
         }
         let stored = policy.status.clone().unwrap_or_default();
-        let status = report.clone().with(objects, &stored)?.status(&stored, Timestamp::now());
+        let status = report.status(&stored, Timestamp::now());
         if status == stored {
             return None;
         }

@@ -12,7 +12,7 @@ use statline_core::{
 use super::Context;
 use crate::{
     cluster::Error,
-    controller::installation::{is_allowed, to_patch_crd},
+    controller::installation::{is_allowed, may_get_path, to_patch_crd},
 };
 
 /// `None` if we may do all that `choice` takes. Columns whose fields we could not write would only be blank.
@@ -45,6 +45,28 @@ pub async fn missing(context: &Context, live: &Crd<'_>, choice: Option<&Choice>)
         return Ok(None);
     }
     Ok(Some(Problem::new(Reason::Forbidden, format!("statline's role lacks these RBAC rules: {}", rules.join(", ")))))
+}
+
+/// A kind that the release does not cover has no webhook rules, so with rights alone its owner would erase the cells
+/// with every write. The chart grants a path for each of its entries, which is how a change reaches a running Pod.
+pub async fn not_enabled(
+    context: &Context,
+    target: &str,
+    choice: Option<&Choice>,
+    has_rights: bool,
+) -> Result<Option<Problem>, Error> {
+    let has_policy = choice.is_some_and(|choice| choice.spec.is_some());
+    if !has_policy || !context.settings.is_a_release || (has_rights && !context.settings.admission) {
+        return Ok(None);
+    }
+    let (_, group) = target.split_once('.').unwrap_or_default();
+    if may_get_path(&context.client, format!("/statline.dev/policies/{group}/{target}")).await? {
+        return Ok(None);
+    }
+    let message = format!(
+        "the release does not cover this kind; add {{name: {target}}} or {{group: {group}, spec: {{}}}} to the chart's policies"
+    );
+    Ok(Some(Problem::new(Reason::NotEnabled, message)))
 }
 
 /// The rule, in YAML, for those of `verbs` that are denied.

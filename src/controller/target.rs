@@ -29,11 +29,14 @@ use crate::{
         Error, crds,
         watch::{CrdState, Feed},
     },
-    tasks::{Task, blocking},
+    tasks::{Task, Turns, blocking},
 };
 
 /// Gathers a burst of changes to objects into one change to the policy's status.
 const REPORT_DELAY: Duration = Duration::from_millis(500);
+
+/// A pass holds several copies of a CRD, and a group may have hundreds.
+static PASSES: Turns = Turns::new(6);
 
 /// All that a pass depends on. While this stays the same, the CRD is not even read.
 #[derive(PartialEq)]
@@ -91,7 +94,13 @@ pub async fn run(context: Arc<Context>, name: String) {
             if let Some(policy) = policy
                 && inputs.keeps
             {
-                wake_at = reporter.publish(&context, &target.name, &policy, &target.report, target.objects()).await;
+                let report = target.report.clone().with(target.objects(), &policy.status.clone().unwrap_or_default());
+                if policy.is_for_group() {
+                    let name = target.name.clone();
+                    context.group_reports.send_if_modified(|all| all.insert(name, report.clone()) != Some(report));
+                } else if let Some(report) = report {
+                    wake_at = reporter.publish(&context, &target.name, &policy, report).await;
+                }
             }
             passed = Some(inputs);
             wake_at = wake_at.into_iter().chain(target.passes.due).min();
@@ -137,7 +146,7 @@ impl Target {
         if !cache.is_synced() {
             return None;
         }
-        let policy = cache.policy(&self.name);
+        let policy = cache.policy(&self.name, self.context.built_in.get(&self.name).is_some());
         let inputs = Inputs {
             crd: cache.crd(&self.name),
             policy: policy.as_ref().map(|policy| (policy.uid.clone(), policy.generation, policy.applied().cloned())),
@@ -151,7 +160,7 @@ impl Target {
 
     async fn reconcile(&mut self, inputs: &Inputs, policy: Option<&StoredPolicy>) {
         let mut plan = blocking(|| statline_policy::plan(&self.name, self.context.built_in.source(&self.name), policy));
-        let result = self.converge(inputs, &mut plan).await;
+        let result = PASSES.in_turn(self.converge(inputs, &mut plan)).await;
         if let Some(report) = self.passes.finish(plan, result, policy, Instant::now()) {
             self.log_changes(&report);
             self.report = report;
@@ -254,6 +263,7 @@ impl Target {
 
 impl Drop for Target {
     fn drop(&mut self) {
+        self.context.group_reports.send_if_modified(|all| all.remove(&self.name).is_some());
         self.context.views.write().remove(&self.name);
         self.context.writers.write().remove(&self.name);
     }

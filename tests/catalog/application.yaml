@@ -1,4 +1,4 @@
-crd: catalog/applications.argoproj.io.json
+x-crd: catalog/applications.argoproj.io.json
 columns: STATUS | SYNC STATUS | HEALTH STATUS | VERSION | LAST SYNC | AGE
 object:
   apiVersion: argoproj.io/v1alpha1
@@ -227,7 +227,7 @@ samples:
   controller-down:
     row: "Unknown | Synced | Healthy | <none> | "
     reason: ControllerDown
-    offline: true
+    x-offline: true
     related:
       - apiVersion: apps/v1
         kind: StatefulSet
@@ -239,7 +239,7 @@ samples:
     status: {controllerNamespace: down, sync: {status: Synced}, health: {status: Healthy}}
   sharded-by-a-deployment:
     row: "Ready | Synced | Healthy | <none> | "
-    offline: true
+    x-offline: true
     related:
       - apiVersion: apps/v1
         kind: StatefulSet

@@ -1,4 +1,4 @@
-crd: catalog/backups.velero.io.json
+x-crd: catalog/backups.velero.io.json
 columns: STATUS | PHASE | ITEMS | ERRORS | WARNINGS | DURATION | EXPIRES | AGE
 object:
   apiVersion: velero.io/v1

@@ -1,4 +1,4 @@
-crd: cluster-api/clusters.yaml
+x-crd: cluster-api/clusters.yaml
 columns: STATUS | CLUSTERCLASS | CONTROL-PLANE | WORKERS | PHASE | VERSION | AGE
 object:
   apiVersion: cluster.x-k8s.io/v1beta2
@@ -49,13 +49,13 @@ samples:
     spec: {paused: true}
   v1beta1-healthy:
     row: "Ready |  | - | - | Provisioned | "
-    offline: true
+    x-offline: true
     apiVersion: cluster.x-k8s.io/v1beta1
     spec: {topology: null}
     status: {phase: Provisioned, conditions: [Ready=True/Ready]}
   v1beta1-broken:
     row: "Failed |  | - | - | Provisioning | "
-    offline: true
+    x-offline: true
     apiVersion: cluster.x-k8s.io/v1beta1
     spec: {topology: null}
     status: {phase: Provisioning, conditions: [{type: Ready, status: "False", severity: Error}]}
@@ -253,7 +253,7 @@ samples:
         - TopologyReconciled=False/MachineDeploymentsUpgradeDeferred
   edited:
     row: "Pending | small | 3/3 | 5/5 | Provisioned | v1.34.1"
-    offline: true
+    x-offline: true
     reason: NotObserved
     metadata: {generation: 2}
     status:
@@ -267,7 +267,7 @@ samples:
     after: {31m: Failed/Stuck}
   v1beta1-unreachable:
     row: "Failed |  | - | - | Provisioned | "
-    offline: true
+    x-offline: true
     reason: Unreachable
     apiVersion: cluster.x-k8s.io/v1beta1
     spec: {topology: null}

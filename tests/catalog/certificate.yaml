@@ -1,4 +1,4 @@
-crd: others/certificates.yaml
+x-crd: others/certificates.yaml
 columns: READY | STATUS | SECRET | DNS | LIFETIME | EXPIRES | AGE
 object:
   apiVersion: cert-manager.io/v1
@@ -59,7 +59,7 @@ samples:
   trying-a-mended-spec:
     row: "False | Pending | tls | a.example +1 | 90d | 29d"
     reason: Issuing
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status:
       notBefore: now-1452h
@@ -72,7 +72,7 @@ samples:
   bad-edit-taken-back:
     row: "True | Ready | tls | a.example +1 | 90d | 29d"
     reason: Ready
-    offline: true
+    x-offline: true
     metadata: {generation: 3}
     status:
       notBefore: now-1452h
@@ -88,7 +88,7 @@ samples:
     row: "True | Pending | tls | a.example +1 | 90d | 29d"
     reason: SpecChanged
     after: {9m: Pending, 11m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status:
       notBefore: now-1452h
@@ -138,7 +138,7 @@ samples:
     row: "False | Failed | tls | a.example +1 | 90d | 29d"
     reason: SecretTaken
     message: "IncorrectIssuer"
-    offline: true
+    x-offline: true
     metadata: {generation: 1}
     status: {notBefore: now-1452h, notAfter: now+708h, conditions: [Ready=False/IncorrectIssuer/now-1m]}
   has-just-replaced-a-secret:

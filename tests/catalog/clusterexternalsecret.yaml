@@ -1,4 +1,4 @@
-crd: catalog/clusterexternalsecrets.external-secrets.io.json
+x-crd: catalog/clusterexternalsecrets.external-secrets.io.json
 columns: READY | STATUS | NAMESPACES | STORE | REFRESH INTERVAL | AGE
 object:
   apiVersion: external-secrets.io/v1

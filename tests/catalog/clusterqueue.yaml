@@ -1,4 +1,4 @@
-crd: catalog/clusterqueues.kueue.x-k8s.io.json
+x-crd: catalog/clusterqueues.kueue.x-k8s.io.json
 columns: STATUS | COHORT | PENDING WORKLOADS | ADMITTED WORKLOADS | USAGE | AGE
 object:
   apiVersion: kueue.x-k8s.io/v1beta2
@@ -44,7 +44,7 @@ samples:
     row: "Pending | lab |  |  | cpu 0%, memory 0%"
     reason: SpecChanged
     after: {11m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status: {conditions: [{type: Active, status: "True", observedGeneration: 1}]}
   stopped-and-broken:

@@ -1,4 +1,4 @@
-crd: k0rdent-others/clustertemplates.yaml
+x-crd: k0rdent-others/clustertemplates.yaml
 columns: VALID | STATUS | INFRASTRUCTURE | VERSION | AGE
 object:
   apiVersion: k0rdent.mirantis.com/v1beta1

@@ -1,4 +1,4 @@
-crd: catalog/clusters.postgresql.cnpg.io.json
+x-crd: catalog/clusters.postgresql.cnpg.io.json
 columns: READY | STATUS | PRIMARY | PHASE | AGE
 object:
   apiVersion: postgresql.cnpg.io/v1
@@ -80,7 +80,7 @@ samples:
   switching-over-after-days:
     row: "2/3 | Pending |  | Switchover in progress"
     reason: Progressing
-    offline: true
+    x-offline: true
     metadata: {creationTimestamp: now-720h}
     after: {59m: Pending, 61m: Failed/Stuck}
     status:

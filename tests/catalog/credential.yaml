@@ -1,4 +1,4 @@
-crd: k0rdent-others/credentials.yaml
+x-crd: k0rdent-others/credentials.yaml
 columns: READY | STATUS | IDENTITY | REGION | DESCRIPTION | AGE
 object:
   apiVersion: k0rdent.mirantis.com/v1beta1
@@ -42,7 +42,7 @@ samples:
           observedGeneration: 0
   not-copied-to-the-region:
     row: "false | Failed | Secret/aws | west | Staging"
-    offline: true
+    x-offline: true
     reason: Stuck
     message: in kcm's own namespace
     metadata: {creationTimestamp: now-11m}

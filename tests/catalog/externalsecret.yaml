@@ -1,4 +1,4 @@
-crd: catalog/externalsecrets.external-secrets.io.json
+x-crd: catalog/externalsecrets.external-secrets.io.json
 columns: READY | STATUS | REASON | STORE | REFRESH INTERVAL | LAST SYNC | AGE
 object:
   apiVersion: external-secrets.io/v1
@@ -19,13 +19,13 @@ samples:
     row: "True | Pending | SecretSynced | SecretStore/vault | 1h | "
     reason: SpecChanged
     after: {9m: Pending, 11m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status: {syncedResourceVersion: 1-abc, conditions: [Ready=True/SecretSynced]}
   edited-but-created-once:
     row: "True | Ready | SecretSynced | SecretStore/vault | 1h | 30d"
     reason: Ready
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     spec: {refreshPolicy: CreatedOnce}
     status: {syncedResourceVersion: 1-abc, refreshTime: now-720h, conditions: [Ready=True/SecretSynced]}

@@ -1,4 +1,4 @@
-crd: catalog/gateways.gateway.networking.k8s.io.json
+x-crd: catalog/gateways.gateway.networking.k8s.io.json
 columns: STATUS | CLASS | ADDRESS | PROGRAMMED | LISTENERS | ROUTES | AGE
 object:
   apiVersion: gateway.networking.k8s.io/v1
@@ -39,18 +39,18 @@ samples:
     row: "Pending | envoy |  | True | 0/1 | 0"
     reason: SpecChanged
     after: {11m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status: {conditions: [{type: Programmed, status: "True", observedGeneration: 1}]}
   new:
     row: "Pending | envoy |  |  | 0/1 | 0"
     reason: NotReported
     after: {11m: Failed/Stuck}
-    offline: true
+    x-offline: true
   no-controller:
     row: "Pending | envoy |  | Unknown | 0/1 | 0"
     after: {29m: Pending, 31m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {creationTimestamp: now-0s}
     status:
       conditions:

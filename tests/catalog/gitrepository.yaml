@@ -1,4 +1,4 @@
-crd: catalog/gitrepositories.source.toolkit.fluxcd.io.json
+x-crd: catalog/gitrepositories.source.toolkit.fluxcd.io.json
 columns: READY | STATUS | REASON | REVISION | URL | AGE
 object:
   apiVersion: source.toolkit.fluxcd.io/v1
@@ -32,7 +32,7 @@ samples:
     row: "True | Pending | - | <none> | https://git.example/fleet"
     reason: SpecChanged
     after: {29m: Pending, 31m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status:
       conditions:
@@ -51,7 +51,7 @@ samples:
     row: " | Pending | - | <none> | https://git.example/fleet"
     reason: NotReported
     after: {4m: Pending, 6m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {creationTimestamp: now-5m}
     status: {observedGeneration: -1}
   asked-to-reconcile:

@@ -1,4 +1,4 @@
-crd: catalog/grpcroutes.gateway.networking.k8s.io.json
+x-crd: catalog/grpcroutes.gateway.networking.k8s.io.json
 columns: ACCEPTED | STATUS | REASON | HOSTNAMES | AGE
 object:
   apiVersion: gateway.networking.k8s.io/v1

@@ -1,4 +1,4 @@
-crd: others/helmreleases.yaml
+x-crd: others/helmreleases.yaml
 columns: READY | STATUS | CHART | AGE
 object:
   apiVersion: helm.toolkit.fluxcd.io/v2
@@ -36,7 +36,7 @@ samples:
     row: "True | Pending | <none>"
     reason: SpecChanged
     after: {29m: Pending, 31m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status:
       conditions:
@@ -55,7 +55,7 @@ samples:
     row: " | Pending | <none>"
     reason: NotReported
     after: {4m: Pending, 6m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {creationTimestamp: now-5m}
     status: {observedGeneration: -1}
   waits-for-a-dependency:
@@ -99,7 +99,7 @@ samples:
   edited-to-a-bad-version:
     row: "False | Failed | <none>"
     reason: ChartFailed
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     spec:
       chartRef: null
@@ -111,7 +111,7 @@ samples:
   version-just-mended:
     row: "False | Pending | <none>"
     reason: SpecChanged
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     spec:
       chartRef: null
@@ -123,7 +123,7 @@ samples:
   edited-to-a-bad-repository:
     row: "False | Failed | <none>"
     reason: ChartFailed
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     spec:
       chartRef: null
@@ -135,7 +135,7 @@ samples:
   repository-just-mended:
     row: "False | Pending | <none>"
     reason: SpecChanged
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     spec:
       chartRef: null
@@ -188,7 +188,7 @@ samples:
     row: "Unknown | Pending | <none>"
     reason: Releasing
     after: {29m: Pending, 31m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status:
       failures: 2

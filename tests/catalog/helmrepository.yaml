@@ -1,4 +1,4 @@
-crd: catalog/helmrepositories.source.toolkit.fluxcd.io.json
+x-crd: catalog/helmrepositories.source.toolkit.fluxcd.io.json
 columns: READY | STATUS | REASON | URL | AGE
 object:
   apiVersion: source.toolkit.fluxcd.io/v1
@@ -26,7 +26,7 @@ samples:
     row: "True | Pending | - | https://charts.example"
     reason: SpecChanged
     after: {29m: Pending, 31m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status:
       conditions:
@@ -40,7 +40,7 @@ samples:
     row: " | Pending | - | https://charts.example"
     reason: NotReported
     after: {4m: Pending, 6m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {creationTimestamp: now-5m}
     status: {observedGeneration: -1}
   asked-to-reconcile:

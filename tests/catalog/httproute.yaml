@@ -1,4 +1,4 @@
-crd: catalog/httproutes.gateway.networking.k8s.io.json
+x-crd: catalog/httproutes.gateway.networking.k8s.io.json
 columns: ACCEPTED | STATUS | REASON | HOSTNAMES | AGE
 object:
   apiVersion: gateway.networking.k8s.io/v1
@@ -52,7 +52,7 @@ samples:
           conditions: [Accepted=True/Accepted]
   parent-taken-out:
     row: "1/1 | Ready | - | [\"a.example\"]"
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     spec: {parentRefs: [{name: inner, namespace: kube-public}]}
     status:

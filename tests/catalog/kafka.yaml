@@ -1,4 +1,4 @@
-crd: catalog/kafkas.kafka.strimzi.io.json
+x-crd: catalog/kafkas.kafka.strimzi.io.json
 columns: READY | WARNINGS | KAFKA VERSION | METADATA VERSION | AGE
 object:
   apiVersion: kafka.strimzi.io/v1
@@ -35,21 +35,21 @@ samples:
     word: Pending
     reason: NotReported
     after: {11m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {creationTimestamp: now-0s}
   edited:
     row: "True |  |  | "
     word: Pending
     reason: SpecChanged
     after: {7h: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status: {observedGeneration: 1, conditions: [Ready=True/Ready]}
   never-comes-up:
     row: " |  |  | "
     word: Failed
     reason: Stuck
-    offline: true
+    x-offline: true
     metadata: {creationTimestamp: now-3h}
     status: {conditions: [NotReady=True/Creating/now-3h]}
   paused-while-broken:

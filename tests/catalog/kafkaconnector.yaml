@@ -1,4 +1,4 @@
-crd: catalog/kafkaconnectors.kafka.strimzi.io.json
+x-crd: catalog/kafkaconnectors.kafka.strimzi.io.json
 columns: CLUSTER | READY | MAX TASKS | CONNECTOR CLASS | AGE
 object:
   apiVersion: kafka.strimzi.io/v1
@@ -40,14 +40,14 @@ samples:
     word: Pending
     reason: NotReported
     after: {11m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {creationTimestamp: now-0s}
   edited:
     row: " | True | 2 | FileSink"
     word: Pending
     reason: SpecChanged
     after: {11m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status: {observedGeneration: 1, conditions: [Ready=True/Ready]}
   task-has-the-cause:

@@ -1,4 +1,4 @@
-crd: catalog/kafkatopics.kafka.strimzi.io.json
+x-crd: catalog/kafkatopics.kafka.strimzi.io.json
 columns: CLUSTER | READY | STATUS | PARTITIONS | REPLICATION FACTOR | AGE
 object:
   apiVersion: kafka.strimzi.io/v1
@@ -31,7 +31,7 @@ samples:
     row: " | True | Pending | 6 | 3"
     reason: SpecChanged
     after: {11m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status: {observedGeneration: 1, conditions: [Ready=True/Ready]}
   change-not-taken-up:

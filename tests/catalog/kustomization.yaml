@@ -1,4 +1,4 @@
-crd: catalog/kustomizations.kustomize.toolkit.fluxcd.io.json
+x-crd: catalog/kustomizations.kustomize.toolkit.fluxcd.io.json
 columns: READY | STATUS | REASON | REVISION | AGE
 object:
   apiVersion: kustomize.toolkit.fluxcd.io/v1
@@ -29,7 +29,7 @@ samples:
     status: {conditions: [Ready=True/ReconciliationSucceeded]}
   edited-since-it-failed:
     row: "False | Pending | BuildFailed | <none>"
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status: {conditions: [{type: Ready, status: "False", reason: BuildFailed, observedGeneration: 1}]}
   old-revision-format:
@@ -56,7 +56,7 @@ samples:
     row: " | Pending | - | <none>"
     reason: NotReported
     after: {4m: Pending, 6m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {creationTimestamp: now-5m}
     status: {observedGeneration: -1}
   waits-for-its-source:
@@ -84,7 +84,7 @@ samples:
     row: "Unknown | Ready | Progressing | v1"
     reason: Ready
     after: {3m: Pending/Applying, 31m: Failed/Stuck}
-    offline: true
+    x-offline: true
     status:
       observedGeneration: 1
       lastAttemptedRevision: v1
@@ -154,7 +154,7 @@ samples:
   mended-by-an-edit:
     row: "Unknown | Pending | Progressing | <none>"
     reason: Applying
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status:
       observedGeneration: -1

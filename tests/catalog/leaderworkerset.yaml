@@ -1,4 +1,4 @@
-crd: others/leaderworkersets.yaml
+x-crd: others/leaderworkersets.yaml
 columns: READY | STATUS | UP-TO-DATE | AGE
 object:
   apiVersion: leaderworkerset.x-k8s.io/v1
@@ -29,7 +29,7 @@ samples:
     row: "3/3 | Pending | 3"
     reason: SpecChanged
     after: {11m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status: {observedGeneration: 1, readyReplicas: 3, updatedReplicas: 3, conditions: [Available=True/AllGroupsReady]}
   starting:

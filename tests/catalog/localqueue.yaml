@@ -1,4 +1,4 @@
-crd: catalog/localqueues.kueue.x-k8s.io.json
+x-crd: catalog/localqueues.kueue.x-k8s.io.json
 columns: STATUS | CLUSTERQUEUE | PENDING WORKLOADS | ADMITTED WORKLOADS | AGE
 object:
   apiVersion: kueue.x-k8s.io/v1beta2
@@ -21,7 +21,7 @@ samples:
     row: "Pending | lab |  | "
     reason: SpecChanged
     after: {11m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status: {conditions: [{type: Active, status: "True", observedGeneration: 1}]}
   stopped:
@@ -36,7 +36,7 @@ samples:
   cluster-queue-stopped:
     row: "Paused | held |  | "
     reason: ClusterQueueStopped
-    offline: true
+    x-offline: true
     related: [{apiVersion: kueue.x-k8s.io/v1beta2, kind: ClusterQueue, metadata: {name: held}, spec: {stopPolicy: Hold}}]
     spec: {clusterQueue: held}
     status: {conditions: [Active=False/ClusterQueueIsInactive]}

@@ -1,4 +1,4 @@
-crd: others/machines.yaml
+x-crd: others/machines.yaml
 columns: CLUSTER | READY | STATUS | UP-TO-DATE | NODE NAME | FAILURE DOMAIN | PHASE | VERSION | AGE
 object:
   apiVersion: cluster.x-k8s.io/v1beta2
@@ -26,7 +26,7 @@ samples:
   v1beta1-broken:
     row: "a |  | Failed |  |  |  | Failed | v1.34.1"
     message: CreateError
-    offline: true
+    x-offline: true
     apiVersion: cluster.x-k8s.io/v1beta1
     status: {phase: Failed, failureReason: CreateError}
   deleting:
@@ -105,7 +105,7 @@ samples:
       phase: Unknown
   edited:
     row: "a | True | Pending |  |  |  | Running | v1.34.1"
-    offline: true
+    x-offline: true
     reason: NotObserved
     metadata: {generation: 2}
     status:

@@ -1,4 +1,4 @@
-crd: cluster-api/machinedeployments.yaml
+x-crd: cluster-api/machinedeployments.yaml
 columns: CLUSTER | READY | STATUS | UP-TO-DATE | PHASE | VERSION | AGE
 object:
   apiVersion: cluster.x-k8s.io/v1beta2
@@ -42,7 +42,7 @@ samples:
       conditions: [Available=False/NotAvailable/now-1h]
   v1beta1-busy:
     row: "a | 1/3 | Pending | 3 | ScalingUp | v1.34.1"
-    offline: true
+    x-offline: true
     apiVersion: cluster.x-k8s.io/v1beta1
     status: {phase: ScalingUp, replicas: 3, readyReplicas: 1, updatedReplicas: 3}
   long-rollout:
@@ -128,7 +128,7 @@ samples:
       upToDateReplicas: 3
   edited:
     row: "a | 3/3 | Pending | 3 | Running | v1.34.1"
-    offline: true
+    x-offline: true
     reason: NotObserved
     metadata: {generation: 2}
     status:
@@ -143,12 +143,12 @@ samples:
     after: {31m: Failed/Stuck}
   v1beta1-failed:
     row: "a | 0/3 | Failed | 0 | Failed | v1.34.1"
-    offline: true
+    x-offline: true
     apiVersion: cluster.x-k8s.io/v1beta1
     status: {phase: Failed}
   v1beta1-error:
     row: "a | 0/3 | Failed | 0 | ScalingUp | v1.34.1"
-    offline: true
+    x-offline: true
     apiVersion: cluster.x-k8s.io/v1beta1
     status: {phase: ScalingUp, conditions: [Ready=False/MachineCreationFailed]}
   rollout-just-begun:

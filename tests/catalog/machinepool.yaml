@@ -1,4 +1,4 @@
-crd: cluster-api/machinepools.yaml
+x-crd: cluster-api/machinepools.yaml
 columns: CLUSTER | READY | STATUS | UP-TO-DATE | PHASE | VERSION | AGE
 object:
   apiVersion: cluster.x-k8s.io/v1beta2
@@ -85,7 +85,7 @@ samples:
       deprecated: {v1beta1: {readyReplicas: 5}}
   edited:
     row: "a | 3/3 | Pending |  | Running | v1.34.1"
-    offline: true
+    x-offline: true
     reason: NotObserved
     metadata: {generation: 2}
     status:

@@ -1,4 +1,4 @@
-crd: k0rdent-others/managements.yaml
+x-crd: k0rdent-others/managements.yaml
 columns: READY | STATUS | COMPONENTS | NOT-READY | RELEASE | AGE
 object:
   apiVersion: k0rdent.mirantis.com/v1beta1

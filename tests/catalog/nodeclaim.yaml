@@ -1,4 +1,4 @@
-crd: catalog/nodeclaims.karpenter.sh.json
+x-crd: catalog/nodeclaims.karpenter.sh.json
 columns: READY | STATUS | TYPE | CAPACITY | ZONE | NODE | DRIFTED | AGE
 object:
   apiVersion: karpenter.sh/v1
@@ -48,7 +48,7 @@ samples:
     row: "Unknown | Failed |  |  |  |  | "
     reason: Stuck
     message: StartupTaintsExist
-    offline: true
+    x-offline: true
     metadata: {creationTimestamp: now-2h}
     status:
       conditions:

@@ -1,4 +1,4 @@
-crd: catalog/nodepools.karpenter.sh.json
+x-crd: catalog/nodepools.karpenter.sh.json
 columns: READY | STATUS | NODECLASS | NODES | UP-TO-DATE | CPU% | MEMORY% | AGE
 object:
   apiVersion: karpenter.sh/v1
@@ -40,7 +40,7 @@ samples:
     row: "True | Pending | default |  | 0/0 | 0% | 0%"
     reason: SpecChanged
     after: {11m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status: {conditions: [{type: Ready, status: "True", observedGeneration: 1}]}
   invalid:

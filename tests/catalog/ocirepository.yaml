@@ -1,4 +1,4 @@
-crd: catalog/ocirepositories.source.toolkit.fluxcd.io.json
+x-crd: catalog/ocirepositories.source.toolkit.fluxcd.io.json
 columns: READY | STATUS | REASON | REVISION | URL | AGE
 object:
   apiVersion: source.toolkit.fluxcd.io/v1
@@ -32,7 +32,7 @@ samples:
     row: "True | Pending | - | <none> | oci://registry.example/web"
     reason: SpecChanged
     after: {29m: Pending, 31m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status:
       conditions:
@@ -51,7 +51,7 @@ samples:
     row: " | Pending | - | <none> | oci://registry.example/web"
     reason: NotReported
     after: {4m: Pending, 6m: Failed/Stuck}
-    offline: true
+    x-offline: true
     metadata: {creationTimestamp: now-5m}
     status: {observedGeneration: -1}
   asked-to-reconcile:

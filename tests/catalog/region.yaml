@@ -1,4 +1,4 @@
-crd: k0rdent-others/regions.yaml
+x-crd: k0rdent-others/regions.yaml
 columns: READY | STATUS | COMPONENTS | NOT-READY | AGE
 object:
   apiVersion: k0rdent.mirantis.com/v1beta1

@@ -1,4 +1,4 @@
-crd: catalog/restores.velero.io.json
+x-crd: catalog/restores.velero.io.json
 columns: BACKUP | STATUS | PHASE | ITEMS | ERRORS | WARNINGS | DURATION | AGE
 object:
   apiVersion: velero.io/v1

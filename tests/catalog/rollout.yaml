@@ -1,4 +1,4 @@
-crd: others/rollouts.yaml
+x-crd: others/rollouts.yaml
 columns: READY | STATUS | STEP | WEIGHT | UP-TO-DATE | AVAILABLE | AGE
 object:
   apiVersion: argoproj.io/v1alpha1
@@ -51,7 +51,7 @@ samples:
       canary: {weights: {canary: {weight: 20}, stable: {weight: 80}}}
   edited:
     row: "5/5 | Pending | 3/3 | 100% | 5 | 5"
-    offline: true
+    x-offline: true
     metadata: {generation: 2}
     status:
       phase: Healthy

@@ -1,4 +1,4 @@
-crd: others/rolloutmanagers.yaml
+x-crd: others/rolloutmanagers.yaml
 columns: STATUS | SCOPE | AGE
 object:
   apiVersion: argoproj.io/v1alpha1

@@ -1,4 +1,4 @@
-crd: catalog/scaledobjects.keda.sh.json
+x-crd: catalog/scaledobjects.keda.sh.json
 columns: READY | STATUS | ACTIVE | TARGET | MIN | MAX | TRIGGERS | AGE
 object:
   apiVersion: keda.sh/v1alpha1

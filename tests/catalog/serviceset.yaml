@@ -1,4 +1,4 @@
-crd: k0rdent-v1.11.4/servicesets.yaml
+x-crd: k0rdent-v1.11.4/servicesets.yaml
 columns: STATUS | SERVICES | CLUSTER | MULTICLUSTERSERVICE | PROVIDER | SELF-MANAGEMENT | AGE
 object:
   apiVersion: k0rdent.mirantis.com/v1beta1
@@ -143,7 +143,7 @@ samples:
           lastStateTransitionTime: now-5s
   pods-unhealthy:
     row: "Failed | 0/1 | a |  | sveltos | "
-    offline: true
+    x-offline: true
     reason: Stuck
     message: "dns: CrashLoopBackOff"
     status:

@@ -1,4 +1,4 @@
-crd: k0rdent-others/servicetemplates.yaml
+x-crd: k0rdent-others/servicetemplates.yaml
 columns: VALID | STATUS | TYPE | VERSION | AGE
 object:
   apiVersion: k0rdent.mirantis.com/v1beta1

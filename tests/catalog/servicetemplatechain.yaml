@@ -1,4 +1,4 @@
-crd: k0rdent-others/servicetemplatechains.yaml
+x-crd: k0rdent-others/servicetemplatechains.yaml
 columns: VALID | STATUS | TEMPLATES | AGE
 object:
   apiVersion: k0rdent.mirantis.com/v1beta1

@@ -1,4 +1,4 @@
-crd: k0rdent-others/statemanagementproviders.yaml
+x-crd: k0rdent-others/statemanagementproviders.yaml
 columns: READY | STATUS | NOT-READY | AGE
 object:
   apiVersion: k0rdent.mirantis.com/v1beta1

@@ -1,4 +1,4 @@
-crd: others/sveltosclusters.yaml
+x-crd: others/sveltosclusters.yaml
 columns: READY | STATUS | VERSION | SHARD | AGE
 object:
   apiVersion: lib.projectsveltos.io/v1beta1

@@ -1,11 +1,11 @@
-crd: catalog/triggerauthentications.keda.sh.json
+x-crd: catalog/triggerauthentications.keda.sh.json
 columns: STATUS | USED-BY | PODIDENTITY | SECRET | ENV | VAULTADDRESS | AGE
 object:
   apiVersion: keda.sh/v1alpha1
   kind: TriggerAuthentication
   metadata: {namespace: default}
   spec: {secretTargetRef: [{parameter: password, name: queue, key: password}]}
-bare: Unknown
+x-bare: Unknown
 samples:
   healthy:
     row: "Ready | web,import |  | queue |  | "

@@ -1,4 +1,4 @@
-crd: others/workflows-minimal.yaml
+x-crd: others/workflows-minimal.yaml
 columns: STATUS | PHASE | PROGRESS | DURATION | AGE | MESSAGE
 object:
   apiVersion: argoproj.io/v1alpha1

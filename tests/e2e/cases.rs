@@ -56,6 +56,22 @@ fn each_state_of_the_services_reads_right() {
 }
 
 #[test]
+fn each_report_about_another_kind_reads_right() {
+    let mut claims = 0;
+    for file in std::fs::read_dir(repository("tests/cases/kinds")).unwrap() {
+        for case in std::fs::read_to_string(file.unwrap().path()).unwrap().split("# case: ").skip(1) {
+            let (name, case) = case.split_once('\n').unwrap();
+            let output = run(comments(case, "run")[0], case);
+            for claim in comments(case, "right") {
+                assert!(holds(claim, &output), "{name}: {claim}, but:\n{output}");
+                claims += 1;
+            }
+        }
+    }
+    assert!(claims >= 16);
+}
+
+#[test]
 fn values_that_cannot_be_rendered_point_at_the_template_also_beside_a_remote_url() {
     let why = run("why -n team c", &services("values-template-error"));
     assert!(why.contains("- Service web/web: ") && why.contains("template") && why.contains("log"), "{why}");

@@ -71,46 +71,27 @@ fn assert_none(faults: &[String]) {
     assert!(faults.is_empty(), "{} wrong:\n{}", faults.len(), faults.join("\n"));
 }
 
-fn objects(samples: &[Sample]) -> Vec<Value> {
-    let mut objects = Vec::new();
-    for sample in samples {
-        objects.push(sample.object.clone());
-        objects.extend(sample.related_to(&sample.object));
+fn passes_statline_test(flags: impl Fn(&Kind) -> Vec<String>) {
+    let mut faults = Vec::new();
+    for kind in catalog() {
+        let mut test = Command::new(BINARY);
+        test.args([
+            "test",
+            &repository(&format!("tests/catalog/{}.yaml", kind.stem)),
+            "--policy",
+            &policy_file(&kind.stem),
+        ]);
+        let output = test.args(flags(&kind)).output().unwrap();
+        if !output.status.success() {
+            faults.push(String::from_utf8([output.stdout, output.stderr].concat()).unwrap());
+        }
     }
-    objects
+    assert_none(&faults);
 }
 
 #[test]
 fn each_sample_has_its_word_reason_and_message_now_and_later_with_no_crd() {
-    let mut faults = Vec::new();
-    for kind in catalog() {
-        let samples = kind.samples(now());
-        let mut timeline = Timeline::new(&kind.policy, &samples);
-        let statuses = timeline.at(now());
-        for sample in &samples {
-            let status = &statuses[&sample.name];
-            let errors = status["errorSummary"].as_str().unwrap_or_default();
-            if status["shortStatus"] != kind.word(sample)
-                || sample.reason.as_ref().is_some_and(|reason| status["shortStatusReason"] != *reason)
-                || sample.message.as_ref().is_some_and(|part| !errors.contains(part))
-            {
-                faults.push(format!("{} {} is {}: {errors}", kind.stem, sample.name, reading(status)));
-            }
-        }
-
-        let later = samples.iter().flat_map(|sample| &sample.after).map(|(time, _)| *time);
-        for time in std::collections::BTreeSet::from_iter(later) {
-            let statuses = timeline.at(now() + time);
-            for sample in &samples {
-                let Some((_, expected)) = sample.after.iter().find(|(after, _)| *after == time) else { continue };
-                let status = &statuses[&sample.name];
-                if reading(status) != *expected && status["shortStatus"] != *expected {
-                    faults.push(format!("{} {} is {} after {time:#}", kind.stem, sample.name, reading(status)));
-                }
-            }
-        }
-    }
-    assert_none(&faults);
+    passes_statline_test(|_| Vec::new());
 }
 
 #[test]
@@ -143,11 +124,6 @@ fn each_kind_has_a_healthy_a_busy_and_a_broken_sample() {
 
 #[test]
 #[ignore = "needs STATLINE_UPSTREAM"]
-fn preview_gives_each_sample_its_row() {
-    for kind in catalog() {
-        let samples = kind.samples(now());
-        let objects = [vec![kind.policy.clone()], objects(&samples)].concat();
-        let table = Table::parse(&preview(&objects, now(), &[kind.target(), "-f", &kind.crd_file()]));
-        assert_eq!(kind.found(&table, &samples), kind.expected(&samples));
-    }
+fn each_sample_has_its_row_and_each_path_is_in_the_real_crd() {
+    passes_statline_test(|kind| vec!["--crd".to_owned(), kind.crd_file()]);
 }

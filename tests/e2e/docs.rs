@@ -48,3 +48,68 @@ fn the_transcripts_that_need_no_cluster_are_what_the_commands_print() {
         assert_eq!(printed.unwrap().trim(), expected);
     }
 }
+
+#[test]
+#[ignore = "needs STATLINE_UPSTREAM"]
+fn the_guide_takes_a_crd_s_author_from_a_draft_to_a_policy_in_their_own_chart() {
+    let (plane, page) = (Plane::start(BINARY), page("writing-a-policy"));
+    let ([policy, samples, values], [suggest, test]) =
+        (blocks(&page, "yaml").try_into().unwrap(), blocks(&page, "sh").try_into().unwrap());
+    let crd = plane.write("crd.yaml", &read(&upstream("others/leaderworkersets.yaml")));
+    let run = |line: &str| output(plane.command(BINARY).current_dir(plane.file("")).args(line.split(' ').skip(1)), "");
+    plane.write("samples.yaml", samples);
+    plane.write("draft.yaml", &run(suggest).unwrap());
+    assert!(read(&plane.file("draft.yaml").to_string_lossy()).contains("conventions: true"));
+    run("statline preview -f crd.yaml --policy draft.yaml").unwrap();
+
+    plane.write("policy.yaml", &policy.replace("readyReplicas", "readyReplica"));
+    let failed = plane.command(BINARY).current_dir(plane.file("")).args(test.split(' ').skip(1)).output().unwrap();
+    let said = String::from_utf8(failed.stdout).unwrap();
+    assert_eq!(failed.status.code(), Some(1));
+    assert!(
+        said.contains("reads status.readyReplica,") && said.contains(r#"healthy: READY: expected "3/3", found "0/3""#),
+        "{said}"
+    );
+    plane.write("policy.yaml", policy);
+    assert_eq!(run(test).unwrap(), "ok   samples.yaml: 3 sample(s)\n");
+
+    plane.apply_crds(&crd);
+    plane.write("theirs/Chart.yaml", "{apiVersion: v2, name: theirs, version: 1.0.0}");
+    plane.write("theirs/templates/policy.yaml", &blocks(&page, "text")[0].replace('\n', &format!("\n{policy}\n")));
+    let install =
+        || plane.helm("helm", &["upgrade", "--install", "theirs", &plane.file("theirs").to_string_lossy()]).unwrap();
+    install();
+    let _running = running(&plane, yaml(values));
+    install();
+    let mut set = yaml(samples)["object"].take();
+    json_patch::merge(
+        &mut set,
+        &yaml(
+            "{metadata: {name: a, namespace: default}, spec: {leaderWorkerTemplate: {workerTemplate: {}}}, status: {readyReplicas: 3}}",
+        ),
+    );
+    plane.api.create(&set);
+    until_eq(["3/3 Ready"], || plane.get("leaderworkerset").select("READY STATUS"));
+}
+
+#[test]
+fn the_commands_that_make_a_dump_work() {
+    let plane = standalone();
+    create(&plane, &sveltos_crds());
+    let others = [
+        ("Machine", "cluster.x-k8s.io/v1beta2"),
+        ("HelmRelease", "helm.toolkit.fluxcd.io/v2"),
+        ("Region", "k0rdent.mirantis.com/v1beta1"),
+        ("SveltosCluster", "lib.projectsveltos.io/v1beta1"),
+        ("ClusterProfile", "config.projectsveltos.io/v1beta1"),
+    ];
+    create(&plane, &others.map(|(kind, version)| open_crd(kind, version)));
+    plane.await_crds();
+    create(&plane, &sample_fleet());
+    let page = page("commands");
+    let script = blocks(&page, "sh").into_iter().find(|block| block.contains("> dump.yaml")).unwrap();
+    let script =
+        script.replace("kubectl ", &format!("{} ", tool("kubectl"))).replace("statline ", &format!("{BINARY} "));
+    let table = output(plane.command("/bin/bash").current_dir(plane.file("")).args(["-ec", &script]), "").unwrap();
+    assert_eq!(Table::parse(&table).select("NAME NODES"), ["cluster1 0/3", "cluster2 5/5", "cluster3 3/3"]);
+}

@@ -167,9 +167,7 @@ fn a_policy_reports_what_its_target_or_its_rights_stand_in_the_way_of() {
     until_eq(["(no READY) 2"], || plane.get("gadget").select("READY SIZE"));
 
     apply_policy(&plane, "gizmos.example.com", &working());
-    let rules = "resourceNames: [gizmos.example.com], verbs: [patch]}, {apiGroups: [example.com], resources: [gizmos], \
-        verbs: [list, watch]}, {apiGroups: [example.com], resources: [gizmos/status], verbs: [patch]}";
-    await_report(&plane, "gizmos.example.com", "Forbidden", rules);
+    await_report(&plane, "gizmos.example.com", "NotEnabled", "add {name: gizmos.example.com} or {group: example.com");
     release.upgrade(&plane, &rules_for(&[WIDGETS, "gadgets.example.com", "gizmos.example.com"]));
     await_report(&plane, "gizmos.example.com", "Ready", "");
 

@@ -90,7 +90,11 @@ impl Cluster {
 
     #[track_caller]
     pub fn statline(&self, args: &str) -> String {
-        self.run(env!("CARGO_BIN_EXE_statline"), args).unwrap()
+        self.try_statline(args).unwrap()
+    }
+
+    pub fn try_statline(&self, args: &str) -> Result<String, String> {
+        self.run(env!("CARGO_BIN_EXE_statline"), args)
     }
 
     /// Runs a program on the node itself.

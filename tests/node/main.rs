@@ -8,4 +8,5 @@ mod on_a_node {
     mod faults;
     mod life_cycle;
     mod placement;
+    mod workloads;
 }

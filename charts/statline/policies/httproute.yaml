@@ -90,6 +90,7 @@ spec:
     - word: Pending
       reason: NotReported
       description: A parent has not reported on this generation. It may not exist.
+      message: "'It names the parents: ' + self.?spec.?parentRefs.orValue([]).map(parent, parent.name).join(', ')"
       since: "variables.generation <= 1 ? self.metadata.?creationTimestamp : optional.none()"
       timeout: 10m
   fields:

@@ -22,7 +22,7 @@ A project gives its policies only for the CRDs that no other entry names, whatev
     {{- range $shipped := get $projects $entry -}}
       {{- if not (hasKey $policies $shipped.name) }}{{ $_ := set $policies $shipped.name (pick $shipped "spec") }}{{ end -}}
     {{- end -}}
-  {{- else -}}
+  {{- else if or (kindIs "string" $entry) (not (hasKey $entry "group")) -}}
     {{- if kindIs "string" $entry -}}
       {{- if not (hasKey $kinds $entry) -}}
         {{- $names := list (keys $projects | sortAlpha | join ", ") (keys $kinds | sortAlpha | join ", ") -}}
@@ -38,12 +38,38 @@ A project gives its policies only for the CRDs that no other entry names, whatev
 {{- toJson $policies -}}
 {{- end -}}
 
+{{/* The groups in the policies value as JSON: a map from each to {spec}, or to nothing for one that gets only rights. */}}
+{{- define "statline.groups" -}}
+{{- $groups := dict -}}
+{{- $kinds := include "statline.policies" . | fromJson -}}
+{{- range $entry := .Values.policies -}}
+  {{- if and (kindIs "map" $entry) (hasKey $entry "group") -}}
+    {{- $group := $entry.group -}}
+    {{- $own := `^([^.]+|[^.]+\.k8s\.io|.*\.(apiserver|authorization|metrics)\.k8s\.io|statline\.dev)$` -}}
+    {{- if regexMatch $own $group }}{{ fail (printf "policies: the group %s is Kubernetes' or statline's own" $group) }}{{ end -}}
+    {{- if or (hasKey $groups $group) (hasKey $kinds $group) }}{{ fail (printf "policies: %s is listed twice" $group) }}{{ end -}}
+    {{- $spec := dict "conventions" true "waitForStatus" true -}}
+    {{- if hasKey $entry "spec" }}{{ $spec = $entry.spec }}{{ end -}}
+    {{- range $spec.related -}}
+      {{- if eq .resource "secrets" }}{{ fail (printf "policies: %s: Secrets are never a related kind" $group) }}{{ end -}}
+    {{- end -}}
+    {{- $_ := set $groups $group (ternary dict (dict "spec" (merge (dict "forGroup" true) $spec)) (empty $spec)) -}}
+  {{- end -}}
+{{- end -}}
+{{- toJson $groups -}}
+{{- end -}}
+
+{{/* Every DisplayPolicy's entry, of kinds and of groups, as JSON. */}}
+{{- define "statline.entries" -}}
+{{- merge (include "statline.policies" . | fromJson) (include "statline.groups" . | fromJson) | toJson -}}
+{{- end -}}
+
 {{/*
 Stops a release whose policies the installed CRD cannot hold. Helm never upgrades a chart's CRD, and the server would
 drop the keys that an older one lacks with only a warning.
 */}}
 {{- define "statline.requireCurrentCrd" -}}
-{{- $policies := include "statline.policies" . | fromJson -}}
+{{- $policies := include "statline.entries" . | fromJson -}}
 {{- $crd := dict -}}
 {{- if $policies }}{{ $crd = lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" "displaypolicies.statline.dev" }}{{ end -}}
 {{- range $version := dig "spec" "versions" list $crd -}}

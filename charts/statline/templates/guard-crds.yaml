@@ -27,6 +27,14 @@
         resources: [customresourcedefinitions]
         operations: [UPDATE]
   validations:
+    {{- with include "statline.groups" . | fromJson | keys | sortAlpha }}
+    # One that it has marked stays in reach, so that the overlay can come off after its entry is dropped.
+    - message: statline may change only the CRDs that its release covers
+      expression: >-
+        variables.old.spec.group in {{ toJson . }} ||
+        request.name in {{ include "statline.targets" $ | fromJson | keys | sortAlpha | toJson }} ||
+        variables.annotations[0].exists(key, key.startsWith('statline.dev/'))
+    {{- end }}
     - message: this release of statline may change only its own annotations in a CRD's metadata
       expression: >-
         {{ include "statline.sameBut" (list "variables.old.metadata" "variables.new.metadata" "annotations" "managedFields" "generation") }} &&

@@ -1,5 +1,5 @@
 {{- if .Values.keepOverlays }}{{ include "statline.requireCurrentCrd" . }}{{ end }}
-{{- range $name, $policy := include "statline.policies" . | fromJson }}
+{{- range $name, $policy := include "statline.entries" . | fromJson }}
 {{- if and $.Values.keepOverlays (hasKey $policy "spec") }}
 ---
 apiVersion: statline.dev/v1alpha1

@@ -1,6 +1,7 @@
 {{- $name := include "statline.name" . }}
 {{- $clusterName := include "statline.clusterName" . }}
 {{- $targets := include "statline.targets" . | fromJson }}
+{{- $groups := include "statline.groups" . | fromJson }}
 {{- $patchable := keys $targets }}
 {{- if not .Values.keepOverlays }}
   {{- $patchable = list }}
@@ -23,7 +24,12 @@ rules:
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     verbs: [get, list, watch]
-  {{- if $patchable }}
+  {{- if $groups }}
+  # To put the overlay on the groups' CRDs, also on later ones. RBAC cannot name a group's CRDs, so the guard does.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [patch]
+  {{- else if $patchable }}
   {{- if .Values.keepOverlays }}
   # To put the overlay on the targets' CRDs, and on no others. The guard pins the owner's part.
   {{- else }}
@@ -112,6 +118,34 @@ rules:
     verbs: [list, watch]
   {{- end }}
   {{- end }}
+  {{- end }}
+  {{- range $group, $entry := $groups }}
+  # To compute the display fields of each kind in {{ $group }}.
+  - apiGroups: [{{ $group }}]
+    resources: ["*"]
+    verbs: [list, watch]
+  # To write them. The guard pins the rest.
+  - apiGroups: [{{ $group }}]
+    resources: ["*/status"]
+    verbs: [patch]
+  {{- range ($entry.spec).related }}
+  {{- $kind := splitn "." 2 .resource }}
+  # To join {{ $kind._0 }} with them.
+  - apiGroups: [{{ $kind._1 | default "" | quote }}]
+    resources: [{{ $kind._0 }}]
+    verbs: [list, watch]
+  {{- end }}
+  {{- end }}
+  {{- if and .Values.keepOverlays (or $targets $groups) }}
+  # To know which kinds and groups this release covers. Nothing is served at these paths.
+  - verbs: [get]
+    nonResourceURLs:
+      {{- range $crd, $target := $targets }}
+      - /statline.dev/policies/{{ $target.group }}/{{ $crd }}
+      {{- end }}
+      {{- range $group, $_ := $groups }}
+      - /statline.dev/policies/{{ $group }}/*
+      {{- end }}
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

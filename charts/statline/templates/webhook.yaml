@@ -2,6 +2,7 @@
 {{- $name := include "statline.name" . }}
 {{- $host := printf "%s.%s.svc" $name .Release.Namespace }}
 {{- $targets := include "statline.targets" . | fromJson }}
+{{- $groups := include "statline.groups" . | fromJson | keys | sortAlpha }}
 {{- $certManager := .Values.admission.certManager }}
 {{- if $certManager.enabled }}
 {{- if not $certManager.issuerRef }}
@@ -25,6 +26,7 @@ spec:
 {{- range $targets }}
   {{- if .stores }}{{ $rules = append $rules . }}{{ end }}
 {{- end }}
+{{- range $groups }}{{ $rules = append $rules (dict "group" . "plural" "*") }}{{ end }}
 {{- $hook := include "statline.webhook" . }}
 ---
 # The controller gives each webhook its secret path, and without cert-manager its caBundle. The chart leaves both out,
@@ -47,7 +49,7 @@ webhooks:
       {{- range $rules }}
       - apiGroups: [{{ .group }}]
         apiVersions: ["*"]
-        resources: [{{ .plural }}/status{{ if .object }}, {{ .plural }}{{ end }}]
+        resources: [{{ print .plural "/status" | quote }}{{ if .object }}, {{ .plural }}{{ end }}]
         operations: [UPDATE]
       {{- end }}
     matchConditions:
@@ -62,7 +64,7 @@ webhooks:
     objectSelector: {{- toYaml . | nindent 6 }}
     {{- end }}
   {{- end }}
-  {{- if and .Values.keepOverlays $targets }}
+  {{- if and .Values.keepOverlays (or $targets $groups) }}
   # Folds the overlay into writes of the targets' CRDs, such as the owner's upgrades.
   - name: overlay.statline.dev
     {{- $hook | nindent 4 }}
@@ -73,7 +75,7 @@ webhooks:
         operations: [CREATE, UPDATE]
     matchConditions:
       - name: targets-only
-        expression: {{ print "request.name in " (keys $targets | sortAlpha | toJson) | squote }}
+        expression: {{ print "request.name in " (keys $targets | sortAlpha | toJson) (ternary "" (print " || object.spec.group in " (toJson $groups)) (empty $groups)) | squote }}
   {{- end }}
   # Shows the leader whether the API server can call it. Only its dry run of a Lease has this label.
   - name: probe.statline.dev

@@ -34,6 +34,6 @@ pub use self::{
     library::Function,
     meter::Budget,
     program::{Program, rule_reads},
-    reads::{ProjectionError, Reads},
+    reads::{EVERY_KEY, ProjectionError, Reads},
     variables::Scope,
 };

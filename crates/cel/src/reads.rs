@@ -24,7 +24,7 @@ pub enum Reads {
 
 /// A part that says the value is counted or looped over. With no schema at hand, only the value itself tells whether
 /// it is a list, whose items can be trimmed, or a map, which must keep its keys. No variable has it at its top.
-pub(super) const EVERY_KEY: &str = "*";
+pub const EVERY_KEY: &str = "*";
 
 impl Default for Reads {
     fn default() -> Self {

@@ -33,7 +33,7 @@ fn pods() -> Value {
 
 /// A function of a caller's.
 static FUNCTIONS: &[Function] = &[Function::of_object("shortStatus", &["status.conditions"], |object| {
-    if object["status"]["conditions"][0]["status"] == "True" { "Ready" } else { "Pending" }.to_owned()
+    if object["status"]["conditions"][0]["status"] == "True" { "Ready" } else { "Pending" }.into()
 })];
 
 pub fn compile(source: &str) -> Result<Program, CompileError> {

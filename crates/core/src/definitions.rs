@@ -26,7 +26,7 @@ pub fn assumed(name: &str, api_version: &str, kind: &str, namespaced: bool) -> V
 }
 
 pub fn definition(name: &str, api_version: &str, kind: &str, mut schema: Value) -> Value {
-    let (plural, group) = name.split_once('.').unwrap_or_default();
+    let (plural, group) = name.split_once('.').unwrap_or((name, ""));
     schema["description"] = json!(format!("{kind}. {WARNING}"));
     json!({
         "apiVersion": "apiextensions.k8s.io/v1",

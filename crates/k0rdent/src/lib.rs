@@ -60,6 +60,9 @@ pub use self::options::{Options, region_values};
 /// The kind whose objects stand for the clusters that `--region` names.
 pub const REGIONS: &str = "regions.k0rdent.mirantis.com";
 
+/// The kinds that are read and have no namespace, for files that lack their CRDs.
+pub const CLUSTER_SCOPED: [&str; 2] = [REGIONS, "clusterprofiles.config.projectsveltos.io"];
+
 /// The kinds that only `why` reads, for one cluster at a time.
 pub const LOOKED_UP: [&str; 2] = ["machines.cluster.x-k8s.io", "credentials.k0rdent.mirantis.com"];
 

@@ -15,12 +15,24 @@ use crate::{
 
 /// For more clusters, a call for each costs more than the whole lists do.
 const MOST_CLUSTERS: usize = 10;
+/// The same goes for several clusters that take more calls for one kind, as with many MultiClusterServices.
+const MOST_CALLS: usize = 6;
 pub const CLUSTER_LABEL: &str = "cluster.x-k8s.io/cluster-name";
 
 pub fn select(fleet: &Fleet, origin: KindAndHost, targets: &Targets) -> Selection {
-    if targets.resource != CLUSTER_DEPLOYMENTS || targets.objects.len() > MOST_CLUSTERS {
+    let are_many = targets.objects.len() > MOST_CLUSTERS;
+    if targets.resource != CLUSTER_DEPLOYMENTS || (are_many && !targets.are_named) {
         return Selection::All;
     }
+    match narrow(fleet, origin, targets) {
+        Selection::Only(filters) if are_many || (targets.objects.len() > 1 && filters.len() > MOST_CALLS) => {
+            Selection::All
+        }
+        selection => selection,
+    }
+}
+
+fn narrow(fleet: &Fleet, origin: KindAndHost, targets: &Targets) -> Selection {
     let mut deployments = Vec::new();
     for json in targets.objects.values() {
         deployments.extend(api::decode(json).ok().map(|cd| ClusterDeployment::trim(cd, Detail::Cell)));

@@ -1,11 +1,14 @@
 //! The policies that the chart ships.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::LazyLock};
 
 use include_dir::{Dir, File, include_dir};
 use serde_json::Value;
 
 static POLICIES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../charts/statline/policies");
+
+/// Rules for Kubernetes' own workloads. Only the commands use them, so nothing is ever stored in those objects.
+static WORKLOADS: Dir = include_dir!("$CARGO_MANIFEST_DIR/workloads");
 
 pub struct Shipped {
     /// What the chart's `policies` calls it.
@@ -33,8 +36,24 @@ pub fn all() -> Vec<Shipped> {
 
 /// The policy for the CRD of this name. Parsing is slow, so only the files that have the name in them are parsed.
 pub fn for_target(target: &str) -> Option<Shipped> {
-    let has_the_name = |file: &&File| file.contents_utf8().is_some_and(|text| text.contains(target));
-    POLICIES.files().filter(has_the_name).map(parse).find(|shipped| shipped.target == target)
+    let line = format!("\n  name: {target}\n");
+    let has_the_name = |file: &&File| file.contents_utf8().is_some_and(|text| text.contains(&line));
+    POLICIES.files().chain(WORKLOADS.files()).filter(has_the_name).map(parse).find(|shipped| shipped.target == target)
+}
+
+/// The plural and group of each workload that there are rules for.
+pub fn workloads() -> impl Iterator<Item = &'static str> {
+    WORKLOADS.files().filter_map(|file| file.path().file_stem()?.to_str())
+}
+
+/// Whether the shipped policy for this CRD has `writeTo: None`.
+pub fn stores_nothing(target: &str) -> bool {
+    static TARGETS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let mentions_it = |file: &&File| file.contents_utf8().is_some_and(|text| text.contains("writeTo: None"));
+        let shipped = POLICIES.files().filter(mentions_it).map(parse);
+        shipped.filter(|one| one.policy["spec"]["writeTo"] == "None").map(|one| one.target).collect()
+    });
+    TARGETS.iter().any(|known| known == target)
 }
 
 /// The policies of a project or of one kind.

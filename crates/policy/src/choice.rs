@@ -11,7 +11,7 @@ use statline_core::{
     source::Source,
 };
 
-use crate::{Invalid, Policy};
+use crate::{Invalid, Policy, catalog};
 
 /// The sources of `choice`, and after them the policy that `spec` describes.
 pub fn add(choice: &Choice, target: &str, spec: &DisplayPolicySpec) -> Result<Choice, Invalid> {
@@ -34,4 +34,11 @@ impl From<&Invalid> for Problem {
         };
         Self::new(reason, invalid)
     }
+}
+
+/// The name of the group's policy that would cover a CRD. There is none for a kind whose owner is known to be upset
+/// by fields in its status.
+pub fn group_of(target: &str) -> Option<&str> {
+    let (_, group) = target.split_once('.')?;
+    if catalog::stores_nothing(target) { None } else { Some(group) }
 }

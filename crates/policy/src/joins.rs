@@ -1,6 +1,9 @@
 //! A policy's related kinds: how each links to the target, and its objects, trimmed to what the expressions read.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use jiff::Timestamp;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
@@ -23,8 +26,12 @@ pub struct Joins {
     pub set: Arc<RelatedSet<Links>>,
 }
 
-/// The most that is cached of one related kind, in bytes.
+/// The most that all policies together cache of their related kinds, in bytes.
 const CACHE_LIMIT: usize = 40 << 20;
+/// A kind that takes less than this is never the one that does not fit.
+const SMALL_CACHE: usize = 256 << 10;
+/// The memory is the process's, so this count is too.
+static CACHED: AtomicUsize = AtomicUsize::new(0);
 
 /// What is read of one object, as JSON text, which is several times smaller than a parsed value. `None` if that is
 /// too much to decode.
@@ -36,7 +43,18 @@ pub struct Cache {
     bytes: usize,
 }
 
+impl Drop for Cache {
+    fn drop(&mut self) {
+        self.resize(0);
+    }
+}
+
 impl Cache {
+    fn resize(&mut self, bytes: usize) {
+        CACHED.fetch_add(bytes, Relaxed);
+        CACHED.fetch_sub(std::mem::replace(&mut self.bytes, bytes), Relaxed);
+    }
+
     fn bytes_of(&self, key: &Key) -> usize {
         self.index.bytes_of(key, |excerpt| excerpt.as_ref().map_or(0, |json| json.len()))
     }
@@ -184,23 +202,25 @@ impl Store for Links {
         object: Option<Self::Trimmed>,
     ) -> Vec<Touch> {
         let cache = &mut loaded[need];
-        cache.bytes -= cache.bytes_of(key);
+        let others = cache.bytes - cache.bytes_of(key);
         let rows = cache.index.put(key, object);
-        cache.bytes += cache.bytes_of(key);
+        cache.resize(others + cache.bytes_of(key));
         rows.into_iter().map(|row| self.touch(Touched::One(row))).collect()
     }
 
     fn clear(&self, caches: &mut Vec<Cache>, need: usize) {
         caches[need].index.clear_objects();
-        caches[need].bytes = 0;
+        caches[need].resize(0);
     }
 
     fn limit_passed(&self, caches: &Vec<Cache>, need: usize) -> Option<String> {
-        if caches[need].bytes <= CACHE_LIMIT {
+        if caches[need].bytes <= SMALL_CACHE || CACHED.load(Relaxed) <= CACHE_LIMIT {
             return None;
         }
         let (name, limit) = (&self.all[need].name, CACHE_LIMIT >> 20);
-        Some(format!("what is read of {name} passes the limit of {limit} MiB for one related kind; read less of each"))
+        Some(format!(
+            "what is read of {name} passes the limit of {limit} MiB for all policies' related kinds; read less of each"
+        ))
     }
 
     fn touched_by_presence(&self, _: &Loaded<Vec<Cache>>, _: usize) -> Vec<Touch> {

@@ -10,9 +10,11 @@ mod join_tests;
 mod joins;
 mod lifecycle;
 mod probe;
+mod rule;
 #[cfg(test)]
 mod rule_tests;
 mod rules;
+mod schema;
 mod stuck;
 mod subject;
 #[cfg(test)]
@@ -23,21 +25,23 @@ mod validate;
 
 use std::sync::Arc;
 
+use serde_json::json;
 use statline_cel::{Budget, Function, Program, Reads, Scope};
 use statline_core::{
     api::{
         meta::Key,
-        policy::{DisplayPolicySpec, Field, FieldType, WriteTo},
+        policy::{Column, DisplayPolicySpec, Field, FieldType, WriteTo},
     },
     overlay::{FieldSchema, Overlay},
     related::{Kind, Related},
-    source::{REASON, Source, Storage, Subject, WORD, status::OVERRIDDEN},
+    source::{ERRORS, REASON, Source, Storage, Subject, WORD, status::OVERRIDDEN},
     text,
 };
 
 pub use self::{
-    choice::{add, plan},
+    choice::{add, group_of, plan},
     probe::Probe,
+    schema::paths_not_in,
     validate::Invalid,
 };
 use self::{joins::Joins, lifecycle::Lifecycle, rules::Rules, subject::Object};
@@ -53,9 +57,10 @@ const _: () = assert!(
 const MISSING_KINDS: &str = "missingKinds";
 
 /// What expressions can call besides CEL's and Kubernetes' own functions.
-pub static FUNCTIONS: &[Function] = &[Function::of_object("shortStatus", &conventions::READS, |object| {
-    format!("{:?}", conventions::short_status(object))
-})];
+pub static FUNCTIONS: &[Function] = &[
+    Function::of_object("conventions", conventions::READS, |object| json!(conventions::guess(object))),
+    Function::of_object("shortStatus", conventions::READS, |object| json!(conventions::guess(object).word)),
+];
 
 /// Having one proves that the spec is valid.
 pub struct Policy {
@@ -82,7 +87,7 @@ impl Policy {
     pub fn compile(target: &str, spec: &DisplayPolicySpec, built_in: &Overlay) -> Result<Self, Invalid> {
         validate::validate(spec, built_in)?;
         let mut scope = scope(spec)?;
-        let mut rules = Rules::compile(&spec.rules, &scope)?;
+        let mut rules = Rules::compile(spec, &scope)?;
         let mut fields = Vec::new();
         for Field { name, r#type, expression, .. } in &spec.fields {
             let program =
@@ -163,6 +168,16 @@ fn overlay(spec: &DisplayPolicySpec, rules: &Rules, overridden: &[String]) -> Ov
     // A layout leaves out the columns of fields that the overlay lacks, and then displaces none of the owner's.
     if spec.columns.iter().any(|column| is_stored || column.field.is_none()) {
         overlay.layouts.push(spec.columns.clone());
+    }
+    if is_stored && spec.conventions && spec.columns.is_empty() {
+        for (name, field, wide) in [("Status", WORD, false), ("Message", ERRORS, true)] {
+            overlay.added_columns.push(Column {
+                name: name.to_owned(),
+                field: Some(field.to_owned()),
+                wide,
+                ..Column::default()
+            });
+        }
     }
     if let Some(text) = spec.description.as_ref().filter(|text| !text.is_empty()) {
         overlay.descriptions.insert(String::new(), text.clone());

@@ -4,11 +4,14 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 use statline_cel::Reads;
-use statline_core::source::status::Time;
-use statline_core::source::status::observed_generation;
+use statline_core::source::status::{Time, observed_generation};
+
+use crate::conventions::Guess;
 
 #[derive(Default)]
-pub struct Lifecycle {
+pub struct Lifecycle<'a> {
+    /// What the conventions say. It is there if the policy goes by them, and for any object that is being deleted.
+    pub guess: Option<&'a Guess>,
     pub created: Option<Time>,
     pub deleted: Option<Time>,
     pub finalizers: Vec<String>,
@@ -20,7 +23,7 @@ pub struct Lifecycle {
     in_conditions: Option<i64>,
 }
 
-impl Lifecycle {
+impl<'a> Lifecycle<'a> {
     pub fn reads() -> Reads {
         Reads::of_paths(&[
             "metadata.creationTimestamp",
@@ -32,11 +35,12 @@ impl Lifecycle {
         ])
     }
 
-    pub fn of(object: &Value) -> Self {
+    pub fn of(object: &Value, guess: Option<&'a Guess>) -> Self {
         let (metadata, status) = (&object["metadata"], &object["status"]);
         let time = |name: &str| metadata[name].as_str()?.parse::<Timestamp>().ok();
         let conditions = status["conditions"].as_array().into_iter().flatten();
         Self {
+            guess,
             created: Time::of(time("creationTimestamp")),
             deleted: time("deletionTimestamp").map(Time::from),
             finalizers: Deserialize::deserialize(&metadata["finalizers"]).unwrap_or_default(),

@@ -7,7 +7,7 @@ use statline_core::{
     api::{policy as api, policy::FieldType},
     overlay::FieldSchema,
     source::{
-        ERRORS, Fields, GENERATION, Pass, Purpose, READY_GENERATION, REASON, SINCE, WORD,
+        ERRORS, Fields, GENERATION, LOOKS_READY, NO_EVIDENCE, Pass, Purpose, READY_GENERATION, REASON, SINCE, WORD,
         evidence::{self, Answer, Gap, Partial},
         explanation::{Cause, Explanation, Section},
         status::{self, Clock, Memory, Standing, Time, Verdict, Word, Work},
@@ -16,10 +16,10 @@ use statline_core::{
 };
 
 use crate::{
-    Invalid,
-    conform::{conform, type_of},
+    Invalid, conventions,
     evaluator::{Evaluator, Obstacle},
     lifecycle::Lifecycle,
+    rule::Rule,
     stuck::{RanOut, Wait},
 };
 
@@ -33,9 +33,9 @@ const GENERATION_DESCRIPTION: &str = "The generation that shortStatus is about. 
 const READY_GENERATION_DESCRIPTION: &str =
     "The object's generation while shortStatus is Ready for it, and else absent.";
 
-const DEFAULT_TIMEOUT: SignedDuration = SignedDuration::from_mins(30);
+pub const DEFAULT_TIMEOUT: SignedDuration = SignedDuration::from_mins(30);
 
-const STUCK: &str = "Stuck";
+pub const STUCK: &str = "Stuck";
 const NO_RULE_MATCHED: &str = "NoRuleMatched";
 const EVALUATION_FAILED: &str = "EvaluationFailed";
 const RELATED_UNAVAILABLE: &str = "RelatedUnavailable";
@@ -56,19 +56,16 @@ const MEANINGS: [(&str, Word, &str); 7] = [
     (evidence::REASON, Word::Unknown, evidence::MEANING),
 ];
 
-pub struct Rules(Vec<Rule>);
+const GUESSES: [(&str, Word, &str); 3] = [
+    (LOOKS_READY, Word::Ready, "It looks ready, but has no Ready, Available or Succeeded condition that says so."),
+    (conventions::RUNNING, Word::Pending, "It is a run, which may rightly last."),
+    (NO_EVIDENCE, Word::Unknown, "Its status says nothing that the conventions know."),
+];
 
-struct Rule {
-    /// Such as `3 (SyncFailed)`.
-    label: String,
-    when: Option<Program>,
-    word: Word,
-    reason: String,
-    description: Option<String>,
-    message: Option<Program>,
-    since: Option<Program>,
-    /// `None` for a rule that never times out.
-    timeout: Option<SignedDuration>,
+pub struct Rules {
+    all: Vec<Rule>,
+    /// Where no rule matches, the conventions decide.
+    pub has_conventions: bool,
 }
 
 /// What the rules conclude for one object.
@@ -77,6 +74,8 @@ pub struct Decision<'a> {
     clock: Clock<String>,
     /// The rule that matched or failed.
     rule: Option<&'a Rule>,
+    /// The conventions gave the word.
+    is_guess: bool,
     /// The generation that the word is about, and the object's.
     about: Option<i64>,
     latest: Option<i64>,
@@ -106,7 +105,7 @@ impl<'a> Circumstances<'a> {
 /// The fields that a policy's rules write. A write to the object itself raises its generation, so none is Ready there.
 pub fn field_names(spec: &api::DisplayPolicySpec) -> Vec<&'static str> {
     let mut names = Vec::from(FIELDS);
-    if spec.rules.is_empty() {
+    if !spec.has_rules() {
         names.clear();
     }
     if spec.write_to == Some(api::WriteTo::Object) {
@@ -121,20 +120,20 @@ pub fn label(index: usize, rule: &api::Rule) -> String {
 }
 
 impl Rules {
-    pub fn compile(rules: &[api::Rule], scope: &Scope) -> Result<Self, Invalid> {
+    pub fn compile(spec: &api::DisplayPolicySpec, scope: &Scope) -> Result<Self, Invalid> {
         let mut compiled = Vec::new();
-        for (index, rule) in rules.iter().enumerate() {
+        for (index, rule) in spec.rules.iter().enumerate() {
             compiled.push(Rule::compile(label(index, rule), rule, scope)?);
         }
-        Ok(Self(compiled))
+        Ok(Self { all: compiled, has_conventions: spec.conventions })
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        self.0.iter().flat_map(|rule| [&rule.when, &rule.message, &rule.since]).flatten()
+        self.all.iter().flat_map(|rule| [&rule.when, &rule.message, &rule.since]).flatten()
     }
 
     pub fn programs_mut(&mut self) -> impl Iterator<Item = &mut Program> {
-        self.0.iter_mut().flat_map(|rule| [&mut rule.when, &mut rule.message, &mut rule.since]).flatten()
+        self.all.iter_mut().flat_map(|rule| [&mut rule.when, &mut rule.message, &mut rule.since]).flatten()
     }
 
     pub fn decide(&self, object: &Lifecycle, evaluator: &mut Evaluator, circumstances: &Circumstances) -> Decision<'_> {
@@ -143,6 +142,7 @@ impl Rules {
             verdict: Verdict::new(Word::Unknown, NO_RULE_MATCHED.to_owned()),
             clock: Clock { now, timeout: DEFAULT_TIMEOUT, memory: Memory::of(previous) },
             rule: None,
+            is_guess: false,
             about: object.generation,
             latest: object.generation,
             failures: Vec::new(),
@@ -150,7 +150,7 @@ impl Rules {
             caused_by: None,
         };
         if let Some(deleted) = object.deleted {
-            decision.verdict = deletion(deleted, &object.finalizers, &decision.clock);
+            decision.verdict = deletion(deleted, object, &decision.clock);
             return decision;
         }
 
@@ -181,7 +181,7 @@ impl Rules {
     ) -> Option<Gap> {
         let mut is_blocked = false;
         let mut gap = None;
-        for rule in &self.0 {
+        for rule in &self.all {
             match rule.matches(evaluator) {
                 Ok(false) => continue,
                 // Past a rule that could not be tried, only a failure that the object itself shows still counts.
@@ -190,7 +190,9 @@ impl Rules {
                 Err(_) if is_blocked => continue,
                 Ok(true) => {
                     let wait = self.wait_before(rule, object, previous, &decision.clock);
-                    decision.verdict = rule.verdict(evaluator, wait, decision).not_before(object.created);
+                    decision.verdict = rule
+                        .verdict(evaluator, wait, &mut decision.clock, &mut decision.failures)
+                        .not_before(object.created);
                     decision.rule = Some(rule);
                     break;
                 }
@@ -205,6 +207,14 @@ impl Rules {
                 }
             }
         }
+        if let Some(guess) = object.guess.filter(|_| self.has_conventions && decision.rule.is_none()) {
+            let rule = Rule::guessed(guess);
+            let wait = self.wait_before(&rule, object, previous, &decision.clock);
+            decision.verdict = rule
+                .conclude(guess.message.clone(), Time::of(guess.since), wait, &mut decision.clock)
+                .not_before(object.created);
+            decision.is_guess = true;
+        }
         gap
     }
 
@@ -212,8 +222,9 @@ impl Rules {
     fn wait_before(&self, rule: &Rule, object: &Lifecycle, cells: &Fields, clock: &Clock<String>) -> Wait {
         let Some(memory) = &clock.memory else { return Wait::None };
         // Days that were rightly spent under `timeout: never` must not count against the rule that follows.
+        let was_running = self.has_conventions && memory.reason == conventions::RUNNING;
         let was_endless = memory.reason != rule.reason
-            && self.0.iter().any(|before| before.is_endless() && before.reason == memory.reason);
+            && (was_running || self.all.iter().any(|before| before.is_endless() && before.reason == memory.reason));
         let ran_out = || RanOut::in_message(cells.get(ERRORS)?.as_str()?);
         if status::generation_of(cells).zip(object.generation).is_some_and(|(was, is)| was < is) {
             Wait::Restarted(clock.now)
@@ -244,12 +255,12 @@ impl Rules {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.all.is_empty() && !self.has_conventions
     }
 
     fn describe_reasons(&self) -> String {
         let mut lines = vec!["Why shortStatus is what it is, for alerts to route on.\n".to_owned()];
-        for rule in &self.0 {
+        for rule in &self.all {
             let timeout = match rule.timeout {
                 Some(timeout) => format!(", for up to {timeout:#}"),
                 None if rule.is_endless() => ", with no timeout".to_owned(),
@@ -263,15 +274,23 @@ impl Rules {
                 lines.push(line);
             }
         }
-        for (reason, word, meaning) in MEANINGS {
+        if self.has_conventions {
+            lines.push(
+                "A reason that is not listed is the controller's own, from which statline has guessed the word."
+                    .to_owned(),
+            );
+        }
+        for (reason, word, meaning) in MEANINGS.iter().chain(GUESSES.iter().filter(|_| self.has_conventions)) {
             lines.push(format!("{reason} ({word}): {meaning}"));
         }
         lines.join("\n")
     }
 }
 
-fn deletion(deleted: Time, finalizers: &[String], clock: &Clock<String>) -> Verdict<String> {
-    let mut causes = Vec::new();
+fn deletion(deleted: Time, object: &Lifecycle, clock: &Clock<String>) -> Verdict<String> {
+    let Lifecycle { guess, finalizers, .. } = object;
+    let mut causes =
+        Vec::from_iter(guess.and_then(|guess| guess.message.as_ref()).map(|message| Cause::new(message, None)));
     if !finalizers.is_empty() {
         causes.push(Cause::new(format!("Waiting for finalizers: {}", finalizers.join(", ")), None));
     }
@@ -282,123 +301,6 @@ fn deletion(deleted: Time, finalizers: &[String], clock: &Clock<String>) -> Verd
         causes,
     };
     Verdict::of(work, clock).since(Some(deleted))
-}
-
-impl Rule {
-    fn compile(label: String, rule: &api::Rule, scope: &Scope) -> Result<Self, Invalid> {
-        let compile = |key: &str, source: &Option<String>| {
-            let program = source.as_deref().map(|source| scope.compile(source)).transpose();
-            program.map_err(|error| Invalid::Expression("rule", format!("{label}: {key}"), error))
-        };
-        let description = text::one_line(rule.description.as_deref().unwrap_or_default(), 1024);
-        Ok(Self {
-            when: compile("when", &rule.when)?,
-            word: match rule.word {
-                api::Word::Ready => Word::Ready,
-                api::Word::Pending => Word::Pending,
-                api::Word::Failed => Word::Failed,
-                api::Word::Paused => Word::Paused,
-                api::Word::Deleting => Word::Deleting,
-                api::Word::Unknown => Word::Unknown,
-            },
-            reason: rule.reason.clone(),
-            description: if description.is_empty() { None } else { Some(description) },
-            message: compile("message", &rule.message)?,
-            since: compile("since", &rule.since)?,
-            timeout: timeout(rule).map_err(|problem| Invalid::Entry("rule", label.clone(), problem))?,
-            label,
-        })
-    }
-
-    fn is_endless(&self) -> bool {
-        self.word == Word::Pending && self.timeout.is_none()
-    }
-
-    fn matches(&self, evaluator: &mut Evaluator) -> Result<bool, Obstacle> {
-        let Some(when) = &self.when else { return Ok(true) };
-        match evaluator.evaluate(when)? {
-            Value::Bool(matches) => Ok(matches),
-            Value::Null => Err(Obstacle::Failed("the expression gives no value; add .orValue(false) to it".to_owned())),
-            other => Err(Obstacle::Failed(format!("the expression gives {}, and not true or false", type_of(&other)))),
-        }
-    }
-
-    /// A message or a time that fails is reported and left out. The word stands, so that no fault is hidden.
-    fn verdict(&self, evaluator: &mut Evaluator, wait: Wait, decision: &mut Decision) -> Verdict<String> {
-        let mut text_of = |key: &str, program: &Option<Program>, r#type| {
-            let value = evaluator.evaluate(program.as_ref()?).and_then(|value| match value {
-                // A cell would cut it.
-                Value::String(_) if r#type == FieldType::String => Ok(value),
-                _ => conform(value, r#type).map_err(Obstacle::Failed),
-            });
-            match value {
-                Ok(Value::String(text)) if !text::one_line(&text, 8).is_empty() => return Some(text),
-                Ok(_) | Err(Obstacle::Absent(_) | Obstacle::OutOfReach(_)) => {}
-                Err(Obstacle::Failed(error)) => decision.failures.push(format!("rule {}: {key}: {error}", self.label)),
-            }
-            None
-        };
-        let mut message = text_of("message", &self.message, FieldType::String);
-        let since = Time::of(text_of("since", &self.since, FieldType::Date).and_then(|text| text.parse().ok()));
-
-        if let Some(timeout) = self.timeout {
-            decision.clock.timeout = timeout;
-            return self.timed_verdict(message, since, wait, &mut decision.clock);
-        }
-        if self.word == Word::Failed && message.is_none() {
-            message = Some(self.reason.clone());
-        }
-        let causes = message.map(|message| Cause::new(message, None));
-        Verdict::new(self.word, self.reason.clone()).with(Vec::from_iter(causes)).since(since)
-    }
-
-    fn timed_verdict(
-        &self,
-        message: Option<String>,
-        since: Option<Time>,
-        wait: Wait,
-        clock: &mut Clock<String>,
-    ) -> Verdict<String> {
-        let (began, last_progress) = wait.times(since, clock.now);
-        let work = Work {
-            under_way: (self.word, self.reason.clone()),
-            given_up: (Word::Failed, STUCK.to_owned()),
-            last_progress: Some(last_progress),
-            causes: Vec::from_iter(message.iter().map(|message| Cause::new(message, None))),
-        };
-        let mut verdict = Verdict::of(work, clock);
-        if verdict.reason != STUCK {
-            clock.memory = Some(Memory { word: self.word, reason: self.reason.clone(), since: began.min(clock.now) });
-            return verdict;
-        }
-
-        let ran_out = match wait {
-            Wait::RanOut(_, ran_out) => ran_out,
-            _ => RanOut { reason: self.reason.clone(), timeout: clock.timeout },
-        };
-        let mut waited = ran_out.to_string();
-        if ran_out.reason != self.reason {
-            waited += &format!("; now {}", self.reason);
-        }
-        if let Some(detail) = message.as_ref().or(self.description.as_ref()) {
-            waited += &format!(": {detail}");
-        }
-        verdict.causes = vec![Cause::new(waited, since.map(Time::timestamp))];
-        verdict
-    }
-}
-
-/// `None` for a rule that never times out.
-fn timeout(rule: &api::Rule) -> Result<Option<SignedDuration>, &'static str> {
-    match (rule.word, rule.timeout.as_deref()) {
-        (api::Word::Pending, None) => Ok(Some(DEFAULT_TIMEOUT)),
-        (api::Word::Pending, Some("never")) | (_, None) => Ok(None),
-        (api::Word::Pending, Some(text)) => match text.parse::<SignedDuration>() {
-            Ok(timeout) if timeout.is_positive() => Ok(Some(timeout)),
-            _ => Err("a timeout is never, or a time above zero such as 90s, 10m or 1h30m"),
-        },
-        (_, Some(_)) => Err("only a Pending rule has a timeout"),
-    }
 }
 
 impl<'a> Decision<'a> {
@@ -429,9 +331,26 @@ impl<'a> Decision<'a> {
         let standing = Standing::new(&self.verdict, &self.clock, self.about, self.latest);
         let Value::Object(mut fields) = json!(standing) else { return Fields::new() };
         fields.insert(WORD.to_owned(), json!(self.verdict.word));
-        fields.insert(ERRORS.to_owned(), json!(self.verdict.error_summary()));
+        fields.insert(ERRORS.to_owned(), json!(self.error_summary()));
+        if self.is_guess && self.verdict.reason == LOOKS_READY {
+            fields.remove(READY_GENERATION);
+        }
         fields.retain(|_, value| !value.is_null());
         fields
+    }
+
+    /// No author has chosen the words of a guess or of a deletion, so they may be an owner's whole chain of errors.
+    fn error_summary(&self) -> Option<String> {
+        let summary = self.verdict.error_summary()?;
+        let Some(cause) = self.verdict.causes.first().filter(|_| self.is_guess || self.verdict.word == Word::Deleting)
+        else {
+            return Some(summary);
+        };
+        let message = text::without_request_ids(&cause.message);
+        // The next computation reads from its start which wait ran out.
+        let (start, rest) =
+            message.split_at(message.find(": ").filter(|_| self.verdict.reason == STUCK).map_or(0, |at| at + 2));
+        Some(start.to_owned() + &text::both_ends(rest, status::MESSAGE_LIMIT.saturating_sub(start.len())))
     }
 
     /// When the fields change although no object does.
@@ -442,7 +361,11 @@ impl<'a> Decision<'a> {
     pub fn explain(self, explanation: &mut Explanation) {
         let because = match self.rule {
             Some(rule) if rule.reason == self.verdict.reason => rule.description.as_deref(),
-            _ => MEANINGS.iter().find(|(reason, ..)| *reason == self.verdict.reason).map(|(.., meaning)| *meaning),
+            _ => MEANINGS
+                .iter()
+                .chain(GUESSES.iter().filter(|_| self.is_guess))
+                .find(|(reason, ..)| *reason == self.verdict.reason)
+                .map(|(.., meaning)| *meaning),
         };
         if let Some(rule) = self.rule {
             let mut section = Section::new("Rule", &rule.label, &[]);
@@ -451,6 +374,7 @@ impl<'a> Decision<'a> {
             }
             explanation.sections.push(section);
         }
+        explanation.is_guess = self.is_guess;
         self.verdict.explain(because, explanation);
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+use statline_cel::Reads;
 use statline_core::{
     api::meta::Key,
     related::{Kind, Presence, Related},
@@ -16,6 +17,7 @@ use statline_core::{
 use crate::{
     MISSING_KINDS, Policy,
     conform::conform,
+    conventions::{self, Guess},
     evaluator::{Evaluator, Obstacle},
     joins::Found,
     lifecycle::Lifecycle,
@@ -27,26 +29,42 @@ pub struct Object {
     key: Key,
     /// What the expressions read, or why that cannot be had. JSON text is several times smaller than a parsed value.
     json: Result<Box<str>, Box<str>>,
+    /// It does not depend on the time, so the whole status that it is made from need not be kept.
+    guess: Option<Box<Guess>>,
 }
 
 /// An object with its related objects, ready for expressions.
 struct Joined<'a> {
-    lifecycle: Lifecycle,
+    lifecycle: Lifecycle<'a>,
     evaluator: Evaluator<'a>,
     /// One for each related kind.
     found: Vec<Found>,
 }
 
+fn guess_at(json: &str, kind: &Kind) -> Option<Guess> {
+    let mut object = Reads::of_paths(conventions::READS).project(json).ok()?;
+    kind.ours.hide(&mut object);
+    // A command may be looking at the cells of a policy that it does not know.
+    if let Some(status) = object["status"].as_object_mut().filter(|status| status.contains_key(WORD)) {
+        status.retain(|name, _| !rules::FIELDS.contains(&name.as_str()));
+    }
+    Some(Guess::of_lasting(&object))
+}
+
 impl Object {
     pub fn read(policy: Arc<Policy>, key: &Key, json: &str, kind: &Kind) -> Self {
+        let mut guess = None;
         let json = match policy.reads.project(json) {
             Ok(mut object) => {
+                if policy.rules.has_conventions || object["metadata"]["deletionTimestamp"].is_string() {
+                    guess = guess_at(json, kind).map(Box::new);
+                }
                 kind.present(&mut object);
                 Ok(object.to_string().into())
             }
             Err(error) => Err(error.to_string().into()),
         };
-        Self { policy, key: key.clone(), json }
+        Self { policy, key: key.clone(), json, guess }
     }
 
     /// `built_in` are the fields of the sources before the policy.
@@ -60,7 +78,7 @@ impl Object {
             }
         }
         let uid = object["metadata"]["uid"].as_str().unwrap_or_default().to_owned();
-        let lifecycle = Lifecycle::of(&object);
+        let lifecycle = Lifecycle::of(&object, self.guess.as_deref());
         if object.is_object() {
             evaluator.bindings.set("self", object);
         }

@@ -61,6 +61,10 @@ pub fn validate(spec: &DisplayPolicySpec, built_in: &Overlay) -> Result<(), Inva
         }
     }
 
+    if spec.for_group && spec.write_to == Some(WriteTo::Object) {
+        refuse("writeTo", "Object", Some("a group's policy covers only kinds that have a status subresource"))?;
+    }
+
     let mut lists = BTreeSet::new();
     if !spec.variables.is_empty() {
         lists.insert("variables");
@@ -80,7 +84,7 @@ pub fn validate(spec: &DisplayPolicySpec, built_in: &Overlay) -> Result<(), Inva
 
     let mut fields = BTreeSet::new();
     for field in &spec.fields {
-        if !spec.rules.is_empty() && rules::FIELDS.contains(&field.name.as_str()) {
+        if spec.has_rules() && rules::FIELDS.contains(&field.name.as_str()) {
             refuse("field", &field.name, Some("the rules write a field of this name"))?;
         }
         if field.name == "statlineDigest" || (field.name == OVERRIDDEN && !built_in.fields.is_empty()) {

@@ -1,22 +1,8 @@
 //! A first DisplayPolicy for a CRD, made from its schema.
 
 use serde_json::{Value, json};
-use statline_core::api::policy::{DisplayPolicySpec, Rule, Variable, Word};
+use statline_core::api::policy::DisplayPolicySpec;
 use statline_policy::field_names;
-
-/// The message of the Ready condition, of any other that is not well, or of the status itself.
-const MESSAGE: &str = "\
-condition(self, 'Ready').optFlatMap(c, c.?status.orValue('') == 'True' ? optional.none() : c.?message)
-  .or(variables.error_logs[?0].?message)
-  .or(self.status.?failureMessage)
-  .or(self.status.?error)
-  .or(self.status.?message)
-  .optFlatMap(text, type(text) == string ? optional.of(text) : optional.none())";
-const COMPLAINTS: &str = "\
-[self.status.?conditions.orValue([])].filter(all, type(all) == list).flatten().filter(c,
-  type(c) == map && has(c.message) && c.message != ''
-    && string(c.?status.orValue('')).lowerAscii() ==
-      (string(c.?type.orValue('')).matches('Degraded|Error|Fail|NotReady|Stalled|Terminal') ? 'true' : 'false'))";
 
 /// Where kinds usually keep what is ready and what is wanted, the most telling first.
 const READY: [&str; 4] = ["readyReplicas", "availableReplicas", "readyInstances", "numberReady"];
@@ -27,36 +13,6 @@ const WANTED: [(&str, &str); 5] = [
     ("status", "desiredReplicas"),
     ("status", "replicas"),
 ];
-
-/// Rules that start from `shortStatus(self)`, for the kind's own to go above.
-fn rules() -> DisplayPolicySpec {
-    let variable = |name: &str, expression: &str| Variable { name: name.to_owned(), expression: expression.to_owned() };
-    let rule = |word: Word, reason: &str| Rule {
-        when: Some(format!("variables.guess == '{word:?}'")),
-        word,
-        reason: reason.to_owned(),
-        description: None,
-        message: None,
-        since: None,
-        timeout: None,
-    };
-    let message = Some("variables.message".to_owned());
-    DisplayPolicySpec {
-        variables: vec![
-            variable("guess", "shortStatus(self)"),
-            variable("error_logs", COMPLAINTS),
-            variable("message", MESSAGE),
-        ],
-        rules: vec![
-            rule(Word::Paused, "Paused"),
-            Rule { message: message.clone(), ..rule(Word::Failed, "Failed") },
-            Rule { message, timeout: Some("30m".to_owned()), ..rule(Word::Pending, "InProgress") },
-            rule(Word::Ready, "Ready"),
-            Rule { when: None, ..rule(Word::Unknown, "NoEvidence") },
-        ],
-        ..DisplayPolicySpec::default()
-    }
-}
 
 /// The policy's spec.
 pub fn spec(crd: &Value) -> Value {
@@ -79,7 +35,7 @@ pub fn spec(crd: &Value) -> Value {
     }
 
     let mut spec = json!({});
-    let rules = rules();
+    let rules = DisplayPolicySpec { conventions: true, ..DisplayPolicySpec::default() };
     if field_names(&rules).iter().all(|name| is_free(name)) {
         spec = json!(rules);
         columns.push(json!({"name": "Status", "field": "shortStatus"}));
@@ -124,12 +80,9 @@ mod tests {
     use fixtures::{widgets, yaml};
     use statline_core::{
         api::meta::Key,
-        source::{Fields, Pass},
-    };
-
-    use statline_core::{
         overlay::Crd,
         reconcile::{plan::Choice, view::View},
+        source::{Fields, Pass},
     };
 
     use super::*;
@@ -155,7 +108,7 @@ mod tests {
             [&failed["readyRatio"], &failed["shortStatus"], &failed["errorSummary"]],
             ["0/3", "Failed", "no disk"]
         );
-        assert_eq!(cells(&crd, "{}")["shortStatusReason"], "InProgress");
+        assert_eq!(cells(&crd, "{}")["shortStatusReason"], "NotReported");
         assert_eq!(spec(&crd).get("writeTo"), None);
 
         crd["spec"]["versions"][0]["subresources"].take();
@@ -170,10 +123,10 @@ mod tests {
                 "a",
             ),
             (
-                "{phase: Failed, conditions: [7, {type: Stalled, status: 'False', message: b}, {status: false, message: a}]}",
+                "{phase: Failed, conditions: [7, {type: Stalled, status: 'False', message: b}, {type: Synced, status: false, message: 'a'}]}",
                 "a",
             ),
-            ("{phase: Failed, conditions: {Ready: 1}, message: a}", "a"),
+            ("{phase: Failed, conditions: {Ready: 1}, message: a b}", "a b"),
             ("{phase: Failed, error: {code: 7}}", "Failed"),
         ] {
             let cells = cells(&widgets("{}"), &json!({"status": yaml(status)}).to_string());

@@ -1,6 +1,8 @@
 //! What the commands for an operator decide: which objects are meant, what to say of them, and when a wait is over.
 
 pub mod draft;
+pub mod lineage;
 pub mod report;
+pub mod samples;
 pub mod selectors;
 pub mod triage;

@@ -1,5 +1,6 @@
 //! All that `why` has found out about one object.
 
+use jiff::Timestamp;
 use serde::Serialize;
 use statline_core::{
     api::meta::Key,
@@ -9,6 +10,9 @@ use statline_core::{
         standing::Standing,
     },
 };
+
+use super::lineage::Lineage;
+use crate::cli::reader::Basis;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,6 +29,15 @@ pub struct Report {
     pub fields: Fields,
     #[serde(flatten)]
     pub explanation: Explanation,
+    pub judged_by: Basis,
+    /// What it owns that is not Ready, the faults first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub owns: Vec<Report>,
+    #[serde(skip)]
+    pub lineage: Lineage,
+    /// Nothing says when the word began, so it may have just now.
+    #[serde(skip)]
+    pub is_new_to_us: bool,
 }
 
 impl Report {
@@ -41,7 +54,27 @@ impl Report {
             standing,
             fields,
             explanation,
+            judged_by: Basis::default(),
+            owns: Vec::new(),
+            lineage: Lineage::default(),
+            is_new_to_us: false,
         }
+    }
+
+    /// In itself or in what it owns.
+    pub fn has_a_fault(&self) -> bool {
+        self.standing.is_fault() || self.owns.iter().any(Self::has_a_fault)
+    }
+
+    /// The object at the end of the chain of what it owns, if that has a cause.
+    pub fn root_cause(&self) -> Option<(&Self, &Cause)> {
+        let first = self.owns.first()?;
+        first.root_cause().or_else(|| Some((first, first.explanation.causes.first()?)))
+    }
+
+    /// Whether the stored cells may rightly still have the word before.
+    pub fn is_recent(&self, now: Timestamp) -> bool {
+        self.explanation.is_recent(if self.is_new_to_us { Some(now) } else { self.standing.since }, now)
     }
 
     pub fn key(&self) -> Key {

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
+use statline_core::text;
 
-use super::report::Report;
+use super::{lineage::Lineage, report::Report};
+use crate::cli::reader::Basis;
 
 /// The worst first. Any other word comes after these.
 const SEVERITY: [&str; 4] = ["Failed", "Degraded", "Unknown", "Deleting"];
@@ -38,7 +40,7 @@ pub struct Count {
     pub total: usize,
 }
 
-/// What a triage of every kind says of each. It is empty in any other.
+/// Which kind it is, and which rules have judged it.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct RuleSource {
     /// The name of its CRD, since two kinds may have one name.
@@ -47,6 +49,8 @@ pub struct RuleSource {
     /// No view or policy knows the kind, so its words come from the usual conventions.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub guess: bool,
+    #[serde(rename = "judgedBy", skip_serializing_if = "Option::is_none")]
+    pub judged_by: Option<Basis>,
 }
 
 /// Objects of one kind with the same word, reason and first cause.
@@ -63,13 +67,22 @@ pub struct Group {
     pub since: Option<Timestamp>,
     /// The oldest first.
     pub objects: Vec<String>,
+    /// The object in the group above that owns the first of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
+    /// How many owners are above it.
+    #[serde(skip)]
+    pub depth: usize,
+    /// One for each object.
+    #[serde(skip)]
+    lineages: Vec<Lineage>,
 }
 
 impl Triage {
     /// `unready` are those of a kind's `total` objects that are not Ready.
     pub fn add(&mut self, kind: &str, origin: &RuleSource, total: usize, mut unready: Vec<Report>) {
         self.kinds.push(Count { kind: kind.to_owned(), origin: origin.clone(), ready: total - unready.len(), total });
-        unready.sort_by_key(|report| report.standing.since);
+        unready.sort_by_key(|report| (report.standing.since.is_none(), report.standing.since));
 
         let mut alike: BTreeMap<_, Vec<Report>> = BTreeMap::new();
         for report in unready {
@@ -89,6 +102,9 @@ impl Triage {
                 cause: if reports.len() == 1 { own_cause } else { cause },
                 since: oldest.standing.since,
                 objects: reports.iter().map(|report| report.key().to_string()).collect(),
+                owner: None,
+                depth: 0,
+                lineages: reports.iter().map(|report| report.lineage.clone()).collect(),
             });
         }
         self.sort_groups();
@@ -103,19 +119,52 @@ impl Triage {
         self.sort_groups();
     }
 
+    /// Puts runs that ended over a day ago last, and each group under the one that owns it.
+    pub fn arrange(&mut self, now: Timestamp) {
+        let is_old =
+            |one: &Lineage| one.ended.is_some_and(|end| now.duration_since(end) > SignedDuration::from_hours(24));
+        self.groups.sort_by_key(|group| group.lineages.iter().all(is_old));
+        let mut by_identity = BTreeMap::new();
+        for (at, group) in self.groups.iter().enumerate() {
+            for (lineage, name) in group.lineages.iter().zip(&group.objects) {
+                by_identity
+                    .extend(lineage.identities.iter().map(|id| (id.clone(), (at, format!("{} {name}", group.kind)))));
+            }
+        }
+        let mut children = vec![Vec::new(); self.groups.len()];
+        let (mut roots, mut owned) = (Vec::new(), Vec::new());
+        for (at, group) in self.groups.iter_mut().enumerate() {
+            let owners = group.lineages.first().into_iter().flat_map(|lineage| &lineage.owners);
+            match owners.filter_map(|owner| by_identity.get(owner)).find(|(above, _)| *above != at) {
+                Some((above, name)) => {
+                    group.owner = Some(name.clone());
+                    children[*above].push(at);
+                    owned.push(at);
+                }
+                None => roots.push(at),
+            }
+        }
+        let mut left: Vec<Option<Group>> = self.groups.drain(..).map(Some).collect();
+        // Groups that own each other have no root, so the owned ones are tried as roots too.
+        let mut stack: Vec<(usize, usize)> = roots.into_iter().chain(owned).rev().map(|at| (at, 0)).collect();
+        while let Some((at, depth)) = stack.pop() {
+            if let Some(group) = left[at].take() {
+                self.groups.push(Group { depth, ..group });
+                stack.extend(children[at].iter().rev().map(|child| (*child, depth + 1)));
+            }
+        }
+    }
+
     fn sort_groups(&mut self) {
         let severity = |status: &str| SEVERITY.iter().position(|word| *word == status).unwrap_or(SEVERITY.len());
-        self.groups.sort_by_key(|group| (severity(&group.status), group.since));
+        self.groups.sort_by_key(|group| (severity(&group.status), group.since.is_none(), group.since));
     }
 }
 
 /// The same error names each object in turn.
 fn anonymous(message: &str, report: &Report) -> String {
-    statline_core::text::replace_name(
-        &statline_core::text::replace_name(message, &report.key().to_string(), "<name>"),
-        &report.name,
-        "<name>",
-    )
+    let message = text::replace_name(&text::without_request_ids(message), &report.key().to_string(), "<name>");
+    text::replace_name(&message, &report.name, "<name>")
 }
 
 #[cfg(test)]

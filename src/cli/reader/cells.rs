@@ -3,14 +3,18 @@
 use anyhow::{Result, anyhow};
 use jiff::Timestamp;
 use serde_json::{Value, json};
+use statline_cel::Reads;
 use statline_core::{
     api::meta::Key,
     reconcile::view::Input,
-    source::{Computed, Fields, GENERATION, Pass, WORD, activity::Activity, standing::Standing},
+    source::{
+        Computed, ERRORS, Fields, GENERATION, Pass, READY_GENERATION, REASON, SINCE, WORD, activity::Activity,
+        explanation::Explanation, standing::Standing,
+    },
 };
 
-use super::{Reader, Target};
-use crate::cli::inspect::report::Report;
+use super::{Basis, Reader, Target};
+use crate::cli::inspect::{lineage::Lineage, report::Report};
 
 pub struct Cells {
     input: Input,
@@ -21,6 +25,7 @@ pub struct Cells {
     pub computed: Computed,
     /// What was computed, if the stored cells have taken its place.
     replaced: Option<Standing>,
+    first_look: Timestamp,
 }
 
 /// What a wait carries from one version of an object to the next.
@@ -28,11 +33,23 @@ pub struct Earlier {
     /// Our own last result, since statline may not be installed to keep it.
     fields: Fields,
     activity: Option<Activity>,
+    first_look: Timestamp,
+}
+
+/// The fields that mean the same under any policy, as the object has them.
+pub fn stored_cells(json: &str) -> Fields {
+    let paths = [WORD, REASON, SINCE, ERRORS, GENERATION, READY_GENERATION].map(|name| format!("status.{name}"));
+    let object = Reads::of_paths(&paths.each_ref().map(String::as_str)).project(json).unwrap_or_default();
+    object["status"].as_object().cloned().unwrap_or_default()
 }
 
 impl Cells {
     pub fn as_earlier(&self) -> Earlier {
-        Earlier { fields: self.computed.fields.clone(), activity: self.input.activity.as_deref().copied() }
+        Earlier {
+            fields: self.computed.fields.clone(),
+            activity: self.input.activity.as_deref().copied(),
+            first_look: self.first_look,
+        }
     }
 
     pub fn owner_has_written(&self) -> bool {
@@ -54,7 +71,7 @@ impl Target {
         earlier: Option<Earlier>,
         now: Timestamp,
     ) -> Result<Cells> {
-        let (mut input, stored) = self.view.read(key, json);
+        let (mut input, mut stored) = self.view.read(key, json);
         if let Some(activity) = &mut input.activity {
             let before = earlier.as_ref().and_then(|earlier| earlier.activity);
             if let Some(before) = &before {
@@ -67,12 +84,20 @@ impl Target {
                 _ => {}
             }
         }
+        let first_look = earlier.as_ref().map_or(now, |earlier| earlier.first_look);
         let previous = earlier.map_or_else(|| stored.clone(), |earlier| earlier.fields);
         let computed = self.view.compute(&input, &mut Pass::new(now, &previous));
         let mut computed =
             computed.map_err(|postponed| anyhow!("{} {key} cannot be computed: {postponed:?}", self.kind()))?;
 
         let mut replaced = None;
+        if self.basis == Basis::StoredCells {
+            stored = stored_cells(json);
+            if stored.contains_key(WORD) {
+                computed.fields.clone_from(&stored);
+                (replaced, computed.is_evident) = (Some(Standing::default()), false);
+            }
+        }
         if let Some(region) = &computed.unread_region
             && self.is_live
         {
@@ -84,23 +109,35 @@ impl Target {
             reader
                 .say(format!("The region {region} is not read, so {consequence}. Give --region {region}=KUBECONFIG."));
         }
-        Ok(Cells { input, stored, previous, computed, replaced })
+        Ok(Cells { input, stored, previous, computed, replaced, first_look })
     }
 
     pub fn is_selected(&self, json: &str, cells: &Cells) -> Result<bool> {
-        let Some(fields) = &self.fields else { return Ok(true) };
+        let Some(fields) = &self.query.fields else { return Ok(true) };
         Ok(fields.matches(&self.object(json, cells)?))
     }
 
-    pub fn report(&self, key: &Key, cells: Cells, now: Timestamp) -> Report {
+    pub fn report(&self, key: &Key, json: &str, cells: Cells, now: Timestamp) -> Report {
         let mut explanation = cells.input.explain(&mut Pass::new(now, &cells.previous), &cells.computed);
         // It must not explain another word than the one that is shown.
-        if cells.replaced.is_some_and(|computed| computed.reason != Standing::of(&cells.stored).reason) {
+        if cells.replaced.as_ref().is_some_and(|computed| computed.reason != Standing::of(&cells.stored).reason) {
             explanation.because = None;
             explanation.causes.clear();
             explanation.times_out_at = None;
         }
-        Report::new(self.kind(), key, &cells.stored, cells.computed.fields, explanation)
+        if self.basis == Basis::StoredCells && cells.stored.contains_key(WORD) {
+            explanation = Explanation::default();
+        }
+        let mut report = Report::new(self.kind(), key, &cells.stored, cells.computed.fields, explanation);
+        // Where nothing says when a word began, it is dated from our first look, which says nothing of the object.
+        let is_made_up = |since: &mut Timestamp| since.as_second() == cells.first_look.as_second();
+        if report.standing.since.take_if(is_made_up).is_some() {
+            report.fields.remove(SINCE);
+            report.is_new_to_us = true;
+        }
+        report.judged_by = self.basis;
+        report.lineage = Lineage::of(json);
+        report
     }
 
     /// The object with its display fields, also those that are not stored.

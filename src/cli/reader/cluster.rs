@@ -1,13 +1,17 @@
 //! Reads from a live cluster and its regions, and never writes.
 
-use std::{collections::BTreeMap, sync::Arc, time::Instant};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Instant,
+};
 
 use anyhow::{Context, Result};
 use kube::CustomResourceExt;
 use parking_lot::Mutex;
 use serde_json::Value;
 use statline_core::{
-    api::{meta::Key, policy::DisplayPolicy},
+    api::{meta::Key, names, policy::DisplayPolicy},
     definitions,
     reconcile::plan::StoredPolicy,
     related::Selection,
@@ -58,23 +62,25 @@ pub fn apply(objects: &mut Objects, change: &Change) {
     }
 }
 
-pub async fn definition(reader: &Reader, servers: &Servers, name: &str, stand_in: Option<Value>) -> Result<Definition> {
+pub async fn definition(servers: &Servers, name: &str, stand_in: Option<Value>) -> Result<Definition> {
     let no_crd = || format!("the cluster has no CRD named {name}");
-    match crds::get(&servers.local.client, name).await {
-        Ok(text) => Ok(Definition { text: text.with_context(no_crd)?, assumed: false }),
-        Err(error) if error.class == Class::Forbidden => {
-            let Served { resource, namespaced, .. } = find(servers, name).await?.with_context(no_crd)?;
-            reader.say(format!(
-                "warning: you may not read the CRD {name}, so its installed columns and settings are not known."
-            ));
-            let assumed = stand_in.is_none();
-            let mut crd = stand_in
-                .unwrap_or_else(|| definitions::assumed(name, &resource.api_version, &resource.kind, namespaced));
-            crd["spec"]["versions"][0]["name"] = resource.version.into();
-            Ok(Definition { text: crd.to_string(), assumed })
-        }
-        Err(error) => Err(error.into()),
+    let is_hidden = match crds::get(&servers.local.client, name).await {
+        Ok(Some(text)) => return Ok(Definition { text, assumed: false, is_hidden: false }),
+        // One of Kubernetes' own kinds has none.
+        Ok(None) => false,
+        Err(error) if error.class == Class::Forbidden => names::is_custom(name),
+        Err(error) => return Err(error.into()),
+    };
+    let Served { resource, namespaced, has_status_subresource, .. } =
+        find(servers, name).await?.with_context(no_crd)?;
+    let assumed = stand_in.is_none();
+    let mut crd =
+        stand_in.unwrap_or_else(|| definitions::assumed(name, &resource.api_version, &resource.kind, namespaced));
+    crd["spec"]["versions"][0]["name"] = resource.version.into();
+    if !has_status_subresource {
+        crd["spec"]["versions"][0]["subresources"] = serde_json::json!({});
     }
+    Ok(Definition { text: crd.to_string(), assumed, is_hidden })
 }
 
 pub async fn policy(reader: &Reader, servers: &Servers, name: &str) -> Result<Option<StoredPolicy>> {
@@ -83,7 +89,7 @@ pub async fn policy(reader: &Reader, servers: &Servers, name: &str) -> Result<Op
     match cluster::objects::get(&servers.local.client, &served.resource, &Key::new("", name)).await {
         Ok(policy) => Ok(policy.map(|policy| StoredPolicy::decode(policy.json()))),
         Err(error) if error.class == Class::Forbidden => {
-            reader.say("warning: you may not read DisplayPolicies, so only one given with --policy counts.".to_owned());
+            reader.policies_are_hidden.store(true, Relaxed);
             Ok(None)
         }
         Err(error) => Err(error.into()),

@@ -1,35 +1,47 @@
 //! Files, which are taken for the whole cluster.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::PathBuf,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use kube::core::{ApiResource, GroupVersionKind};
 use parking_lot::Mutex;
 use serde_json::Value;
 use statline_core::{
-    api::{meta::Key, policy::DisplayPolicy},
     definitions,
     overlay::Crd,
-    reconcile::plan::StoredPolicy,
     related::{Event, Kind, Presence, Related, Targets},
     text,
 };
-use statline_policy::catalog;
+use statline_policy::group_of;
 
-use super::{Definition, Objects, Reader};
+use super::{
+    Definition, Objects, Reader,
+    given::{Policies, policy},
+};
 use crate::{
     built_in,
-    cli::files::{self, Document},
+    cli::{
+        files::{Document, Head},
+        note,
+    },
     cluster::discovery::full_name,
 };
 
-/// Kubernetes' own kinds that have no namespace, and that a policy might well read.
-const CLUSTER_SCOPED: [&str; 4] = ["namespaces", "nodes", "persistentvolumes", "storageclasses.storage.k8s.io"];
-
-pub type Policies = BTreeMap<String, StoredPolicy>;
+/// The kinds that have no namespace and that a policy might well read, or that a shipped one is for.
+const CLUSTER_SCOPED: [&str; 12] = [
+    "clusterexternalsecrets.external-secrets.io",
+    "clusterissuers.cert-manager.io",
+    "clusterqueues.kueue.x-k8s.io",
+    "gatewayclasses.gateway.networking.k8s.io",
+    "managements.k0rdent.mirantis.com",
+    "namespaces",
+    "nodeclaims.karpenter.sh",
+    "nodepools.karpenter.sh",
+    "nodes",
+    "persistentvolumes",
+    "statemanagementproviders.k0rdent.mirantis.com",
+    "storageclasses.storage.k8s.io",
+];
 
 #[derive(Default)]
 pub struct Files {
@@ -41,45 +53,6 @@ pub struct Files {
     asked_for: Mutex<BTreeSet<String>>,
 }
 
-/// Each of `given` is a file, or else a name in the catalog. Also returns the targets whose policies are from there.
-pub fn policies(given: &[PathBuf]) -> Result<(Policies, BTreeSet<String>)> {
-    let (mut policies, mut from_catalog) = (Policies::new(), BTreeSet::new());
-    let mut paths = Vec::new();
-    for path in given {
-        let shipped = if path.is_file() { Vec::new() } else { catalog::named(&path.to_string_lossy()) };
-        if shipped.is_empty() {
-            paths.push(path.clone());
-        }
-        for shipped in shipped {
-            policies.extend([policy(&shipped.policy)?]);
-            from_catalog.insert(shipped.target);
-        }
-    }
-    for Document { origin, object } in files::objects(&paths)? {
-        let (target, policy) = policy(&object).context(origin)?;
-        from_catalog.remove(&target);
-        policies.insert(target, policy);
-    }
-    Ok((policies, from_catalog))
-}
-
-fn policy(object: &Value) -> Result<(String, StoredPolicy)> {
-    let expected = ApiResource::erase::<DisplayPolicy>(&());
-    let is_policy = object["kind"] == expected.kind && object["apiVersion"] == expected.api_version;
-    ensure!(is_policy, "expected apiVersion {} and kind {}", expected.api_version, expected.kind);
-
-    let mut unknown = Vec::new();
-    let mut name_unknown = |path: serde_ignored::Path| unknown.push(path.to_string().replace(".?", ""));
-    let result = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(object, &mut name_unknown));
-    // A mistyped key also shows as a missing one, and is the better thing to name.
-    unknown.retain(|key| !matches!(key.as_str(), "apiVersion" | "kind") && !key.starts_with("metadata."));
-    ensure!(unknown.is_empty(), "the DisplayPolicy has an unknown key: {}", unknown.join(", "));
-    let policy: DisplayPolicy = result?;
-    let name = policy.metadata.name.clone().filter(|name| name.contains('.'));
-    let name = name.context("a DisplayPolicy's metadata.name must be that of its CRD, such as widgets.example.com")?;
-    Ok((name, policy.into()))
-}
-
 fn text<'a>(object: &'a Value, pointer: &str) -> &'a str {
     object.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
 }
@@ -89,50 +62,51 @@ impl Files {
         // CRDs and policies decide how the other objects are read, wherever they stand in the files.
         let mut files = Self::default();
         let mut objects = Vec::new();
-        for Document { origin, object } in documents {
-            for path in ["/apiVersion", "/kind", "/metadata/name"] {
-                let key = path[1..].replace('/', ".");
-                ensure!(
-                    object.pointer(path).is_some_and(Value::is_string),
-                    "{origin}: {key} is missing or is not a string"
-                );
-            }
-            if object["kind"] == "DisplayPolicy" || text(&object, "/apiVersion").starts_with("statline.dev/") {
-                files.policies.extend([policy(&object).context(origin)?]);
-            } else if object["kind"] == "CustomResourceDefinition" {
-                files.crds.insert(text(&object, "/metadata/name").to_owned(), object);
+        for document in documents {
+            let head = Head::of(&document)?;
+            if head.kind == "DisplayPolicy" || head.api_version.starts_with("statline.dev/") {
+                files.policies.extend([policy(&document.object()).context(document.origin)?]);
+            } else if head.kind == "CustomResourceDefinition" {
+                files.crds.insert(head.key.name.into(), document.object());
             } else {
-                objects.push(object);
+                objects.push((head, document));
             }
         }
 
-        let mut namespaced = BTreeMap::from(CLUSTER_SCOPED.map(|name| (name.to_owned(), false)));
+        let cluster_scoped = CLUSTER_SCOPED.iter().chain(&built_in::CLUSTER_SCOPED);
+        let mut namespaced = BTreeMap::from_iter(cluster_scoped.map(|name| (name.to_string(), false)));
         for crd in built_in::stand_ins()?.iter().chain(files.crds.values()) {
             namespaced.insert(text(crd, "/metadata/name").to_owned(), crd["spec"]["scope"] != "Cluster");
         }
-        for mut object in objects {
-            let kind = Kind {
-                api_version: text(&object, "/apiVersion").to_owned(),
-                name: text(&object, "/kind").to_owned(),
-                ..Kind::default()
-            };
+        for (Head { api_version, kind, mut key, is_dumped, .. }, mut document) in objects {
+            let kind = Kind { api_version, name: kind, ..Kind::default() };
             let name = files.resource_name(&kind);
             // An object that has been on a server and names no namespace has none.
-            let is_dumped =
-                object["metadata"]["uid"].is_string() && object["metadata"]["creationTimestamp"].is_string();
-            if namespaced.get(&name).copied().unwrap_or(!is_dumped) && text(&object, "/metadata/namespace").is_empty() {
+            if namespaced.get(&name).copied().unwrap_or(!is_dumped) && key.namespace.is_empty() {
+                let mut object = document.object();
                 object["metadata"]["namespace"] = default_namespace.into();
+                document = Document::new(document.origin, &object);
+                key.namespace = default_namespace.into();
             }
-            let key = Key::new(text(&object, "/metadata/namespace"), text(&object, "/metadata/name"));
-            let (_, objects) = files.kinds.entry(name).or_insert_with(|| (kind, Objects::new()));
-            objects.insert(key, object.to_string().into());
+            let (kind, objects) = files.kinds.entry(name).or_insert_with(|| (kind, Objects::new()));
+            if let Some(json) = objects.get(&key).filter(|json| **json != document.json) {
+                let other = Document { origin: String::new(), json: json.clone() };
+                let what = format!("{}: the files have two different copies of {} {key}", document.origin, kind.name);
+                let versions = Head::of(&other)?.version.zip(Head::of(&document)?.version);
+                let (before, this) = versions.filter(|(a, b)| a != b).with_context(|| format!("{what}; drop one"))?;
+                note(format_args!("warning: {what}, and the newer one counts."));
+                if this < before {
+                    continue;
+                }
+            }
+            objects.insert(key, document.json);
         }
         files.describe_kinds(given);
         Ok(files)
     }
 
     /// With no CRD to say so, the plural is a guess.
-    fn resource_name(&self, kind: &Kind) -> String {
+    pub fn resource_name(&self, kind: &Kind) -> String {
         let group = kind.api_version.split_once('/').map_or("", |(group, _)| group);
         for (name, crd) in &self.crds {
             if crd["spec"]["group"] == group && crd["spec"]["names"]["kind"] == kind.name {
@@ -161,7 +135,14 @@ impl Files {
 
     /// A policy with no objects is still checked.
     pub fn targets(&self, given: &Policies) -> Vec<String> {
-        let mut targets: Vec<String> = self.policies.keys().chain(given.keys()).cloned().collect();
+        let mut targets = Vec::new();
+        for (name, policy) in self.policies.iter().chain(given) {
+            if policy.is_for_group() {
+                targets.extend(self.kinds.keys().filter(|kind| group_of(kind) == Some(name)).cloned());
+            } else {
+                targets.push(name.clone());
+            }
+        }
         if self.kinds.contains_key(built_in::DEFAULT_TARGET) {
             targets.push(built_in::DEFAULT_TARGET.to_owned());
         }
@@ -184,7 +165,7 @@ impl Files {
 
     pub fn definition(&self, name: &str, stand_in: Option<Value>) -> Definition {
         if let Some(crd) = self.crds.get(name).or(stand_in.as_ref()) {
-            return Definition { text: crd.to_string(), assumed: false };
+            return Definition { text: crd.to_string(), assumed: false, is_hidden: false };
         }
         let crd = match self.kinds.get(name) {
             Some((kind, objects)) => {
@@ -193,7 +174,7 @@ impl Files {
             }
             None => definitions::assumed(name, "v1", "Object", true),
         };
-        Definition { text: crd.to_string(), assumed: true }
+        Definition { text: crd.to_string(), assumed: true, is_hidden: false }
     }
 
     /// The kinds that nothing has read, such as `ClusterSumary (config.projectsveltos.io/v1beta1)`.
@@ -209,9 +190,9 @@ impl Files {
 
     pub fn objects(&self, name: &str, namespace: Option<&str>) -> Objects {
         self.asked_for.lock().insert(name.to_owned());
-        let mut objects = self.kinds.get(name).map(|(_, objects)| objects.clone()).unwrap_or_default();
-        objects.retain(|key, _| namespace.is_none_or(|wanted| key.namespace == wanted));
-        objects
+        let all = self.kinds.get(name).into_iter().flat_map(|(_, objects)| objects);
+        let within = all.filter(|(key, _)| namespace.is_none_or(|wanted| key.namespace == wanted));
+        within.map(|(key, json)| (key.clone(), json.clone())).collect()
     }
 
     /// Gives `related` the events that lists of these objects would.

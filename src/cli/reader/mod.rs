@@ -3,14 +3,18 @@
 mod cells;
 mod cluster;
 mod files;
+mod given;
 mod names;
+mod owned;
 mod related;
+mod rules;
 mod survey;
 mod target;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::PathBuf,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
     time::Instant,
 };
 
@@ -18,8 +22,16 @@ use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use statline_core::{api::meta::Key, reconcile::plan::StoredPolicy, source::built_in::Registry};
+use statline_policy::group_of;
 
-pub use self::{cells::Earlier, cluster::apply, names::Named, survey::Surveyed, target::Target};
+pub use self::{
+    cells::Earlier,
+    cluster::apply,
+    names::Request,
+    rules::{Basis, Need as RulesFor},
+    survey::Surveyed,
+    target::{Query, Target},
+};
 use self::{files::Files, target::BuiltIn};
 use super::{files::Document, flags::ViewFlags, note};
 use crate::{
@@ -46,7 +58,7 @@ pub struct Args {
 
 #[derive(clap::Args, Default)]
 pub struct Scope {
-    /// Use the DisplayPolicy in this file, or those shipped under this name, in place of the installed one
+    /// Use the DisplayPolicies or the chart's values in this file, or the policies shipped under this name
     #[arg(long, value_name = "FILE|NAME")]
     pub policy: Vec<PathBuf>,
     /// Only this namespace [default: the kubeconfig's; with -f, all]
@@ -95,6 +107,9 @@ pub struct Reader {
     /// Made when the first of them is planned, since that brings the controller's settings.
     built_in: Mutex<Option<BuiltIn>>,
     said: Mutex<BTreeSet<String>>,
+    is_quiet: AtomicBool,
+    /// The user may not read DisplayPolicies.
+    policies_are_hidden: AtomicBool,
 }
 
 /// A target's CRD.
@@ -102,6 +117,8 @@ pub struct Definition {
     pub text: String,
     /// It is our guess, so the owner's columns and fields are not known.
     pub assumed: bool,
+    /// The user may not read the real one.
+    pub is_hidden: bool,
 }
 
 impl Reader {
@@ -112,7 +129,7 @@ impl Reader {
     /// For a caller that has read the files, since standard input can be read only once.
     pub async fn with(documents: Vec<Document>, args: &Args, view_flags: &ViewFlags) -> Result<Self> {
         let scope = &args.scope;
-        let (given, shipped) = files::policies(&scope.policy)?;
+        let (given, shipped) = given::policies(&scope.policy)?;
         let mut namespace = scope.namespace.clone();
         let backend = if args.files.is_empty() {
             let servers = cluster::connect(&scope.connection, view_flags.regions()?).await?;
@@ -137,6 +154,8 @@ impl Reader {
             known: crate::built_in::views(Options::default()),
             built_in: Mutex::default(),
             said: Mutex::default(),
+            is_quiet: AtomicBool::default(),
+            policies_are_hidden: AtomicBool::default(),
         })
     }
 
@@ -166,9 +185,14 @@ impl Reader {
 
     /// One line on standard error, unless it has been said.
     pub fn say(&self, message: String) {
-        if self.said.lock().insert(message.clone()) {
+        if !self.is_quiet.load(Relaxed) && self.said.lock().insert(message.clone()) {
             note(message);
         }
+    }
+
+    /// For a command that reports by itself what is missing.
+    pub fn keep_quiet(&self) {
+        self.is_quiet.store(true, Relaxed);
     }
 
     /// A misspelt kind would take its evidence away in silence. Call this once all has been read.
@@ -180,29 +204,47 @@ impl Reader {
         }
     }
 
-    /// The targets to show when none is named.
-    pub fn default_targets(&self) -> Vec<String> {
-        match &self.backend {
-            Backend::Files(files) => files.targets(&self.given),
-            Backend::Cluster(_) if self.given.is_empty() => vec![built_in::DEFAULT_TARGET.to_owned()],
-            Backend::Cluster(_) => self.given.keys().cloned().collect(),
-        }
+    /// Whether ClusterDeployments are there to be the default kind.
+    pub async fn has_default_target(&self) -> Result<bool> {
+        self.has_kind(built_in::DEFAULT_TARGET).await
     }
 
-    /// As [`Reader::default_targets`], less those of shipped policies whose kinds are not there.
+    async fn has_kind(&self, target: &str) -> Result<bool> {
+        Ok(match &self.backend {
+            Backend::Files(files) => files.has(target),
+            Backend::Cluster(servers) => cluster::find(servers, target).await?.is_some(),
+        })
+    }
+
+    /// The targets to show when none is named: those of the policies given, and ClusterDeployments. Those of shipped
+    /// policies are left out where their kinds are not there.
     pub async fn shown_targets(&self) -> Result<Vec<String>> {
         let mut targets = Vec::new();
-        for target in self.default_targets() {
-            let is_there = match &self.backend {
-                _ if !self.shipped.contains(&target) => true,
-                Backend::Files(files) => files.has(&target),
-                Backend::Cluster(servers) => cluster::find(servers, &target).await?.is_some(),
-            };
-            if is_there {
-                targets.push(target);
+        match &self.backend {
+            Backend::Files(files) => targets = files.targets(&self.given),
+            Backend::Cluster(_) if self.given.is_empty() => {
+                targets.extend(self.has_default_target().await?.then(|| built_in::DEFAULT_TARGET.to_owned()));
+            }
+            Backend::Cluster(_) => {
+                for (name, policy) in &self.given {
+                    if policy.is_for_group() {
+                        let kinds = self.custom_kinds().await?.into_iter();
+                        targets.extend(
+                            kinds.filter(|kind| group_of(kind) == Some(name) && !self.given.contains_key(kind)),
+                        );
+                    } else {
+                        targets.push(name.clone());
+                    }
+                }
             }
         }
-        Ok(targets)
+        let mut shown = Vec::new();
+        for target in targets {
+            if !self.shipped.contains(&target) || self.has_kind(&target).await? {
+                shown.push(target);
+            }
+        }
+        Ok(shown)
     }
 
     /// The targets of a triage. A built-in view that spans the fleet is among them where all namespaces are.
@@ -223,21 +265,11 @@ impl Reader {
         Ok(targets)
     }
 
-    pub async fn policy(&self, target: &str) -> Result<Option<StoredPolicy>> {
-        if let Some(policy) = self.given.get(target) {
-            return Ok(Some(policy.clone()));
-        }
-        match &self.backend {
-            Backend::Files(files) => Ok(files.policies.get(target).cloned()),
-            Backend::Cluster(servers) => cluster::policy(self, servers, target).await,
-        }
-    }
-
     pub async fn definition(&self, target: &str) -> Result<Definition> {
         let stand_in = self.known.get(target).map(|built_in| (built_in.stand_in)());
         match &self.backend {
             Backend::Files(files) => Ok(files.definition(target, stand_in)),
-            Backend::Cluster(servers) => cluster::definition(self, servers, target, stand_in).await,
+            Backend::Cluster(servers) => cluster::definition(servers, target, stand_in).await,
         }
     }
 }

@@ -22,8 +22,11 @@ const LONGEST: usize = 32_768;
 pub fn report(report: &Report, now: Timestamp) -> String {
     let Report { kind, standing, explanation, .. } = report;
     let mut lines = vec![line(&format!("{kind} {}", report.key()))];
-    if !standing.status.is_empty() {
-        lines[0] += &format!(" is {}{}", headline(standing), since(standing.since, now));
+    if standing.status.is_empty() {
+        lines[0] += " has no word yet, since its controller has written no status";
+    } else {
+        lines[0] +=
+            &format!(" is {}{}{}", headline(standing), since(standing.since, now), guess_mark(explanation.is_guess));
     }
     lines.extend(explanation.because.iter().map(|because| format!("  {because}")));
     for cause in &explanation.causes {
@@ -33,7 +36,7 @@ pub fn report(report: &Report, now: Timestamp) -> String {
         lines.push(format!("  With no progress, it times out in {}, at {end:.0}.", text::age(end.duration_since(now))));
     }
     if let Some(stored) = &report.stored
-        && !explanation.is_recent(standing.since, now)
+        && !report.is_recent(now)
     {
         lines.push(format!(
             "  kubectl shows {}. The installed statline has another timeout, sees other",
@@ -47,7 +50,36 @@ pub fn report(report: &Report, now: Timestamp) -> String {
         lines.push(String::new());
         lines.extend(self::section(section, &mut said));
     }
+    if !report.owns.is_empty() {
+        lines.push(format!("\n{BOLD}Owns, and not Ready{BOLD:#}:"));
+        owned(&report.owns, "  ", now, &mut lines);
+    }
     lines.join("\n") + "\n"
+}
+
+/// Of objects that stand alike, such as the Pods of one workload, the first stands for all.
+fn owned(reports: &[Report], indent: &str, now: Timestamp, lines: &mut Vec<String>) {
+    let mut alike: Vec<(&Report, usize)> = Vec::new();
+    for report in reports {
+        let is_alike = |other: &Report| {
+            report.kind == "Pod" && other.kind == report.kind && other.standing.reason == report.standing.reason
+        };
+        match alike.iter_mut().find(|(first, _)| is_alike(first)) {
+            Some((_, more)) => *more += 1,
+            None => alike.push((report, 0)),
+        }
+    }
+    for (report, more) in alike {
+        let Report { kind, standing, explanation, .. } = report;
+        let name = line(&format!("{kind} {}", report.key()));
+        let others = if more == 0 { String::new() } else { format!(" (and {more} more like it)") };
+        let (since, guess) = (since(standing.since, now), guess_mark(explanation.is_guess));
+        lines.push(format!("{indent}{name} is {}{since}{guess}{others}", headline(standing)));
+        for cause in &explanation.causes {
+            lines.extend(bullet(&cause.message).into_iter().map(|text| format!("{indent}{text}")));
+        }
+        owned(&report.owns, &format!("{indent}  "), now, lines);
+    }
 }
 
 pub fn triage(triage: &Triage, now: Timestamp) -> String {
@@ -61,10 +93,13 @@ pub fn triage(triage: &Triage, now: Timestamp) -> String {
         let standing = Standing { status: group.status.clone(), reason: group.reason.clone(), ..Standing::default() };
         let (count, kind) = (group.objects.len(), kind_name(triage, &group.kind, &group.origin.resource));
         let (since, guess) = (since(group.since, now), guess_mark(group.origin.guess));
-        lines.push(format!("\n{}: {count} x {kind}{since}{guess}", headline(&standing)));
-        lines.extend(group.because.iter().map(|because| format!("  {because}")));
-        lines.extend(bullet(group.cause.as_deref().unwrap_or_default()));
-        lines.push(format!("  {}", names(&group.objects)));
+        let owner = group.owner.as_ref().map(|owner| format!(", owned by {}", line(owner))).unwrap_or_default();
+        let mut entry = vec![format!("{}: {count} x {kind}{since}{guess}{owner}", headline(&standing))];
+        entry.extend(group.because.iter().map(|because| format!("  {because}")));
+        entry.extend(bullet(group.cause.as_deref().unwrap_or_default()));
+        entry.push(format!("  {}", names(&group.objects)));
+        lines.extend((group.depth == 0).then(String::new));
+        lines.extend(entry.into_iter().map(|text| "    ".repeat(group.depth) + &text));
     }
     lines.join("\n") + "\n"
 }

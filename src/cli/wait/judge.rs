@@ -10,16 +10,19 @@ use jiff::Timestamp;
 use statline_core::{
     api::meta::Key,
     gate::{Awaited, Gate, Liveness, Observation, Outcome, Terms},
-    source::{Fields, READY_GENERATION, standing::Standing},
+    source::{Fields, LOOKS_READY, NO_EVIDENCE, READY_GENERATION, REASON, standing::Standing},
     text,
 };
 
 use super::{look::Look, tell};
 use crate::cli::{
     inspect::report::Report,
-    reader::{Earlier, Reader, Target},
+    reader::{Basis, Earlier, Reader, Target},
     render,
 };
+
+/// An owner may write its phase before its conditions.
+const PATIENCE_WITH_A_GUESS: Duration = Duration::from_secs(10);
 
 pub struct Judge {
     terms: Terms,
@@ -35,13 +38,23 @@ struct Followed {
     earlier: Option<Earlier>,
     printed: String,
     has_passed: bool,
+    only_guessed_since: Option<Instant>,
+}
+
+pub struct Unfinished {
+    /// The name of its CRD.
+    pub target: String,
+    pub report: Report,
+    pub awaited: Awaited,
 }
 
 /// How things stand after a look.
 #[derive(Default)]
 pub struct Progress {
     /// The objects that are still waited for.
-    pub unfinished: Vec<(Report, Awaited)>,
+    pub unfinished: Vec<Unfinished>,
+    /// The first whose word ends the wait.
+    pub failed: Option<Unfinished>,
     /// Some object is judged by its stored cells.
     pub needs_the_controller: bool,
     /// When that may change although no object does.
@@ -65,8 +78,8 @@ impl Judge {
         self.liveness = liveness;
         self.check_departures(look)?;
         let mut progress = Progress::default();
-        for (name, target) in &look.targets {
-            if !name.is_empty() {
+        for target in &look.targets {
+            for name in &target.query.names {
                 reader.only(target, name)?;
             }
             let mut is_any_selected = false;
@@ -80,7 +93,7 @@ impl Judge {
 
     /// To lose sight of an object is not to see it Ready.
     fn check_departures(&mut self, look: &Look) -> Result<()> {
-        let targets = || look.targets.iter().map(|(_, target)| target);
+        let targets = || look.targets.iter();
         let has_left = |(resource, key): &(String, Key), _: &mut Followed| {
             !targets().any(|target| target.name == *resource && target.objects.contains_key(key))
         };
@@ -113,6 +126,7 @@ impl Judge {
         followed.earlier = Some(cells.as_earlier());
         let hidden = match &cells.computed.unread_region {
             Some(region) if cells.are_the_stored_ones() => Some(format!("the region {region} is not read")),
+            _ if target.basis == Basis::StoredCells => Some("you may not read its DisplayPolicy".to_owned()),
             _ => None,
         };
         let hidden = target.forbidden().map(|kind| format!("you may not list {kind}")).or(hidden);
@@ -126,9 +140,27 @@ impl Judge {
             is_evident: cells.computed.is_evident,
             owner_has_written: cells.owner_has_written(),
             has_generations: target.view.shape.status_subresource,
-            has_ready_generation: target.view.computes(READY_GENERATION),
+            has_ready_generation: target.view.computes(READY_GENERATION)
+                && (target.basis != Basis::StoredCells || cells.stored.contains_key(REASON)),
         };
-        let outcome = followed.gate.look(&observation, &self.terms, instant);
+        let mut outcome = followed.gate.look(&observation, &self.terms, instant);
+        let standing = Standing::of(&cells.computed.fields);
+        if target.has_conventions
+            && [LOOKS_READY, NO_EVIDENCE].contains(&standing.reason.as_str())
+            && outcome != Outcome::Failed
+        {
+            let end = *followed.only_guessed_since.get_or_insert(instant) + PATIENCE_WITH_A_GUESS;
+            ensure!(
+                instant < end,
+                "cannot tell whether {} {key} is Ready: it has no Ready, Available or Succeeded condition, and a guess \
+                 passes no gate. Give a --policy; `statline suggest {}` drafts one",
+                target.kind(),
+                target.name
+            );
+            outcome = Outcome::Waiting(Some(end), Awaited::TheWord);
+        } else {
+            followed.only_guessed_since = None;
+        }
         let awaited = if let Outcome::Waiting(_, awaited) = outcome { awaited } else { Awaited::TheWord };
         followed.note(target, key, &cells.computed.fields, awaited);
         followed.has_passed = outcome == Outcome::Passed;
@@ -140,12 +172,18 @@ impl Judge {
             Outcome::Passed => {}
             Outcome::Waiting(until, awaited) => {
                 progress.look_again = progress.look_again.into_iter().chain(until).min();
-                progress.unfinished.push((target.report(key, cells, now), awaited));
+                progress.unfinished.push(Unfinished {
+                    target: target.name.clone(),
+                    report: target.report(key, json, cells, now),
+                    awaited,
+                });
             }
             Outcome::Failed => {
-                let report = target.report(key, cells, now);
-                tell(&format!("\n{}", render::why::report(&report, now)));
-                bail!("{}", summary(&report, awaited));
+                progress.failed.get_or_insert(Unfinished {
+                    target: target.name.clone(),
+                    report: target.report(key, json, cells, now),
+                    awaited,
+                });
             }
             Outcome::CannotTell => bail!(
                 "cannot tell whether {} {key} is Ready: {}, and no running statline is seen to keep its cells",
@@ -187,7 +225,22 @@ fn in_words(awaited: Awaited) -> Option<&'static str> {
     }
 }
 
-pub fn summary(report: &Report, awaited: Awaited) -> String {
+impl Unfinished {
+    /// Prints all that `why` would, and returns one line of it.
+    pub async fn explain(mut self, reader: &Reader) -> String {
+        if let Err(error) = reader.add_owned(&self.target, &mut self.report).await {
+            reader.say(format!("warning: what it owns is left out: {error:#}"));
+        }
+        tell(&format!("\n{}", render::why::report(&self.report, Timestamp::now())));
+        let summary = summary(&self.report, self.awaited);
+        match self.report.root_cause() {
+            Some((owned, cause)) => format!("{summary}; {} {}: {}", owned.kind, owned.key(), cause.message),
+            None => summary,
+        }
+    }
+}
+
+fn summary(report: &Report, awaited: Awaited) -> String {
     let standing = match &report.stored {
         Some(stored) if report.standing.is_ready() => stored,
         _ => &report.standing,

@@ -1,32 +1,43 @@
 //! One reading of all that a wait is about, and the watches that keep it current.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use futures::{FutureExt, future};
 use parking_lot::Mutex;
 use statline_core::{
-    related::{Presence, Selection, Targets},
+    related::{Presence, Selection},
     source::WORD,
 };
 
+use super::manifests;
 use crate::{
-    cli::reader::{self, Reader, Target},
+    cli::{
+        files::Head,
+        reader::{self, Reader, Request, RulesFor, Target},
+    },
     cluster::{
         self, Class, Error, Raw,
         watch::{self, Change},
     },
 };
 
-/// The names by target. The empty name stands for all.
-pub type Wanted = BTreeMap<String, BTreeSet<String>>;
+/// All that a wait is for.
+#[derive(Default)]
+pub struct Wanted {
+    pub requests: Vec<Request>,
+    /// What `-f` names. It may not exist yet, nor may its kind.
+    pub manifests: Vec<Head>,
+}
 
 /// A change to a target's object. It was deleted, or has left the selection, if the flag is set.
 pub type Update = (usize, Raw, bool);
 
 pub struct Look {
-    /// One for each name that is wanted, which is empty for all of a kind.
-    pub targets: Vec<(String, Target)>,
+    /// One for each kind and namespace.
+    pub targets: Vec<Target>,
+    /// The manifests that have no object yet.
+    pub absent: Vec<String>,
 }
 
 /// What the watches have seen since it was last taken.
@@ -38,23 +49,28 @@ pub struct Inbox {
 
 impl Look {
     pub async fn read(reader: &Reader, wanted: &Wanted) -> Result<Self> {
-        let mut targets = Vec::new();
-        for (resource, names) in wanted {
-            for name in names {
-                // Each follows its own related objects.
-                reader.forget_related();
-                let target = reader.target(resource, if name.is_empty() { None } else { Some(name) }).await?;
-                ensure!(target.has_word(), "{resource} have no {WORD}; give a --policy with one");
-                targets.push((name.clone(), target));
-            }
+        let mut queries =
+            Vec::from_iter(wanted.requests.iter().map(|one| (one.target.clone(), reader.query(one.names.clone()))));
+        let mut absent = Vec::new();
+        if !wanted.manifests.is_empty() {
+            (queries, absent) = manifests::find(reader, &wanted.manifests).await?;
         }
-        Ok(Self { targets })
+        let mut targets = Vec::new();
+        for (resource, query) in queries {
+            // Each follows its own related objects.
+            reader.forget_related();
+            let target = reader.target(&resource, &query, RulesFor::Word).await?;
+            ensure!(target.has_word(), "{resource} have no {WORD}; give a --policy with one");
+            reader.say_basis(&target);
+            targets.push(target);
+        }
+        Ok(Self { targets, absent })
     }
 
     /// Ends with the first watch that fails.
     pub fn watch<'a>(&mut self, reader: &'a Reader, inbox: &'a Mutex<Inbox>) -> impl Future<Output = Error> + use<'a> {
         let mut watches = Vec::new();
-        for (index, (_, target)) in self.targets.iter_mut().enumerate() {
+        for (index, target) in self.targets.iter_mut().enumerate() {
             if let (Some((listing, version)), Some(servers)) = (target.listed.take(), reader.servers()) {
                 let on = move |change: &Change| match change {
                     Change::Put(object) => inbox.lock().updates.push((index, (*object).clone(), false)),
@@ -83,11 +99,14 @@ impl Look {
     /// Returns false if the lists did not ask for all that the objects now take.
     pub fn update(&mut self, updates: Vec<Update>) -> bool {
         for (index, object, is_gone) in updates {
-            let target = &mut self.targets[index].1;
+            let target = &mut self.targets[index];
+            if !target.query.has(&object.key()) {
+                continue;
+            }
             let is_new = !is_gone && !target.objects.contains_key(&object.key());
             reader::apply(&mut target.objects, &if is_gone { Change::Gone(&object) } else { Change::Put(&object) });
 
-            let targets = Targets { resource: &target.name, objects: &target.objects };
+            let targets = target.as_targets();
             for (related, load) in &target.loads {
                 let needs_more = load.skipped.iter().any(|need| related.select(*need, &targets) != Selection::Nothing);
                 if needs_more || (is_new && load.is_narrowed) {
@@ -100,7 +119,7 @@ impl Look {
 
     /// Whether a kind or a region did not answer, and so has no watch that would tell of its return.
     pub fn lacks_a_list(&self) -> bool {
-        let loads = self.targets.iter().flat_map(|(_, target)| &target.loads);
+        let loads = self.targets.iter().flat_map(|target| &target.loads);
         loads
             .flat_map(|(related, _)| related.presences())
             .any(|(_, presence)| matches!(presence, Presence::Unreachable(_)))
@@ -110,7 +129,7 @@ impl Look {
     pub async fn confirm(&self, reader: &Reader) -> Result<(), Error> {
         let Some(servers) = reader.servers() else { return Ok(()) };
         let mut clusters = BTreeSet::from([Default::default()]);
-        for (related, load) in self.targets.iter().flat_map(|(_, target)| &target.loads) {
+        for (related, load) in self.targets.iter().flat_map(|target| &target.loads) {
             let read = related.needs().iter().enumerate().filter(|(index, _)| !load.skipped.contains(index));
             let answered = read.filter(|(index, _)| related.presence(*index) == Presence::Listed);
             clusters.extend(answered.map(|(_, need)| need.cluster.clone()));

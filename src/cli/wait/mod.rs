@@ -3,16 +3,18 @@
 mod controller;
 mod judge;
 mod look;
+mod manifests;
 
 use std::{
+    path::PathBuf,
     pin::pin,
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, bail};
-use jiff::{SignedDuration, Timestamp};
+use anyhow::{Result, bail, ensure};
+use jiff::SignedDuration;
 use parking_lot::Mutex;
-use statline_core::{api::meta::Key, gate::Terms};
+use statline_core::{api::meta::Key, gate::Terms, text};
 use tokio::time::{sleep, timeout_at};
 
 use self::{
@@ -21,11 +23,12 @@ use self::{
     look::{Inbox, Look, Wanted},
 };
 use super::{
+    files::{self, Head},
     flags::{ViewFlags, duration},
     print_in_colour,
-    reader::{self, Named, Reader},
+    reader::{self, Reader, Request},
 };
-use crate::{built_in, cli::render, cluster::Class};
+use crate::{built_in, cluster::Class};
 
 /// Changes that come within so long are judged together.
 const PERIOD: Duration = Duration::from_millis(200);
@@ -35,9 +38,17 @@ const RETRY_A_LIST: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The objects. KIND/ is all of a kind, or all that -l selects [default kind: ClusterDeployment]
-    #[arg(value_name = "[KIND/]NAME", required_unless_present = "selector")]
-    objects: Vec<Named>,
+    /// KIND/NAME... or KIND NAME... A KIND alone takes --all or -l [default kind: ClusterDeployment]
+    #[arg(value_name = "[KIND/]NAME", required_unless_present_any = ["selector", "files", "all"])]
+    objects: Vec<String>,
+
+    /// All objects of the kind
+    #[arg(long)]
+    all: bool,
+
+    /// Wait for the objects in this YAML or JSON file or folder (- is standard input), as after `kubectl apply -f`
+    #[arg(short, long = "filename", value_name = "FILE", conflicts_with_all = ["objects", "all", "selector", "field_selector"])]
+    files: Vec<PathBuf>,
 
     /// For how long each must have been Ready. The default outlasts k0rdent's poll of the services
     #[arg(long, value_name = "DURATION", default_value = "15s", value_parser = duration)]
@@ -72,6 +83,7 @@ struct Wait {
     judge: Judge,
     leases: Leases,
     progress: Progress,
+    absent: Vec<String>,
     deadline: Instant,
 }
 
@@ -84,19 +96,25 @@ enum End {
 
 pub async fn run(args: Args) -> Result<()> {
     let deadline = Instant::now() + args.timeout.unsigned_abs();
+    let manifests = files::objects(&args.files)?.iter().map(Head::of).collect::<Result<Vec<_>>>()?;
+    ensure!(args.files.is_empty() || !manifests.is_empty(), "the files have no object to wait for");
+    let selects = args.all || args.scope.selector.is_some() || args.scope.field_selector.is_some();
     let mut reader =
         Reader::open(&reader::Args { files: Vec::new(), now: None, scope: args.scope }, &args.view_flags).await?;
-    let mut wanted = Wanted::new();
-    for named in &args.objects {
-        wanted.entry(reader.resolve(&named.kind).await?).or_default().insert(named.name.clone());
+    let mut wanted = Wanted { requests: reader.requests(&args.objects).await?, manifests };
+    if let [kind] = args.objects.as_slice() {
+        let is_bare_kind = !kind.contains('/') && wanted.requests.iter().any(|request| request.names.is_empty());
+        ensure!(selects || !is_bare_kind, "{kind} is a kind: add a name, or --all for all of them");
     }
-    if wanted.is_empty() {
-        wanted.insert(built_in::DEFAULT_TARGET.to_owned(), [String::new()].into());
+    if args.objects.is_empty() && args.files.is_empty() {
+        ensure!(reader.has_default_target().await?, "name a kind, as in `statline wait certificates --all`");
+        wanted.requests.push(Request { target: built_in::DEFAULT_TARGET.to_owned(), names: [].into() });
     }
     let fatal = args.fail_on.into_iter().chain(["Failed".to_owned()]).collect();
     let judge =
         Judge::new(Terms { stable: args.stable.unsigned_abs(), fatal, allows_unobserved: args.allow_unobserved });
-    let mut wait = Wait { judge, leases: Leases::new(args.lease), progress: Progress::default(), deadline };
+    let mut wait =
+        Wait { judge, leases: Leases::new(args.lease), progress: Progress::default(), absent: Vec::new(), deadline };
 
     // An error at the first reading is a mistake in the command. A later one may be the server's restart.
     let mut started = Instant::now();
@@ -124,13 +142,11 @@ pub async fn run(args: Args) -> Result<()> {
         }
     }
 
-    let unfinished = &wait.progress.unfinished;
-    for (report, _) in unfinished {
-        tell(&format!("\n{}", render::why::report(report, Timestamp::now())));
+    let mut causes = Vec::from_iter(wait.absent.iter().map(|name| format!("there is no {name}")));
+    for unfinished in wait.progress.unfinished {
+        causes.push(unfinished.explain(&reader).await);
     }
-    let cause = unfinished
-        .first()
-        .map_or("the server does not answer".to_owned(), |(report, awaited)| judge::summary(report, *awaited));
+    let cause = causes.first().map_or("the server does not answer", String::as_str);
     bail!("timed out after {:#}: {cause}", args.timeout)
 }
 
@@ -138,6 +154,10 @@ impl Wait {
     /// Judges a look for as long as its watches keep it current.
     async fn follow(&mut self, reader: &Reader, mut look: Look) -> Result<End> {
         let began = Instant::now();
+        for name in look.absent.iter().filter(|name| !self.absent.contains(name)) {
+            tell(&format!("{}: not there yet\n", text::one_line(name, 400)));
+        }
+        self.absent.clone_from(&look.absent);
         let inbox = Mutex::new(Inbox { has_changed: true, updates: Vec::new() });
         let mut watches = pin!(look.watch(reader, &inbox));
         loop {
@@ -155,7 +175,10 @@ impl Wait {
             if must_judge {
                 self.progress = self.judge.judge(reader, &look, self.leases.liveness())?;
             }
-            if self.progress.unfinished.is_empty() {
+            if let Some(failed) = self.progress.failed.take() {
+                bail!("{}", failed.explain(reader).await);
+            }
+            if self.progress.unfinished.is_empty() && self.absent.is_empty() {
                 return Ok(match look.confirm(reader).await {
                     Ok(()) => End::Passed,
                     Err(error) => {
@@ -167,7 +190,8 @@ impl Wait {
             if Instant::now() >= self.deadline {
                 return Ok(End::TimedOut);
             }
-            if began.elapsed() > RETRY_A_LIST && look.lacks_a_list() {
+            // An object that is not there has no watch.
+            if !self.absent.is_empty() || (began.elapsed() > RETRY_A_LIST && look.lacks_a_list()) {
                 return Ok(End::ReadAgain);
             }
 

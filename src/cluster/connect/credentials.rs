@@ -65,6 +65,9 @@ fn build(mut config: Config) -> Result<Client> {
     let has_control = token.is_some_and(|token| token.trim().contains(char::is_control));
     ensure!(!has_control, "the token holds a line break or another control character");
 
+    let has_certificate = user.client_certificate.is_some() || user.client_certificate_data.is_some();
+    let has_key = user.client_key.is_some() || user.client_key_data.is_some();
+    ensure!(has_key || !has_certificate, "it has a client-certificate and no client-key");
     let plugin = user.exec.as_ref().and_then(|plugin| plugin.command.clone());
     match (Client::try_from(config), plugin) {
         (Ok(client), _) => Ok(client),

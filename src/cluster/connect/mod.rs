@@ -24,6 +24,12 @@ pub struct Connection {
     /// The kubeconfig context to use
     #[arg(long, value_name = "NAME")]
     context: Option<String>,
+    /// Act as this user, or as system:serviceaccount:NAMESPACE:NAME
+    #[arg(long = "as", value_name = "USER")]
+    as_user: Option<String>,
+    /// With --as: act as a member of this group. Repeat it for each
+    #[arg(long, value_name = "GROUP", requires = "as_user")]
+    as_group: Vec<String>,
 }
 
 /// What a kubeconfig may make this process do.
@@ -38,7 +44,11 @@ pub enum Trust {
 impl Connection {
     /// A client that has had an answer, and the server's minor version.
     pub async fn open(&self) -> Result<(Client, u32)> {
-        let config = self.find().context("cannot find a cluster")?;
+        let mut config = self.find().context("cannot find a cluster")?;
+        if self.as_user.is_some() {
+            config.auth_info.impersonate.clone_from(&self.as_user);
+            config.auth_info.impersonate_groups = Some(self.as_group.clone());
+        }
         let client = client(config.clone()).map_err(|error| with_remedy(error, &config));
         let client = client.context("cannot use the kubeconfig")?;
         let version = timed(client.apiserver_version()).await.map_err(|error| with_remedy(error.into(), &config));

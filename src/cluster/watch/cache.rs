@@ -1,6 +1,6 @@
 //! Which CRDs and DisplayPolicies the cluster has: a `watcher` and a `reflector` for each.
 
-use std::{convert::Infallible, fmt::Debug, pin::pin, sync::Arc, time::Instant};
+use std::{collections::BTreeSet, convert::Infallible, fmt::Debug, pin::pin, sync::Arc, time::Instant};
 
 use futures::StreamExt;
 use kube::{
@@ -108,12 +108,39 @@ impl Cache {
         self.crds.all().iter().filter(|crd| crds::is_marked(crd)).map(|crd| crd.name_any()).collect()
     }
 
-    pub fn policy(&self, target: &str) -> Option<Arc<StoredPolicy>> {
-        self.policies.get(target).map(|watched| watched.policy.clone())
+    fn policy_named(&self, name: &str) -> Option<Arc<StoredPolicy>> {
+        self.policies.get(name).map(|watched| watched.policy.clone())
     }
 
-    pub fn policy_names(&self) -> Vec<String> {
-        self.policies.all().iter().map(|policy| policy.name_any()).collect()
+    /// A kind's own policy, or else its group's, unless it has a built-in view.
+    pub fn policy(&self, target: &str, is_built_in: bool) -> Option<Arc<StoredPolicy>> {
+        let own = self.policy_named(target).filter(|policy| !policy.is_for_group());
+        if own.is_some() || is_built_in {
+            return own;
+        }
+        self.group_policy(statline_policy::group_of(target)?)
+    }
+
+    pub fn group_policy(&self, group: &str) -> Option<Arc<StoredPolicy>> {
+        self.policy_named(group).filter(|policy| policy.is_for_group())
+    }
+
+    /// The groups that have a policy.
+    pub fn groups(&self) -> BTreeSet<String> {
+        self.policies.all().iter().filter(|watched| watched.policy.is_for_group()).map(|one| one.name_any()).collect()
+    }
+
+    /// The kinds that a policy names, and the CRDs of the groups that one does.
+    pub fn policy_targets(&self) -> BTreeSet<String> {
+        let groups = self.groups();
+        let mut targets = BTreeSet::from_iter(self.policies.all().iter().map(|watched| watched.name_any()));
+        targets.retain(|name| !groups.contains(name));
+        if !groups.is_empty() {
+            let crds = self.crds.all().into_iter().map(|crd| crd.name_any());
+            targets
+                .extend(crds.filter(|crd| statline_policy::group_of(crd).is_some_and(|group| groups.contains(group))));
+        }
+        targets
     }
 
     /// Keeps `cache` current.

@@ -64,7 +64,6 @@ pub struct Metrics {
     fights: Family<Labels<3>, Counter>,
     admissions: Family<Labels<3>, Counter>,
     pub standing_back: Family<Labels<2>, Gauge>,
-    #[allow(dead_code, reason = "the webhook's own probe sets it")]
     pub webhook_unreachable: Family<Labels<1>, Gauge>,
     pub lag: Histogram,
     pub leader: Gauge,

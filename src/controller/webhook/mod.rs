@@ -161,7 +161,7 @@ fn admit_crd(context: &Context, request: &Request) -> Option<(String, Admitted)>
         if !cache.policies.ever_synced {
             return None;
         }
-        cache.policy(target)
+        cache.policy(target, context.built_in.get(target).is_some())
     };
     let built_in = context.built_in.source(target);
     // A name from a request is no metric label unless it is a target's.

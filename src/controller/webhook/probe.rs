@@ -72,7 +72,8 @@ impl Probe {
         let mut is_reported = false;
         show(context, None);
         loop {
-            match self.call(context).await {
+            let outcome = self.call(context).await;
+            match &outcome {
                 Ok(None) => {
                     if is_reported {
                         info!("the API server can call the webhook again");
@@ -82,13 +83,13 @@ impl Probe {
                 }
                 Ok(Some(cause)) => {
                     if failing_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE && !is_reported {
-                        self.report(context, cause).await;
+                        self.report(context, *cause).await;
                         is_reported = true;
                     }
                 }
                 Err(error) => debug!("cannot probe the webhook: {error}"),
             }
-            sleep(if failing_since.is_some() { AFTER_A_FAILURE } else { PERIOD }).await;
+            sleep(if outcome == Ok(None) { PERIOD } else { AFTER_A_FAILURE }).await;
         }
     }
 

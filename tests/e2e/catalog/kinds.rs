@@ -20,11 +20,6 @@ pub struct Sample {
     pub row: String,
     pub offline: bool,
     word: Option<String>,
-    pub reason: Option<String>,
-    /// A part of `errorSummary`.
-    pub message: Option<String>,
-    /// What it reads as after so long with no change: a word, or a word and a reason with a slash between them.
-    pub after: Vec<(SignedDuration, String)>,
 }
 
 pub fn text(value: &Value) -> &str {
@@ -73,7 +68,7 @@ impl Kind {
     }
 
     pub fn crd_file(&self) -> String {
-        upstream(text(&self.cases["crd"]))
+        upstream(text(&self.cases["x-crd"]))
     }
 
     pub fn headings(&self) -> Vec<&str> {
@@ -93,15 +88,9 @@ impl Kind {
             let mut patch = case.clone();
             expand(&mut patch, now);
             let mut take = |key: &str| patch.as_object_mut().unwrap().remove(key).unwrap_or_default();
-            let (row, related, offline) = (take("row"), take("related"), take("offline"));
+            let (row, related, offline) = (take("row"), take("related"), take("x-offline"));
 
-            let [word, reason, message] =
-                ["word", "reason", "message"].map(|key| take(key).as_str().map(str::to_owned));
-            let mut after = Vec::new();
-            for (time, reading) in take("after").as_object().into_iter().flatten() {
-                after.push((time.parse().unwrap(), text(reading).to_owned()));
-            }
-            after.sort();
+            let [word, ..] = ["word", "reason", "message", "after"].map(|key| take(key).as_str().map(str::to_owned));
             let mut object = self.cases["object"].clone();
             json_patch::merge(&mut object, &json!({"metadata": {"name": name, "generation": 1, "uid": name}}));
             json_patch::merge(&mut object, &patch);
@@ -112,9 +101,6 @@ impl Kind {
                 row: text(&row).to_owned(),
                 offline: offline == true,
                 word,
-                reason,
-                message,
-                after,
             });
         }
         samples
@@ -134,7 +120,7 @@ impl Kind {
 
     /// The word of an object that has only a name.
     pub fn bare_word(&self) -> &str {
-        self.cases["bare"].as_str().unwrap_or("Pending")
+        self.cases["x-bare"].as_str().unwrap_or("Pending")
     }
 
     pub fn word<'a>(&self, sample: &'a Sample) -> &'a str {

@@ -279,7 +279,7 @@ fn client_certificates(plane: &Plane, authority: &str) {
     let data = |name: &str| BASE64_STANDARD.encode(read(&plane.file(name).to_string_lossy()));
     user(json!({"token": null, "client-certificate": "me.crt", "client-key": "me.key"}), Ok(()));
     user(json!({"token": null, "client-certificate-data": data("me.crt"), "client-key-data": data("me.key")}), Ok(()));
-    user(json!({"token": null, "client-certificate": "me.crt"}), Err("client-key"));
+    user(json!({"token": null, "client-certificate": "me.crt"}), Err("no client-key"));
     user(json!({"client-certificate": format!("{authority}.crt"), "client-key": "me.key"}), Err("key values mismatch"));
 }
 

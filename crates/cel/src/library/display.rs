@@ -72,10 +72,10 @@ fn member<'a, 'v>(map: &'a (dyn Val + 'v), name: &'static str) -> Option<&'a (dy
     map.downcast_ref::<CelMap>()?.inner().get(&key).map(AsRef::as_ref)
 }
 
-pub fn describe<'v>(call: &Call<'_, 'v>, describe: fn(&Value) -> String) -> Returned<'v> {
+pub fn describe<'v>(call: &Call<'_, 'v>, describe: fn(&Value) -> Value) -> Returned<'v> {
     let copy = call.shared.meter.spend_on(call.args[0])?;
     call.spend((copy * OBJECT_COPIES).min(OBJECT_MOST))?;
     let mut object = value::to_json(call.args[0]).ok().filter(Value::is_object).ok_or_else(|| call.misapplied())?;
     numbers::make_integers(&mut object);
-    string(describe(&object))
+    Ok(value::from_json(describe(&object)))
 }

@@ -46,7 +46,7 @@ pub struct Function {
 #[derive(Debug)]
 enum Body {
     Native(Run),
-    OfObject { reads: &'static [&'static str], describe: fn(&serde_json::Value) -> String },
+    OfObject { reads: &'static [&'static str], describe: fn(&serde_json::Value) -> serde_json::Value },
 }
 
 const fn function(name: &'static str, form: Form, arguments: RangeInclusive<usize>, cost: usize, run: Run) -> Function {
@@ -111,12 +111,12 @@ pub fn find(name: &str, form: Form, callers: &'static [Function]) -> Option<&'st
 }
 
 impl Function {
-    /// A function of the caller's, from one object to a string. It gets only the paths in `reads`, such as
+    /// A function of the caller's, from one object to a small value. It gets only the paths in `reads`, such as
     /// `status.phase`, and must take a bounded time.
     pub const fn of_object(
         name: &'static str,
         reads: &'static [&'static str],
-        describe: fn(&serde_json::Value) -> String,
+        describe: fn(&serde_json::Value) -> serde_json::Value,
     ) -> Self {
         Self { name, form: Global, arguments: 1..=1, cost: 32, body: Body::OfObject { reads, describe } }
     }

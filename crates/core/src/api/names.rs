@@ -11,6 +11,16 @@ pub fn is_meant(given: &str, aliases: &[String], group: &str) -> bool {
     !alias.is_empty() && aliases.iter().any(|known| known.eq_ignore_ascii_case(alias)) && group.starts_with(group_start)
 }
 
+/// Whether a plural with its group, or a group after a dot, may be a CRD's. charts/statline/templates/_policies.tpl
+/// has the same rule.
+pub fn is_custom(name: &str) -> bool {
+    let group = name.split_once('.').map_or("", |(_, group)| group);
+    let is_own = |start: &str| {
+        !start.contains('.') || [".apiserver", ".authorization", ".metrics"].iter().any(|end| start.ends_with(end))
+    };
+    group.contains('.') && !group.strip_suffix(".k8s.io").is_some_and(is_own)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -22,6 +22,10 @@ use serde::{Deserialize, Serialize};
 )]
 #[serde(rename_all = "camelCase")]
 pub struct DisplayPolicySpec {
+    /// The policy's name is that of an API group. It then covers each CRD of the group that has a status subresource
+    /// and no policy or built-in view of its own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub for_group: bool,
     /// Other kinds that the expressions read. Each is a list, sorted by namespace and name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 8))]
@@ -35,6 +39,10 @@ pub struct DisplayPolicySpec {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(max = 64))]
     pub rules: Vec<Rule>,
+    /// Where no rule matches, guess from the conditions, phases and counts that controllers usually write. With no
+    /// columns, the owner's stay, and STATUS and MESSAGE are added to them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub conventions: bool,
     /// Where the fields are written: Status (the default) is the status subresource. Object is for a kind that has
     /// none, and needs the right to patch the objects themselves. None stores nothing in the objects and leaves out
     /// the columns that show fields; the commands, metrics and alerts still have the fields.
@@ -59,6 +67,13 @@ pub struct DisplayPolicySpec {
     /// What the kind is for. kubectl explain shows it where the owner gives no such text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
+}
+
+impl DisplayPolicySpec {
+    /// Whether it gives each object a word, with its reason, its time and its cause.
+    pub fn has_rules(&self) -> bool {
+        self.conventions || !self.rules.is_empty()
+    }
 }
 
 /// A kind that the expressions read besides the target. Give one of owned, selector and match.

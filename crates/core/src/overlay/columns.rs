@@ -91,6 +91,23 @@ pub fn lay_out(
     columns
 }
 
+/// Adds columns before AGE, or the wide ones at the end. Where a heading is taken, the field's name stands in for it.
+pub fn add(columns: &mut Vec<PrinterColumn>, added: &[Column], shown: &BTreeMap<&str, PrinterColumn>) {
+    for wanted in added {
+        let Some(ours) = ours(wanted, shown) else { continue };
+        if columns.is_empty() {
+            columns.push(PrinterColumn::age());
+        }
+        if columns.iter().any(|column| column.json_path == ours.json_path) {
+            continue;
+        }
+        let is_taken = columns.iter().any(|column| column.is_named(&wanted.name));
+        let name = wanted.field.as_ref().filter(|_| is_taken).unwrap_or(&wanted.name).clone();
+        let age = columns.iter().position(|column| column.is_named("Age")).filter(|_| !wanted.wide);
+        columns.insert(age.unwrap_or(columns.len()), PrinterColumn { name, priority: wanted.wide.into(), ..ours });
+    }
+}
+
 fn take(columns: &mut Vec<PrinterColumn>, name: &str) -> Option<PrinterColumn> {
     let at = columns.iter().position(|column| column.is_named(name))?;
     Some(columns.remove(at))

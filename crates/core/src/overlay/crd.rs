@@ -296,10 +296,17 @@ impl<'a> Crd<'a> {
         ApiResource {
             group: group.clone(),
             version: version.to_owned(),
-            api_version: format!("{group}/{version}"),
+            api_version: if group.is_empty() { version.to_owned() } else { format!("{group}/{version}") },
             kind: names.kind.clone(),
             plural: names.plural.clone(),
         }
+    }
+
+    pub fn has_status_subresource(&self) -> bool {
+        self.clone()
+            .workable_versions()
+            .first_mut()
+            .is_some_and(|stored| stored.at(&["subresources", "status"]).is_some())
     }
 
     pub fn is_namespaced(&self) -> bool {
@@ -341,7 +348,7 @@ fn decorate(version: &mut Json, overlay: &Overlay, ours: &[&FieldSchema], omissi
         record.retiring.clone_from(&overlay.retiring);
     }
 
-    if !overlay.layouts.is_empty() {
+    if !overlay.layouts.is_empty() || (has_fields && !overlay.added_columns.is_empty()) {
         let mut shown: BTreeMap<&str, PrinterColumn> = BTreeMap::new();
         for field in &overlay.fields {
             if let Some(column) = fields::column(version, field) {
@@ -353,6 +360,7 @@ fn decorate(version: &mut Json, overlay: &Overlay, ours: &[&FieldSchema], omissi
         for layout in &overlay.layouts {
             columns = columns::lay_out(columns, layout, &shown, omissions);
         }
+        columns::add(&mut columns, &overlay.added_columns, &shown);
         record.columns = columns.iter().map(PrinterColumn::identity).collect();
         version.set_list(COLUMNS, columns.iter().map(|column| json!(column)).collect());
     }

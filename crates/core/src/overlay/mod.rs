@@ -41,6 +41,8 @@ pub struct Overlay {
     pub fields: Vec<FieldSchema>,
     /// Each layout rearranges the result of the one before it; the first starts from the owner's columns.
     pub layouts: Vec<Vec<Column>>,
+    /// Columns to add to those that there are, of which none is moved or replaced.
+    pub added_columns: Vec<Column>,
     /// By dotted path. The empty path is the kind itself.
     pub descriptions: BTreeMap<String, String>,
     /// A kind with no status subresource takes the fields too.
@@ -68,6 +70,7 @@ impl Overlay {
         self.fields.retain(|field| other.fields.iter().all(|theirs| theirs.name != field.name));
         self.fields.extend_from_slice(&other.fields);
         self.layouts.extend_from_slice(&other.layouts);
+        self.added_columns.extend_from_slice(&other.added_columns);
         self.descriptions.extend(other.descriptions.clone());
         self.selectable_if_possible.extend_from_slice(&other.selectable_if_possible);
         self.settings.extend(other.settings.clone());

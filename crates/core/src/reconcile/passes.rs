@@ -34,7 +34,7 @@ impl Passes {
         now: Instant,
     ) -> Option<PolicyReport> {
         self.due = result.as_ref().ok().and_then(|converged| converged.again_at);
-        let lacks_rights = plan.incomplete.as_ref().is_some_and(|problem| problem.reason == Reason::Forbidden);
+        let lacks_rights = plan.incomplete.as_ref().is_some_and(|problem| problem.reason.is_about_rights());
         if result.is_err() || lacks_rights {
             self.due = Some(now + self.retry.failed());
             if !self.retry.is_lasting() {
@@ -51,6 +51,9 @@ impl Passes {
             failures: None,
             applied: policy.and_then(StoredPolicy::applied).cloned(),
         };
+        if report.incomplete.as_ref().is_some_and(|problem| problem.reason == Reason::NotEnabled) {
+            report.applied = None;
+        }
         match result {
             // It was put off, so nothing is known yet.
             Ok(Converged { choice: None, again_at: Some(_) }) if report.incomplete.is_none() => return None,

@@ -46,6 +46,10 @@ impl StoredPolicy {
         Self { spec: None, unreadable: Some(error.to_string()), ..readable }
     }
 
+    pub fn is_for_group(&self) -> bool {
+        self.spec.as_ref().or(self.applied()).is_some_and(|spec| spec.for_group)
+    }
+
     pub fn applied(&self) -> Option<&DisplayPolicySpec> {
         self.status.as_ref()?.applied.as_ref()
     }
@@ -144,6 +148,12 @@ impl Plan {
         self.proposed.take().is_some()
     }
 
+    /// Leaves the target as it would be with no policy.
+    pub fn drop_policy(&mut self) {
+        self.proposed = None;
+        self.applied = None;
+    }
+
     /// The best choice cannot be on the CRD, so the next is the best.
     pub fn rule_out(&mut self, problem: Problem) {
         if self.drop_proposal() {
@@ -160,6 +170,11 @@ impl Plan {
     pub fn fit<'a>(&mut self, crd: &Crd<'a>, before: &[LiveField], emptied: bool) -> Option<Fitted<'a>> {
         loop {
             let choice = self.best()?.clone();
+            // Such a kind is not the group's to cover, so that is no problem.
+            if choice.spec.as_ref().is_some_and(|spec| spec.for_group) && !crd.has_status_subresource() {
+                self.drop_policy();
+                continue;
+            }
             let overlay = choice.overlay().succeeding(before, emptied);
             match crd.with(&overlay) {
                 Ok((crd, omissions)) => return Some(Fitted { choice, overlay, crd, omissions }),

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::plan::StoredPolicy;
 use crate::{
     api::{
         error::{Class, Error},
@@ -23,6 +24,7 @@ pub enum Reason {
     OverlayRefused,
     // Applied
     NotAccepted,
+    NotEnabled,
     TargetNotFound,
     TargetNotServed,
     TargetUnreadable,
@@ -48,6 +50,13 @@ pub enum Reason {
     WriteRefused,
     FieldOwned,
     EvaluationFailed,
+}
+
+impl Reason {
+    /// Nothing tells when rights change, so they are asked for again and again.
+    pub fn is_about_rights(self) -> bool {
+        matches!(self, Self::Forbidden | Self::NotEnabled)
+    }
 }
 
 impl std::fmt::Display for Reason {
@@ -165,6 +174,40 @@ pub struct PolicyReport {
 }
 
 impl PolicyReport {
+    /// The report of a group's policy, from those of its kinds. A problem is that of the first kind that has one.
+    pub fn of_group<'a>(
+        group: &str,
+        policy: &StoredPolicy,
+        kinds: impl IntoIterator<Item = (&'a str, &'a Self)>,
+    ) -> Self {
+        let mut all = Self { generation: policy.generation, applied: policy.applied().cloned(), ..Self::default() };
+        let mut failures = Some(Failures::default());
+        let mut is_empty = true;
+        for (target, kind) in kinds {
+            is_empty = false;
+            let named = |problem: &Problem| Problem::new(problem.reason, format!("{target}: {}", problem.message));
+            all.rejected = all.rejected.or(kind.rejected.as_ref().map(named));
+            all.incomplete = all.incomplete.or(kind.incomplete.as_ref().map(named));
+            // One server's yes is what lets the followers go by a spec.
+            if kind.applied.is_some() && kind.applied == policy.spec {
+                all.applied.clone_from(&kind.applied);
+            }
+            match (&mut failures, &kind.failures) {
+                (Some(sum), Some(Failures { count, example })) => {
+                    sum.count += count;
+                    sum.example = sum.example.take().or(example.as_ref().map(named));
+                }
+                (_, None) if kind.applied.is_some() => failures = None,
+                _ => {}
+            }
+        }
+        if is_empty || (all.applied.is_none() && all.rejected.is_none() && all.incomplete.is_none()) {
+            let message = format!("the group {group} has no CRD with a status subresource and no policy of its own");
+            all.incomplete = Some(Problem::new(Reason::TargetNotFound, message));
+        }
+        Self { failures, ..all }
+    }
+
     /// Adds what is known of the objects, of which there is nothing to know if no field is computed.
     ///
     /// `None` while they are still being gone through, so that a restart does not change the status.
@@ -175,7 +218,7 @@ impl PolicyReport {
             }
             return Some(self);
         };
-        let lacks_rights = self.incomplete.as_ref().is_some_and(|problem| problem.reason == Reason::Forbidden);
+        let lacks_rights = self.incomplete.as_ref().is_some_and(|problem| problem.reason.is_about_rights());
         let is_stuck = lacks_rights || objects.obstacle.is_some();
         // Followers admit by `status.applied`, so a new one cannot wait for every object to be written.
         let is_urgent = objects.listed && self.applied != stored.applied;

@@ -55,6 +55,8 @@ pub struct Targets<'a> {
     pub resource: &'a str,
     /// As JSON.
     pub objects: &'a BTreeMap<Key, Box<str>>,
+    /// The user has named each of them, so no other object of their kind matters.
+    pub are_named: bool,
 }
 
 /// What a source keeps of its related objects. `need` is a place in the list of its needs.

@@ -14,6 +14,9 @@ pub struct Explanation {
     /// The reason, in plain words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub because: Option<String>,
+    /// The word comes from the conventions, and not from rules for the kind.
+    #[serde(rename = "guess", skip_serializing_if = "std::ops::Not::not")]
+    pub is_guess: bool,
     pub causes: Vec<Cause>,
     /// When the word changes for the worse, if nothing makes progress.
     #[serde(skip_serializing_if = "Option::is_none")]

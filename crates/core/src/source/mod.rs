@@ -30,6 +30,10 @@ pub const GENERATION: &str = "shortStatusGeneration";
 pub const ERRORS: &str = "errorSummary";
 pub const READY_GENERATION: &str = "readyGeneration";
 
+/// The reasons of a guess that is too weak to pass a gate or to end a wait.
+pub const LOOKS_READY: &str = "LooksReady";
+pub const NO_EVIDENCE: &str = "NoEvidence";
+
 /// What all the expressions of one object may cost together.
 pub const BUDGET: usize = 147 * Budget::EXPRESSION;
 

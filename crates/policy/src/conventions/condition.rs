@@ -1,11 +1,19 @@
 //! What one condition says.
 
+use std::sync::LazyLock;
+
+use jiff::Timestamp;
+use regex::Regex;
 use serde_json::Value;
 
 use super::vocabulary::{
     Name,
     Tone::{self, *},
 };
+
+/// As in a progress report: `Failed: 0`, or `0 errors`.
+static NONE_OF: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[A-Za-z]+[:=]? ?0([,;)]|$)|(^|[ (])0 [A-Za-z]+").expect("the pattern is valid"));
 
 pub struct Condition<'a> {
     pub r#type: Name,
@@ -14,7 +22,7 @@ pub struct Condition<'a> {
     /// `None` is Unknown.
     pub status: Option<bool>,
     pub reason: Name,
-    source: &'a Value,
+    pub source: &'a Value,
 }
 
 impl<'a> Condition<'a> {
@@ -28,6 +36,15 @@ impl<'a> Condition<'a> {
 
     pub fn observed_generation(&self) -> Option<i64> {
         super::observed_generation(self.source)
+    }
+
+    pub fn changed_at(&self) -> Option<Timestamp> {
+        self.source["lastTransitionTime"].as_str()?.parse().ok()
+    }
+
+    /// Whether it is of a type that sums others up, and so tends to give a symptom and not its cause.
+    pub fn sums_up(&self) -> bool {
+        ["ready", "available", "healthy", "succeeded"].iter().any(|name| self.r#type.is(name))
     }
 
     /// It should be True, and is not.
@@ -81,8 +98,16 @@ impl<'a> Condition<'a> {
             _ => None,
         };
         let reason = self.reason.tone().filter(|tone| matches!(tone, Bad | Missing | Busy | Paused | Unmet));
-        let message =
-            || Name::of(&self.source["message"]).tone().filter(|tone| matches!(tone, Bad | Missing | Busy | Unmet));
+        // The status and the reason outrank the words of a message, which may be a mere report of progress.
+        let is_outranked = self.reason.tone().is_some_and(|tone| matches!(tone, Good | Step))
+            || (self.status.is_none() && self.r#type.is("succeeded"));
+        let message = || {
+            let text = self.source["message"].as_str().filter(|_| !is_outranked)?;
+            let start = &text[..text.floor_char_boundary(240)];
+            Name::new(&NONE_OF.replace_all(start, " "))
+                .tone()
+                .filter(|tone| matches!(tone, Bad | Missing | Busy | Unmet))
+        };
         match severity.or(reason).or_else(message)? {
             // `NotReady` says no more than the type did, so the message may.
             Unmet => message().filter(|tone| *tone == Bad).or(Some(Busy)),

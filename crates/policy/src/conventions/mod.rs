@@ -1,7 +1,8 @@
-//! `shortStatus(self)`: one word for an object of any kind, from the conventions that controllers tend to follow.
+//! A word with its reason, message and time for an object of any kind, from the conventions that controllers tend to follow.
 //!
 //! It knows no kinds and no API groups, only English. It is a guess: docs/short-status.md says how good a one.
 
+mod cause;
 mod condition;
 mod fields;
 mod signs;
@@ -9,14 +10,21 @@ mod signs;
 mod tests;
 mod vocabulary;
 
+use jiff::Timestamp;
+use serde::Serialize;
 use serde_json::Value;
-use statline_core::api::policy::Word;
+use statline_core::{
+    api::policy::Word,
+    source::{LOOKS_READY, NO_EVIDENCE, status::observed_generation},
+};
 
-use self::{condition::Condition, signs::Signs, vocabulary::Tone};
+use self::{cause::Cause, condition::Condition, signs::Signs, vocabulary::Tone};
+use crate::rules::RESERVED_REASONS;
 
-/// The parts of an object that [`short_status`] looks at.
+/// The parts of an object that [`guess`] looks at.
 pub const READS: &[&str] = &[
     "metadata.annotations",
+    "metadata.creationTimestamp",
     "metadata.deletionTimestamp",
     "metadata.generation",
     "spec.pause",
@@ -27,33 +35,118 @@ pub const READS: &[&str] = &[
     "status",
 ];
 
+/// The reason of a run, which may rightly last.
+pub const RUNNING: &str = "Running";
+const NOT_REPORTED: &str = "NotReported";
+
+/// The conventions' whole answer for one object.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Guess {
+    pub word: Word,
+    pub reason: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// When the object says that this began, or for Pending when it last showed progress.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<Timestamp>,
+}
+
+impl Guess {
+    fn new(word: Word, reason: &str) -> Self {
+        Self { word, reason: reason.to_owned(), message: None, since: None }
+    }
+
+    fn from(word: Word, default_reason: &str, cause: Cause) -> Self {
+        // Nothing of an owner's may pass for a reason that means something to statline.
+        let is_ours = |reason: &String| {
+            RESERVED_REASONS.contains(&reason.as_str()) || [RUNNING, NO_EVIDENCE].contains(&reason.as_str())
+        };
+        let reason = cause.reason.filter(|reason| !is_ours(reason)).unwrap_or_else(|| default_reason.to_owned());
+        Self { word, reason, message: cause.message, since: cause.since }
+    }
+
+    /// For a cell. A status that holds only zeros may stay so for good, as that of a mere setting does, and must not
+    /// time out into a failure.
+    pub fn of_lasting(object: &Value) -> Self {
+        let guess = guess(object);
+        let has_status = object["status"].as_object().is_some_and(|status| !status.is_empty());
+        if guess.reason == NOT_REPORTED && has_status { Self::new(Word::Unknown, NO_EVIDENCE) } else { guess }
+    }
+}
+
 /// The first rule that matches wins. Ready needs evidence for it and none against.
-pub fn short_status(object: &Value) -> Word {
-    let status = &object["status"];
+pub fn guess(object: &Value) -> Guess {
+    const FAULTS: &[Tone] = &[Tone::Bad, Tone::Missing];
+    let (metadata, status) = (&object["metadata"], &object["status"]);
+    let time = |name: &str| metadata[name].as_str()?.parse().ok();
     let (signs, parts) = Signs::levels(status);
 
-    if object["metadata"]["deletionTimestamp"].is_string() {
-        return Word::Deleting;
+    if metadata["deletionTimestamp"].is_string() {
+        let since = time("deletionTimestamp");
+        let message = since.and_then(|deleted| cause::of_deletion(status, deleted));
+        return Guess { message, since, ..Guess::new(Word::Deleting, "Deleting") };
     }
     if asks_for_pause(object) || signs.has(Tone::Paused) {
-        return Word::Paused;
+        return Guess::new(Word::Paused, "Paused");
     }
     if let Some(generation) = unseen_generation(object, &signs) {
         // Some owners move `observedGeneration` only when they succeed.
-        let current = verdict(&signs.at_generation(generation), None);
-        return if current == Some(Word::Failed) { Word::Failed } else { Word::Pending };
+        let current = signs.at_generation(generation);
+        return match verdict(&current, None) {
+            Some(Word::Failed) => Guess::from(Word::Failed, "Failed", cause::find(&[&current], FAULTS)),
+            _ if current.is_silent() => Guess::new(Word::Pending, "SpecChanged"),
+            _ => pending(object, &current, &Signs::default()),
+        };
     }
     // A job may fail a step and go on.
     let parts = if signs.is_running_a_job || signs.is_finished { Signs::default() } else { parts };
-    if parts.has(Tone::Bad) {
-        return Word::Failed;
+    let word = if parts.has(Tone::Bad) { Some(Word::Failed) } else { verdict(&signs, lacks_replicas(object)) };
+    match word {
+        Some(Word::Failed) => Guess::from(Word::Failed, "Failed", cause::find(&[&signs, &parts], FAULTS)),
+        Some(Word::Ready) if is_in_doubt(&signs, &parts) || fields::has_bad_text(status) => {
+            let cause = cause::find(&[&signs, &parts], &[Tone::Doubtful, Tone::Missing, Tone::Busy]);
+            Guess::from(Word::Unknown, "InDoubt", cause)
+        }
+        Some(Word::Ready) => ready(object, &signs),
+        Some(_) => pending(object, &signs, &parts),
+        None if says_something(status) => Guess::new(Word::Unknown, NO_EVIDENCE),
+        None => Guess { since: time("creationTimestamp"), ..Guess::new(Word::Pending, NOT_REPORTED) },
     }
-    match verdict(&signs, lacks_replicas(object)) {
-        Some(Word::Ready) if is_in_doubt(&signs, &parts) || fields::has_bad_text(status) => Word::Unknown,
-        Some(word) => word,
-        None if says_something(status) => Word::Unknown,
-        None => Word::Pending,
+}
+
+/// Only the owner's own word for the current spec makes it more than a guess.
+fn ready(object: &Value, signs: &Signs) -> Guess {
+    let is_current = |condition: &Condition| {
+        let seen = condition.observed_generation().filter(|seen| *seen > 0);
+        seen.zip(object["metadata"]["generation"].as_i64()).is_none_or(|(seen, latest)| seen >= latest)
+    };
+    match signs.summary().filter(|summary| !summary.r#type.is("healthy") && is_current(summary)) {
+        Some(summary) => Guess { since: summary.changed_at(), ..Guess::new(Word::Ready, "Ready") },
+        None => Guess::new(Word::Ready, LOOKS_READY),
     }
+}
+
+fn pending(object: &Value, signs: &Signs, parts: &Signs) -> Guess {
+    let status = &object["status"];
+    let mut guess =
+        Guess::from(Word::Pending, "InProgress", cause::find(&[signs, parts], &[Tone::Missing, Tone::Busy]));
+    let is_undecided =
+        signs.summary().is_some_and(|summary| summary.r#type.is("succeeded") && summary.status.is_none());
+    let has_started = signs.summary().is_none()
+        && ["startTime", "startedAt", "startTimestamp"].iter().any(|key| status[key].is_string());
+    if signs.is_running_a_job || is_undecided || has_started {
+        guess.reason = RUNNING.to_owned();
+    } else if guess.since.is_some() {
+        // Any condition that changes is progress, and a Deployment's imitators note theirs in `lastUpdateTime`.
+        for condition in &signs.conditions {
+            let updated = condition.source["lastUpdateTime"].as_str().filter(|_| condition.r#type.is("progressing"));
+            guess.since = guess.since.max(condition.changed_at()).max(updated.and_then(|time| time.parse().ok()));
+        }
+    }
+    if guess.message.is_none() && lacks_replicas(object) == Some(true) {
+        guess.message = Some("Not all replicas are up to date and ready".to_owned());
+    }
+    guess
 }
 
 fn verdict(signs: &Signs, lacks_replicas: Option<bool>) -> Option<Word> {
@@ -102,11 +195,6 @@ fn unseen_generation(object: &Value, signs: &Signs) -> Option<i64> {
     };
     let seen = observed_generation(&object["status"]).or_else(by_conditions)?;
     object["metadata"]["generation"].as_i64().filter(|latest| seen < *latest)
-}
-
-fn observed_generation(holder: &Value) -> Option<i64> {
-    let seen = &holder["observedGeneration"];
-    seen.as_i64().or_else(|| seen.as_str()?.parse().ok())
 }
 
 /// `None` where the object does not count replicas.

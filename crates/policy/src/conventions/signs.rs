@@ -13,11 +13,33 @@ const MOST_CONDITIONS: usize = 96;
 const MOST_FIELDS: usize = 64;
 const MOST_PARTS: usize = 32;
 
+#[derive(Clone, Copy)]
+pub struct Sign<'a> {
+    pub tone: Tone,
+    pub place: Place<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Place<'a> {
+    Condition(&'a Value),
+    /// A field such as `phase`, and the object that has it.
+    State {
+        value: &'a Value,
+        within: &'a Value,
+    },
+    /// An error, a flag or a count.
+    Field {
+        name: &'a str,
+        value: &'a Value,
+        within: &'a Value,
+    },
+}
+
 /// The signs on one level of a status.
 #[derive(Default)]
 pub struct Signs<'a> {
     pub conditions: Vec<Condition<'a>>,
-    tones: Vec<Tone>,
+    pub all: Vec<Sign<'a>>,
     /// It is a job, and not a server.
     pub is_running_a_job: bool,
     pub is_finished: bool,
@@ -45,8 +67,8 @@ impl<'a> Signs<'a> {
         signs
     }
 
-    fn is_silent(&self) -> bool {
-        self.conditions.is_empty() && self.tones.is_empty()
+    pub fn is_silent(&self) -> bool {
+        self.conditions.is_empty() && self.all.is_empty()
     }
 
     fn gather(&mut self, status: &'a Value) {
@@ -58,42 +80,50 @@ impl<'a> Signs<'a> {
         let mut plain = Vec::new();
         for (name, value) in status.as_object().into_iter().flatten().take(MOST_FIELDS) {
             let key = Name::new(name);
+            let field = |tone| Sign { tone, place: Place::Field { name, value, within: status } };
             if fields::is_short(status, name) {
-                plain.push(Tone::Busy);
+                plain.push(field(Tone::Busy));
             }
             if key.has(fields::OTHER_TIMES) {
                 continue;
             }
-            plain.extend(fields::tone(&key, value));
+            plain.extend(fields::tone(&key, value).map(field));
             let Some(state) = fields::state(&key, value) else { continue };
             is_finished |= key.is_one_word() && state.says_finished();
+            let sign = |tone| Sign { tone, place: Place::State { value, within: status } };
             // Running is the goal of a server, and only the way there for a job.
             if is_a_job && state.is("running") {
                 self.is_running_a_job = true;
-                self.tones.push(Tone::Busy);
+                self.all.push(sign(Tone::Busy));
             } else {
-                self.tones.extend(fields::state_tone(&key, &state));
+                self.all.extend(fields::state_tone(&key, &state).map(sign));
             }
         }
         if has_started && is_finished {
             // What has run to its end is no longer ready, and may have skipped or retried some steps.
             self.is_finished = true;
             conditions.retain(|condition| !condition.is_unmet() || condition.tone(false) == Some(Tone::Bad));
-            plain.retain(|tone| *tone == Tone::Bad);
+            plain.retain(|sign| sign.tone == Tone::Bad);
         }
-        self.tones.extend(plain);
-        self.tones.extend(Name::of(status).tone());
+        let is_well = self.has(Tone::Good) && self.all.iter().all(|sign| sign.tone == Tone::Good);
+        forget_history(&mut conditions, is_well);
+        self.all.extend(plain);
+        let place = Place::State { value: status, within: status };
+        self.all.extend(Name::of(status).tone().map(|tone| Sign { tone, place }));
         self.add(conditions);
     }
 
     fn add(&mut self, conditions: Vec<Condition<'a>>) {
         let summary_holds = summary(&conditions).is_some_and(|summary| summary.status == Some(true));
-        self.tones.extend(conditions.iter().filter_map(|condition| condition.tone(summary_holds)));
+        for condition in &conditions {
+            let place = Place::Condition(condition.source);
+            self.all.extend(condition.tone(summary_holds).map(|tone| Sign { tone, place }));
+        }
         self.conditions.extend(conditions);
     }
 
     pub fn has(&self, tone: Tone) -> bool {
-        self.tones.contains(&tone)
+        self.all.iter().any(|sign| sign.tone == tone)
     }
 
     pub fn has_condition(&self, polarity: Tone, status: bool) -> bool {
@@ -121,6 +151,19 @@ fn current_conditions(status: &Value, most: usize) -> Vec<Condition<'_>> {
         }
     }
     conditions
+}
+
+/// In a log, no entry ever turns False. If it ends with Ready, the start that came before is over. So is all else that
+/// came before, where a field such as `state` says that all `is_well`. The conditions come last first.
+fn forget_history(conditions: &mut Vec<Condition>, is_well: bool) {
+    const STARTS: &[&str] = &["creating", "initializing", "installing", "pending", "provisioning", "starting"];
+    let Some(ready_at) = conditions.first().filter(|last| last.sums_up()).and_then(Condition::changed_at) else {
+        return;
+    };
+    if conditions.iter().all(|condition| condition.status == Some(true)) {
+        let is_earlier = |condition: &Condition| condition.changed_at().is_some_and(|time| time < ready_at);
+        conditions.retain(|condition| !(is_earlier(condition) && (is_well || condition.r#type.has(STARTS))));
+    }
 }
 
 /// The objects one level down. The last operation counts only `as_a_last_resort`, because it may be long over.

@@ -3,6 +3,10 @@ use serde_json::json;
 
 use super::{Word::*, *};
 
+fn short_status(object: &Value) -> Word {
+    guess(object).word
+}
+
 #[test]
 fn each_convention_gives_its_word() {
     for (object, expected) in [
@@ -158,6 +162,62 @@ fn a_current_failure_shows_through_a_stale_observed_generation() {
         let object = json!({"metadata": {"generation": generation}, "status": {"observedGeneration": 1, "conditions": conditions}});
         assert_eq!(short_status(&object), expected, "{object}");
     }
+}
+
+#[test]
+fn the_answer_comes_from_the_cause_and_not_from_its_symptom() {
+    for (status, expected) in [
+        (
+            "conditions: [{type: Available, status: 'False', reason: NoPodReady, message: 'shard 0: pod failed'},
+                {type: Reconciled, status: 'False', reason: ReconciliationFailed, message: no secret named a}]",
+            "Failed ReconciliationFailed no secret named a",
+        ),
+        (
+            "conditions: [{type: Ready, status: 'False', reason: Creating},
+                {type: Synced, status: 'False', reason: ReconcileError, message: 'create failed: no quota'}]",
+            "Failed ReconcileError create failed: no quota",
+        ),
+        (
+            "{phase: Failed, message: see the conditions, conditions: [{type: Bound, status: 'False', reason: BindFailed, message: no disk}]}",
+            "Failed BindFailed no disk",
+        ),
+        ("{state: CONFIG_ERROR, message: no such port}", "Failed ConfigError no such port"),
+        ("{phase: Failed, conditions: {Ready: 1}, error: {message: no such port}}", "Failed Failed no such port"),
+        ("{phase: Failed, error: {code: 7}}", "Failed Failed "),
+        ("{ready: true, errors: [the key is too short]}", "Failed Failed the key is too short"),
+        (
+            "members: [{state: {waiting: {reason: ErrImagePull, message: no such tag}}}]",
+            "Failed ErrImagePull no such tag",
+        ),
+        ("conditions: [{type: Ready, status: 'False', reason: Stuck, message: for now}]", "Failed Failed for now"),
+        ("conditions: [{type: Ready, status: 'False', reason: Creating, message: 1 of 3}]", "Pending Creating 1 of 3"),
+        (
+            "conditions: [{type: Ready, status: Unknown, message: '2 done, 0 failed'}]",
+            "Pending NotReady 2 done, 0 failed",
+        ),
+        (
+            "conditions: [{type: Succeeded, status: Unknown, reason: Started, message: 1 failed}]",
+            "Pending Running 1 failed",
+        ),
+        ("conditions: [{type: Ready, status: 'True'}]", "Ready Ready "),
+        ("phase: Running", "Ready LooksReady "),
+        ("users: 0", "Unknown NoEvidence "),
+    ] {
+        let Guess { word, reason, message, .. } = Guess::of_lasting(&json!({"status": yaml(status)}));
+        assert_eq!(format!("{word:?} {reason} {}", message.unwrap_or_default()), expected, "{status}");
+    }
+}
+
+#[test]
+fn a_deletion_is_blamed_on_no_fault_from_before_it() {
+    let cause = |message: &str, time: &str| {
+        let failed = json!({"type": "Synced", "status": "False", "reason": "ReconcileError", "message": message, "lastTransitionTime": time});
+        guess(&json!({"metadata": {"deletionTimestamp": "2026-01-02T00:00:00Z"}, "status": {"conditions": [failed]}}))
+            .message
+    };
+    assert_eq!(cause("no quota", "2026-01-01T00:00:00Z"), None);
+    assert_eq!(cause("it is in use", "2026-01-03T00:00:00Z").unwrap(), "it is in use");
+    assert_eq!(cause("delete failed: it is in use", "2026-01-01T00:00:00Z").unwrap(), "delete failed: it is in use");
 }
 
 #[test]

@@ -11,33 +11,42 @@ use self::cell::cell;
 const GAP: usize = 3;
 const NARROWEST: usize = 3;
 
+#[derive(Default)]
 pub struct Layout {
     pub wide: bool,
     pub with_namespace: bool,
 }
 
-pub fn objects(columns: &[PrinterColumn], objects: &[Value], layout: &Layout, now: Timestamp) -> String {
-    let mut names = Vec::new();
-    if layout.with_namespace {
-        names.push(PrinterColumn::new("Namespace", "string", ".metadata.namespace"));
-    }
-    names.push(PrinterColumn::new("Name", "string", ".metadata.name"));
+/// The columns that kubectl shows.
+pub struct Columns(Vec<(PrinterColumn, JsonPath)>);
 
-    let mut shown = Vec::new();
-    for column in names.iter().chain(columns) {
-        // The server stops at a path that does not parse, even that of a wide column.
-        let Some(path) = JsonPath::of_column(&column.json_path) else { break };
-        if layout.wide || column.priority == 0 {
-            shown.push((column, path));
+impl Columns {
+    pub fn new(columns: &[PrinterColumn], layout: &Layout) -> Self {
+        let mut names = Vec::new();
+        if layout.with_namespace {
+            names.push(PrinterColumn::new("Namespace", "string", ".metadata.namespace"));
         }
+        names.push(PrinterColumn::new("Name", "string", ".metadata.name"));
+
+        let mut shown = Vec::new();
+        for column in names.iter().chain(columns) {
+            // The server stops at a path that does not parse, even that of a wide column.
+            let Some(path) = JsonPath::of_column(&column.json_path) else { break };
+            if layout.wide || column.priority == 0 {
+                shown.push((column.clone(), path));
+            }
+        }
+        Self(shown)
     }
 
-    let mut rows = vec![shown.iter().map(|(column, _)| heading(&column.name)).collect()];
-    for object in objects {
-        let cells = shown.iter().map(|(column, path)| cell(path.first(object)?, &column.r#type, now));
-        rows.push(cells.map(Option::unwrap_or_default).collect());
+    pub fn headings(&self) -> Vec<String> {
+        self.0.iter().map(|(column, _)| heading(&column.name)).collect()
     }
-    align(&rows)
+
+    pub fn row(&self, object: &Value, now: Timestamp) -> Vec<String> {
+        let cells = self.0.iter().map(|(column, path)| cell(path.first(object)?, &column.r#type, now));
+        cells.map(Option::unwrap_or_default).collect()
+    }
 }
 
 /// Go keeps a letter such as ß, whose capital is several letters.
