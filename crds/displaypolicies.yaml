@@ -85,6 +85,12 @@ spec:
                   type: object
                 maxItems: 32
                 type: array
+              conventions:
+                description: >-
+                  Where no rule matches, guess from the conditions, phases and counts that
+                  controllers usually write. With no columns, the owner's stay, and STATUS and MESSAGE
+                  are added to them.
+                type: boolean
               description:
                 description: >-
                   What the kind is for. kubectl explain shows it where the owner gives no such
@@ -134,6 +140,11 @@ spec:
                   type: object
                 maxItems: 32
                 type: array
+              forGroup:
+                description: >-
+                  The policy's name is that of an API group. It then covers each CRD of the group
+                  that has a status subresource and no policy or built-in view of its own.
+                type: boolean
               related:
                 description: >-
                   Other kinds that the expressions read. Each is a list, sorted by namespace and
@@ -320,6 +331,12 @@ spec:
                       type: object
                     maxItems: 32
                     type: array
+                  conventions:
+                    description: >-
+                      Where no rule matches, guess from the conditions, phases and counts that
+                      controllers usually write. With no columns, the owner's stay, and STATUS and MESSAGE
+                      are added to them.
+                    type: boolean
                   description:
                     description: >-
                       What the kind is for. kubectl explain shows it where the owner gives no such
@@ -369,6 +386,11 @@ spec:
                       type: object
                     maxItems: 32
                     type: array
+                  forGroup:
+                    description: >-
+                      The policy's name is that of an API group. It then covers each CRD of the group
+                      that has a status subresource and no policy or built-in view of its own.
+                    type: boolean
                   related:
                     description: >-
                       Other kinds that the expressions read. Each is a list, sorted by namespace and

@@ -91,6 +91,12 @@ spec:
                   type: object
                 maxItems: 32
                 type: array
+              conventions:
+                description: >-
+                  Where no rule matches, guess from the conditions, phases and counts that
+                  controllers usually write. With no columns, the owner's stay, and STATUS and MESSAGE
+                  are added to them.
+                type: boolean
               description:
                 description: >-
                   What the kind is for. kubectl explain shows it where the owner gives no such
@@ -140,6 +146,11 @@ spec:
                   type: object
                 maxItems: 32
                 type: array
+              forGroup:
+                description: >-
+                  The policy's name is that of an API group. It then covers each CRD of the group
+                  that has a status subresource and no policy or built-in view of its own.
+                type: boolean
               related:
                 description: >-
                   Other kinds that the expressions read. Each is a list, sorted by namespace and
@@ -326,6 +337,12 @@ spec:
                       type: object
                     maxItems: 32
                     type: array
+                  conventions:
+                    description: >-
+                      Where no rule matches, guess from the conditions, phases and counts that
+                      controllers usually write. With no columns, the owner's stay, and STATUS and MESSAGE
+                      are added to them.
+                    type: boolean
                   description:
                     description: >-
                       What the kind is for. kubectl explain shows it where the owner gives no such
@@ -375,6 +392,11 @@ spec:
                       type: object
                     maxItems: 32
                     type: array
+                  forGroup:
+                    description: >-
+                      The policy's name is that of an API group. It then covers each CRD of the group
+                      that has a status subresource and no policy or built-in view of its own.
+                    type: boolean
                   related:
                     description: >-
                       Other kinds that the expressions read. Each is a list, sorted by namespace and
@@ -676,6 +698,11 @@ rules:
   - apiGroups: [k0rdent.mirantis.com]
     resources: [multiclusterservices/status]
     verbs: [patch]
+  # To know which kinds and groups this release covers. Nothing is served at these paths.
+  - verbs: [get]
+    nonResourceURLs:
+      - /statline.dev/policies/k0rdent.mirantis.com/clusterdeployments.k0rdent.mirantis.com
+      - /statline.dev/policies/k0rdent.mirantis.com/multiclusterservices.k0rdent.mirantis.com
 ---
 # An upgrade or a rollback that drops a policy drops its rights at the same moment. So while a CRD has an overlay, the
 # controller keeps here the rules that it needs to take it off. The chart leaves `rules` out, so no tool resets them.
@@ -970,11 +997,11 @@ webhooks:
     rules:
       - apiGroups: [k0rdent.mirantis.com]
         apiVersions: ["*"]
-        resources: [clusterdeployments/status]
+        resources: ["clusterdeployments/status"]
         operations: [UPDATE]
       - apiGroups: [k0rdent.mirantis.com]
         apiVersions: ["*"]
-        resources: [multiclusterservices/status]
+        resources: ["multiclusterservices/status"]
         operations: [UPDATE]
     matchConditions:
       - name: not-statline

@@ -86,7 +86,7 @@ async fn test(file: &Path, args: &Args) -> Result<(usize, Vec<String>)> {
         ensure!(!definition.assumed, "the CRD is not that of {name}");
         let spec = reader.policy(&name).await?.and_then(|policy| policy.spec).unwrap_or_default();
         let mut lacking = statline_policy::paths_not_in(&serde_json::from_str(&definition.text)?, &spec);
-        lacking.retain(|path| !samples.other_releases.contains(path));
+        lacking.retain(|path| !samples.absent_paths.contains(path));
         differences.extend(lacking.iter().map(|path| format!("the policy reads {path}, which the CRD's schema lacks")));
     }
     // With no CRD, the owner's own columns are not known.

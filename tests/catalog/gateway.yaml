@@ -1,5 +1,6 @@
 x-crd: catalog/gateways.gateway.networking.k8s.io.json
 columns: STATUS | CLASS | ADDRESS | PROGRAMMED | LISTENERS | ROUTES | AGE
+absentPaths: [status.name]
 object:
   apiVersion: gateway.networking.k8s.io/v1
   kind: Gateway

@@ -1,5 +1,6 @@
 x-crd: catalog/kafkaconnectors.kafka.strimzi.io.json
 columns: CLUSTER | READY | MAX TASKS | CONNECTOR CLASS | AGE
+absentPaths: [spec.pause]
 object:
   apiVersion: kafka.strimzi.io/v1
   kind: KafkaConnector

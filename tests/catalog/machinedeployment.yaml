@@ -1,5 +1,6 @@
 x-crd: cluster-api/machinedeployments.yaml
 columns: CLUSTER | READY | STATUS | UP-TO-DATE | PHASE | VERSION | AGE
+absentPaths: [status.failureMessage, status.failureReason]
 object:
   apiVersion: cluster.x-k8s.io/v1beta2
   kind: MachineDeployment

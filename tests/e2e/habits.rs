@@ -3,7 +3,7 @@
 use super::*;
 
 fn widget(name: &str, ready: &str, reason: &str) -> Value {
-    let status = json!({"conditions": [condition("Ready", ready, reason, "no disk")]});
+    let status = json!({"conditions": [{"type": "Ready", "status": ready, "reason": reason, "message": "no disk"}]});
     json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": name, "namespace": "default"}, "status": status})
 }
 
@@ -150,7 +150,7 @@ fn a_policy_that_fails_everywhere_fails_preview_and_no_start_is_made_up() {
     assert!(why.starts_with("Widget default/a is Pending (Scaling) (a guess)\n"), "{why}");
 
     let policy = "{apiVersion: statline.dev/v1alpha1, kind: DisplayPolicy, metadata: {name: widgets.example.com},
-        spec: {fields: [{name: n, type: integer, expression: self.status.count}]}}";
+        spec: {fields: [{name: count, type: integer, expression: self.status.count}]}}";
     let error = offline(&["preview", "-f", "-"], &format!("{policy}\n---\n{object}")).unwrap_err();
     assert!(error.contains("the policy fails on every object"), "{error}");
 }

@@ -74,7 +74,7 @@ mod tests {
             ("self.status.readyReplicas + self.status.byZone.a + self.spec.any.thing + size(self.metadata.labels)", ""),
             ("size(conventions(self).reason)", ""),
         ] {
-            let policy = spec(&format!("fields: [{{name: n, type: integer, expression: '{expression}'}}]"));
+            let policy = spec(&format!("fields: [{{name: count, type: integer, expression: '{expression}'}}]"));
             assert_eq!(paths_not_in(&crd, &policy).join(" "), expected, "{expression}");
         }
     }

@@ -14,9 +14,9 @@ pub struct Samples {
     pub policy: Option<PathBuf>,
     pub crd: Option<PathBuf>,
     columns: Option<String>,
-    /// Paths that the policy reads for other releases of the kind, and that this CRD may lack.
+    /// Paths that the policy reads on purpose although this CRD lacks them, as for other releases of the kind.
     #[serde(default)]
-    pub other_releases: Vec<String>,
+    pub absent_paths: Vec<String>,
     #[serde(default = "default_time")]
     pub now: Timestamp,
     pub object: Value,

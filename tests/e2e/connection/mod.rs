@@ -280,7 +280,10 @@ fn client_certificates(plane: &Plane, authority: &str) {
     user(json!({"token": null, "client-certificate": "me.crt", "client-key": "me.key"}), Ok(()));
     user(json!({"token": null, "client-certificate-data": data("me.crt"), "client-key-data": data("me.key")}), Ok(()));
     user(json!({"token": null, "client-certificate": "me.crt"}), Err("no client-key"));
-    user(json!({"client-certificate": format!("{authority}.crt"), "client-key": "me.key"}), Err("key values mismatch"));
+    user(
+        json!({"token": null, "client-certificate": format!("{authority}.crt"), "client-key": "me.key"}),
+        Err("Unauthorized"),
+    );
 }
 
 fn plugins(plane: &Plane) {
