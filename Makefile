@@ -26,7 +26,7 @@ bench: tools
 generate:
 	cargo build --locked
 	scripts/generate "$${CARGO_TARGET_DIR:-target}/debug/statline" .
-	STATLINE_GENERATE=1 cargo test --locked --test e2e the_docs_list_the_shipped_policies
+	STATLINE_GENERATE=1 cargo test --locked --test e2e the_docs_list
 
 # make dist IMAGE=registry.example.com/statline. BINARIES='[OS-ARCH=]FILE...' takes the place of the build.
 dist:

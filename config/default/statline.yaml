@@ -597,7 +597,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -606,7 +606,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 rules:
   # No server has this path. A user can always list their own rights, and so learns from it where the Lease is.
   - nonResourceURLs: [/statline.dev/lease/statline/statline]
@@ -619,7 +619,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 rules:
   # To notice kinds coming and going, read a target's schema, and find an overlay whose policy is gone.
   - apiGroups: [apiextensions.k8s.io]
@@ -713,7 +713,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -722,7 +722,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: statline-lease-signpost}
 subjects:
   - apiGroup: rbac.authorization.k8s.io
@@ -736,7 +736,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: statline}
 subjects:
   - {kind: ServiceAccount, name: statline, namespace: "statline"}
@@ -748,7 +748,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: statline-cleanup}
 subjects:
   - {kind: ServiceAccount, name: statline, namespace: "statline"}
@@ -761,7 +761,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 rules:
   # To see that the controller lives.
   - apiGroups: [coordination.k8s.io]
@@ -777,7 +777,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 rules:
   # To elect the replica that writes.
   - apiGroups: [coordination.k8s.io]
@@ -807,7 +807,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: statline-lease-reader}
 subjects:
   - apiGroup: rbac.authorization.k8s.io
@@ -822,7 +822,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: statline}
 subjects:
   - {kind: ServiceAccount, name: statline, namespace: "statline"}
@@ -835,7 +835,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 spec:
   selector:
     app.kubernetes.io/name: statline
@@ -857,7 +857,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
   annotations:
     # Argo CD then deletes this first, and the leader takes the overlays off while it still has its rights.
     argocd.argoproj.io/sync-wave: "1"
@@ -901,7 +901,7 @@ spec:
               app.kubernetes.io/component: controller
       containers:
         - name: statline
-          image: "statline:0.3.0"
+          image: "statline:0.4.0"
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:
@@ -970,7 +970,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 webhooks:
   # Folds the display fields into the owner's own status writes.
   - name: cells.statline.dev
@@ -1045,7 +1045,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 spec:
   failurePolicy: Fail
   matchConditions:
@@ -1168,7 +1168,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 spec:
   failurePolicy: Fail
   matchConditions:
@@ -1238,7 +1238,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 spec:
   failurePolicy: Fail
   matchConditions:
@@ -1293,7 +1293,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 spec:
   policyName: statline-crds
   validationActions: [Deny]
@@ -1306,7 +1306,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 spec:
   policyName: statline
   validationActions: [Deny]
@@ -1319,7 +1319,7 @@ metadata:
   labels:
     app.kubernetes.io/instance: statline
     app.kubernetes.io/name: statline
-    app.kubernetes.io/version: 0.3.0
+    app.kubernetes.io/version: 0.4.0
 spec:
   policyName: statline-release
   validationActions: [Deny]

@@ -8,7 +8,7 @@ spec:
   interval: 1h
   url: oci://registry.example.com/statline/charts/statline
   ref:
-    tag: 0.3.0
+    tag: 0.4.0
   layerSelector:
     mediaType: application/vnd.cncf.helm.chart.content.v1.tar+gzip
     operation: copy

@@ -14,13 +14,13 @@ spec:
 apiVersion: k0rdent.mirantis.com/v1beta1
 kind: ServiceTemplate
 metadata:
-  name: statline-0-3-0
+  name: statline-0-4-0
   namespace: kcm-system
 spec:
   helm:
     chartSpec:
       chart: statline
-      version: 0.3.0
+      version: 0.4.0
       interval: 1h
       sourceRef:
         kind: HelmRepository
@@ -43,7 +43,7 @@ spec:
     services:
       - name: statline
         namespace: statline
-        template: statline-0-3-0
+        template: statline-0-4-0
         helmOptions:
           upgradeOptions:
             # By default Sveltos, like Helm, leaves the DisplayPolicy CRD as it was first installed. On a k0rdent that

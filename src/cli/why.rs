@@ -92,7 +92,7 @@ fn print_triage(triage: &Triage, reader: &Reader, output: Option<Output>) -> Res
             }
             Ok(())
         }
-        None if triage.kinds.is_empty() => print("No custom resource reports a status.\n"),
+        None if triage.kinds.is_empty() => print("No custom resource that was selected reports a status.\n"),
         None => print_in_colour(&render::why::triage(triage, reader.now)),
     }
 }

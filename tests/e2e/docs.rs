@@ -113,3 +113,76 @@ fn the_commands_that_make_a_dump_work() {
     let table = output(plane.command("/bin/bash").current_dir(plane.file("")).args(["-ec", &script]), "").unwrap();
     assert_eq!(Table::parse(&table).select("NAME NODES"), ["cluster1 0/3", "cluster2 5/5", "cluster3 3/3"]);
 }
+
+/// With `STATLINE_GENERATE` set, it writes the page first.
+fn assert_is_current(name: &str, current: &str) {
+    if std::env::var_os("STATLINE_GENERATE").is_some() {
+        std::fs::write(repository(&format!("docs/{name}.md")), current).unwrap();
+    }
+    assert!(page(name) == current, "docs/{name}.md is stale: run `make generate`");
+}
+
+#[test]
+fn the_docs_list_the_chart_s_values() {
+    let values = read(&repository("charts/statline/values.yaml"));
+    let start = "# The chart's values\n\nThese are the defaults. `make generate` writes this page from the chart.";
+    assert_is_current("values", &format!("{start}\n\n```yaml\n{values}```\n"));
+}
+
+#[test]
+fn the_docs_list_each_flag() {
+    let mut flags: Vec<(String, Vec<&str>)> = Vec::new();
+    for command in
+        ["preview", "why", "wait", "suggest", "test", "eval", "import-descriptions", "run", "restore", "crds"]
+    {
+        let help = offline(&[command, "-h"], "").unwrap().replace("\n          ", "  ");
+        for line in help.lines().map(str::trim).filter(|line| line.starts_with('-') && !line.contains("--help")) {
+            let (flag, text) = line.split_once("  ").unwrap();
+            let row = format!("`{flag}` \t {}", text.trim()).replace('|', "\\|").replace('\t', "|");
+            match flags.iter_mut().find(|(known, _)| *known == row) {
+                Some((_, commands)) => commands.push(command),
+                None => flags.push((row, vec![command])),
+            }
+        }
+    }
+    let rows = String::from_iter(flags.iter().map(|(row, commands)| format!("| {row} | {} |\n", commands.join(", "))));
+    let start = "# Flags\n\n`make generate` writes this page from `--help`.\n\n| flag | does | of |\n|---|---|---|";
+    assert_is_current("flags", &format!("{start}\n{rows}"));
+}
+
+#[test]
+fn each_link_in_the_docs_leads_to_a_file_and_a_heading() {
+    let pages = std::fs::read_dir(repository("docs")).unwrap().map(|file| file.unwrap().path());
+    let at_the_top =
+        ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "SECURITY.md"].map(|name| repository(name).into());
+    let anchor = |heading: &str| {
+        heading
+            .trim_start_matches(['#', ' '])
+            .to_lowercase()
+            .replace(' ', "-")
+            .replace(['`', '?', ',', '\'', '.', '(', ')'], "")
+    };
+    let mut broken = Vec::new();
+    for file in pages.chain(at_the_top) {
+        let text = std::fs::read_to_string(&file).unwrap();
+        for link in text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+            .filter(|link| !link.starts_with("https:"))
+        {
+            let (path, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if path.is_empty() { file.clone() } else { file.with_file_name("").join(path) };
+            let has_heading = || {
+                std::fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == heading)
+            };
+            if !target.exists() || !(heading.is_empty() || has_heading()) {
+                broken.push(format!("{}: {link}", file.display()));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
+}

@@ -63,7 +63,7 @@ fn a_group_s_kinds_get_their_cells_now_and_later_and_are_left_as_they_were_found
     let (release, _pod) = running(&plane, values(json!([{"group": GROUP}])));
     await_report(&plane, GROUP, "Ready", "");
     assert_eq!(plane.get("disks -o wide").headings(), "NAME SIZE STATUS AGE MESSAGE");
-    assert_eq!(plane.get("disks").select("NAME STATUS"), ["bad Failed", "good Ready", "guessed Ready", "new "]);
+    assert_eq!(plane.get("disks").select("NAME STATUS"), ["bad Failed", "good Ready", "guessed Ready", "new"]);
     let status = |name: &str| plane.api.get(&path(&disks.object(name)))["status"].take();
     let bad = status("bad");
     assert!(

@@ -176,7 +176,7 @@ fn the_values_of_each_earlier_release_give_what_today_s_defaults_give() {
         // The address that they had stays theirs.
         let sets = format!("bindAddress=0.0.0.0,uninstallHooks=true,{more}");
         let expected = render(&sets).unwrap();
-        for release in ["0.1.0", "0.2.0"] {
+        for release in ["0.1.0", "0.2.0", "0.3.0"] {
             let defaults = repository(&format!("tests/formats/{release}/default-values.yaml"));
             std::fs::copy(defaults, format!("{chart}/values.yaml")).unwrap();
             let reused = helm(&["template", "statline", &chart, "--kube-version=1.30.0", "--set", &sets]).unwrap();

@@ -255,3 +255,25 @@ fn what_0_2_0_stored_is_taken_over_with_no_blank_cell_and_comes_off_again() {
     assert_eq!(root["example"], json!({"spec": {"replicas": 3}}));
     assert_comes_off_whole(&plane, &release, "0.2.0");
 }
+
+#[test]
+fn what_0_3_0_stored_is_taken_over_whole_and_comes_off_again() {
+    let plane = as_left_by("0.3.0");
+    let cells = || {
+        let clusters = plane.get("clusterdeployment cluster3").select("STATUS SERVICES NODES");
+        [clusters, plane.get("widgets").select("STATUS"), plane.get("gadgets").select("READY")].concat()
+    };
+    let widgets = || plane.api.get("/apis/example.com/v1/widgets")["items"].take();
+    let times =
+        || Vec::from_iter(widgets().as_array().unwrap().iter().map(|one| one["status"]["shortStatusSince"].clone()));
+    let (expected, before) = (["Ready 2/2 3/3", "Failed", "Ready", "3/3"], times());
+    assert_eq!(cells(), expected);
+
+    let (release, _pod) = running(&plane, frozen("0.3.0", "values").remove(0));
+    until_eq(1, || widgets()[1]["status"]["shortStatusGeneration"].take());
+    assert_eq!((cells(), times()), (expected.map(str::to_owned).into(), before));
+    // Another manager has written this value back, so only its digest shows that it is ours.
+    plane.kubectl("patch gadget n0 --type=merge -p {\"spec\":{\"replicas\":4}}");
+    until_eq(["3/4"], || plane.get("gadgets").select("READY"));
+    assert_comes_off_whole(&plane, &release, "0.3.0");
+}

@@ -105,7 +105,8 @@ fn among_300_groups_one_kind_takes_few_connections_and_all_that_is_broken_is_fou
     let policy = json!({"apiVersion": "statline.dev/v1alpha1", "kind": "DisplayPolicy", "metadata": {"name": "thing0s.g0.example.com"}, "spec": yaml(word)});
     let why = link.statline(&format!("why thing0/broken --policy {}", plane.write("policy.json", &policy.to_string())));
     assert!(why.as_ref().unwrap().contains("broken is Failed"), "{why:?}");
-    assert!(link.relay.connections() <= 5, "{}", link.relay.connections());
+    // The search for what it owns lists six kinds at a time.
+    assert!(link.relay.connections() <= 5 + 6, "{}", link.relay.connections());
 
     let kubeconfig = crowd::kubeconfig(&plane);
     let output = plane

@@ -22,7 +22,7 @@ spec:
       reason: RollingOut
       description: Pods are being started or replaced, node by node.
       message: |-
-        'Of %d Pods, %d are updated and %d are available'.format([variables.wanted, variables.updated, variables.available])
+        'Pods: %d wanted, %d updated, %d available'.format([variables.wanted, variables.updated, variables.available])
       timeout: 1h
   fields:
     - {name: readyRatio, type: string, expression: "ratio(variables.available, variables.wanted)"}

@@ -38,9 +38,9 @@ spec:
       timeout: 10m
     - word: Pending
       reason: RollingOut
-      description: Pods are being started or replaced. Its own progressDeadlineSeconds times that.
+      description: Pods are being started or replaced. It fails when its progressDeadlineSeconds have passed.
       message: |-
-        variables.failure.?message.orValue('Of %d Pods, %d are updated and %d are available'
+        variables.failure.?message.orValue('Pods: %d wanted, %d updated, %d available'
           .format([variables.wanted, variables.updated, variables.available]))
       since: variables.progress.?lastUpdateTime
       timeout: never

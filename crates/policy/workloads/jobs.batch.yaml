@@ -21,7 +21,7 @@ spec:
       reason: Suspended
     - word: Pending
       reason: Running
-      description: It has not finished. Its own activeDeadlineSeconds times that.
+      description: It has not finished. It fails when its activeDeadlineSeconds have passed.
       message: "'%d Pods are active, and %d have failed'.format([self.status.?active.orValue(0), self.status.?failed.orValue(0)])"
       since: self.status.?startTime
       timeout: never

@@ -23,7 +23,7 @@ spec:
     - word: Pending
       reason: RollingOut
       description: Pods are being started or replaced, one after another.
-      message: "'Of %d Pods, %d are updated and %d are ready'.format([variables.wanted, variables.updated, variables.ready])"
+      message: "'Pods: %d wanted, %d updated, %d ready'.format([variables.wanted, variables.updated, variables.ready])"
       timeout: 1h
   fields:
     - {name: readyRatio, type: string, expression: "ratio(variables.ready, variables.wanted)"}

@@ -180,9 +180,15 @@ impl Files {
     /// The kinds that nothing has read, such as `ClusterSumary (config.projectsveltos.io/v1beta1)`.
     pub fn unread(&self) -> Vec<String> {
         let asked_for = self.asked_for.lock();
-        // A kind that has a CRD is not misspelt.
+        // A kind that has a CRD, or that is one of the workloads, is not misspelt.
         let is_known = |name: &String| {
-            asked_for.contains(name) || self.crds.contains_key(name) || built_in::LOOKED_UP.contains(&name.as_str())
+            let is_workload = statline_policy::catalog::workloads()
+                .chain([super::owned::REPLICA_SETS])
+                .any(|workload| workload == name);
+            is_workload
+                || asked_for.contains(name)
+                || self.crds.contains_key(name)
+                || built_in::LOOKED_UP.contains(&name.as_str())
         };
         let unread = self.kinds.iter().filter(|(name, _)| !is_known(name));
         unread.map(|(_, (kind, _))| text::one_line(&format!("{} ({})", kind.name, kind.api_version), 200)).collect()

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// It is only the way from a Deployment to its Pods.
-const REPLICA_SETS: &str = "replicasets.apps";
+pub(super) const REPLICA_SETS: &str = "replicasets.apps";
 const CLAIMS: &str = "persistentvolumeclaims";
 const KINDS_AT_ONCE: usize = 6;
 const DEEPEST: usize = 10;

@@ -292,7 +292,8 @@ impl Target {
 
     /// Only files must be right; in a cluster, one odd object spoils no other row.
     fn check_files(&self, reader: &Reader) -> Result<()> {
-        if self.is_assumed && self.objects.is_empty() && self.query.names.is_empty() {
+        let has_objects = matches!(&reader.backend, Backend::Files(files) if files.has(&self.name));
+        if self.is_assumed && !has_objects && self.query.names.is_empty() {
             let target = &self.name;
             reader.say(format!(
                 "The files have no objects of {target}. If its plural is irregular, add its CRD to them."

@@ -135,12 +135,13 @@ fn server(text: &str) -> Result<String> {
 
 /// Like kubectl, statline sends no credential in the clear.
 fn without_credentials(user: AuthInfo) -> AuthInfo {
-    let mut anonymous = AuthInfo::default();
-    anonymous.impersonate = user.impersonate;
-    anonymous.impersonate_uid = user.impersonate_uid;
-    anonymous.impersonate_groups = user.impersonate_groups;
-    anonymous.impersonate_user_extra = user.impersonate_user_extra;
-    anonymous
+    AuthInfo {
+        impersonate: user.impersonate,
+        impersonate_uid: user.impersonate_uid,
+        impersonate_groups: user.impersonate_groups,
+        impersonate_user_extra: user.impersonate_user_extra,
+        ..AuthInfo::default()
+    }
 }
 
 /// `config` has the environment's proxy. As in kubectl, a `proxy-url` beats it, and it is not for loopback.

@@ -282,7 +282,7 @@ fn client_certificates(plane: &Plane, authority: &str) {
     user(json!({"token": null, "client-certificate": "me.crt"}), Err("no client-key"));
     user(
         json!({"token": null, "client-certificate": format!("{authority}.crt"), "client-key": "me.key"}),
-        Err("Unauthorized"),
+        Err("system:anonymous"),
     );
 }
 

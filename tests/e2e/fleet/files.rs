@@ -41,7 +41,10 @@ fn kinds_and_selectors_are_as_in_kubectl() {
 fn the_triage_puts_the_worst_first_and_is_coloured_only_on_request() {
     let file = dump(&sample_fleet());
     let triage: Value = both_outputs(&mut on(&file, &["why", "-o", "json"])).0.parse().unwrap();
-    assert_eq!(triage["kinds"][0], json!({"kind": "ClusterDeployment", "ready": 1, "total": 3}));
+    assert_eq!(
+        triage["kinds"][0],
+        json!({"kind": "ClusterDeployment", "resource": "clusterdeployments.k0rdent.mirantis.com", "judgedBy": "builtInView", "ready": 1, "total": 3})
+    );
     assert_eq!(
         (&triage["groups"][0]["status"], &triage["groups"][0]["cause"]),
         (&json!("Failed"), &json!("Credential not found"))
@@ -82,4 +85,13 @@ fn every_case_reads_as_its_comments_say() {
             assert!(holds, "{}: {claim}:\n{printed}", file.display());
         }
     }
+}
+
+#[test]
+fn valid_files_get_no_warning_of_a_plural_or_of_a_workload() {
+    let app =
+        yaml("{apiVersion: example.com/v1, kind: App, metadata: {name: a, namespace: team}, status: {ready: true}}");
+    let pod = yaml("{apiVersion: v1, kind: Pod, metadata: {name: a, namespace: team}, status: {phase: Pending}}");
+    let (_, notes) = both_outputs(&mut on(&dump(&[app, pod]), &["preview", "app", "-n", "other"]));
+    assert!(!notes.contains("plural") && !notes.contains("Pod"), "{notes}");
 }

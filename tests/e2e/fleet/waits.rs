@@ -39,7 +39,7 @@ fn a_wait_reads_once_and_passes_on_nothing_that_it_has_not_seen() {
         scope.spawn(|| a_failure_from_before_the_spec_does_not_end_it(&plane));
         scope.spawn(|| a_link_that_is_cut_is_not_a_word_that_has_lasted(&plane));
     });
-    assert!(plane.statline("why mcs").unwrap_err().contains("type `statline why mcs/`"));
+    assert_eq!(plane.statline("why mcs"), plane.statline("why mcs/"));
 }
 
 fn a_wait_watches_and_makes_no_list_after_its_first(plane: &Plane) {

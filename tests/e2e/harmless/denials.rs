@@ -27,7 +27,10 @@ pub fn deny<'a>(plane: &'a Plane, (group, plural): (&str, &str), allowed: &str) 
     let any = plane.api.get(&format!("/apis/{group}/{version}/{plural}"))["items"][0].take();
     let canary = format!("{}/status?dryRun=All&fieldManager=canary", path(&any));
     until("it denies", || plane.api.call("PATCH", &canary, &json!({})).is_err_and(|(code, _)| code == 422));
-    move || plane.api.delete(&path(&binding))
+    move || {
+        plane.api.delete(&path(&binding));
+        until("it is lifted", || plane.api.call("PATCH", &canary, &json!({})).is_ok());
+    }
 }
 
 /// One change of the owner's, tried until it is stored. Returns how many tries were denied.

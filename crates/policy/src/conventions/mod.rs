@@ -1,6 +1,6 @@
 //! A word with its reason, message and time for an object of any kind, from the conventions that controllers tend to follow.
 //!
-//! It knows no kinds and no API groups, only English. It is a guess: docs/short-status.md says how good a one.
+//! It knows no kinds and no API groups, only English. It is a guess: docs/conventions.md says how good a one.
 
 mod cause;
 mod condition;
