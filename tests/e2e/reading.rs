@@ -130,5 +130,5 @@ fn among_300_groups_one_kind_takes_few_connections_and_all_that_is_broken_is_fou
         "{triage}"
     );
     assert_eq!(triage["withoutStatus"], json!(["thing3s.g3.example.com"]));
-    assert!(notes.contains("forbidden") && notes.contains("1 kind(s) report no status"), "{notes}");
+    assert!(notes.contains("you may not list thing4s") && notes.contains("1 kind(s) report no status"), "{notes}");
 }
