@@ -36,7 +36,8 @@ pub async fn run(args: Args) -> Result<()> {
     for path in &args.samples {
         for file in files::expand(path)? {
             let name = file.display().to_string();
-            let (count, differences) = test(&file, &args).await.context(name.clone())?;
+            let documents = files::values(&file)?;
+            let (count, differences) = test(&file, documents, &args).await.context(name.clone())?;
             let verdict = if differences.is_empty() { "ok  " } else { "FAIL" };
             print(format_args!("{verdict} {}: {count} sample(s)\n", text::one_line(&name, 1024)))?;
             for difference in &differences {
@@ -50,8 +51,8 @@ pub async fn run(args: Args) -> Result<()> {
 }
 
 /// The number of samples, and a line for each difference.
-async fn test(file: &Path, args: &Args) -> Result<(usize, Vec<String>)> {
-    let Ok([document]) = <[Value; 1]>::try_from(files::values(file)?) else { bail!("expected one document") };
+async fn test(file: &Path, documents: Vec<Value>, args: &Args) -> Result<(usize, Vec<String>)> {
+    let Ok([document]) = <[Value; 1]>::try_from(documents) else { bail!("expected one document") };
     let samples = Samples::parse(document)?;
     let beside =
         |path: &PathBuf| Some(file.with_file_name("").join(path)).filter(|path| path.exists()).unwrap_or(path.clone());

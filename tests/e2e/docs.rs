@@ -114,6 +114,49 @@ fn the_commands_that_make_a_dump_work() {
     assert_eq!(Table::parse(&table).select("NAME NODES"), ["cluster1 0/3", "cluster2 5/5", "cluster3 3/3"]);
 }
 
+/// The objects and files that the docs' commands name.
+fn set_the_stage(plane: &Plane) {
+    plane.kubectl("create namespace team");
+    plane.kubectl("create deployment shop --image=shop");
+    let fleet = [deployment("prod-7", ""), cluster("prod-7", 3, 3), service_set("prod-7", "observability", "logs")];
+    for mut object in fleet {
+        object["metadata"]["namespace"] = json!("team");
+        plane.api.create(&object);
+    }
+    plane.api.create(&multi_cluster_service("observability", &json!({"matchLabels": {"env": "prod"}}), "logs"));
+    create(plane, &[crd("Widget", "example.com")]);
+    let others = [("HelmRelease", "helm.toolkit.fluxcd.io/v2"), ("LeaderWorkerSet", "leaderworkerset.x-k8s.io/v1")];
+    create(plane, &others.map(|(kind, version)| open_crd(kind, version)));
+    plane.await_crds();
+
+    plane.write("policy.yaml", blocks(&page("displaypolicy"), "yaml")[0]);
+    plane.write("objects.yaml", &read(&repository("config/samples/leaderworkerset.yaml")));
+    plane.write("manifests/settings.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}");
+    plane.kubectl("create configmap settings");
+    assert_eq!(plane.kubeconfig_for("west", "admin"), plane.file("west.kubeconfig"));
+}
+
+#[test]
+fn each_command_in_the_docs_succeeds() {
+    // Other tests run these, on the files that they need.
+    let elsewhere = ["dump.yaml", "crd.yaml", "samples.yaml", "schema.json"];
+    let plane = standalone();
+    set_the_stage(&plane);
+    let pages = std::fs::read_dir(repository("docs")).unwrap().map(|file| file.unwrap().path());
+    let pages = Vec::from_iter(pages.chain([repository("README.md").into()]).map(|file| read(&file.to_string_lossy())));
+    let lines = pages.iter().flat_map(|page| blocks(page, "sh")).flat_map(str::lines);
+    let commands = lines.filter_map(|line| line.strip_prefix("statline "));
+    let commands = Vec::from_iter(commands.filter(|command| !elsewhere.iter().any(|file| command.contains(file))));
+    assert!(commands.len() > 15);
+    let mut failures = Vec::new();
+    for command in commands {
+        let mut shell = plane.command("/bin/bash");
+        shell.current_dir(plane.file("")).args(["-ec", &format!("{BINARY} {}", command.replace("45m", "1m"))]);
+        failures.extend(output(&mut shell, "").err().map(|error| format!("{command}: {error}")));
+    }
+    assert_eq!(failures, [""; 0]);
+}
+
 /// With `STATLINE_GENERATE` set, it writes the page first.
 fn assert_is_current(name: &str, current: &str) {
     if std::env::var_os("STATLINE_GENERATE").is_some() {
