@@ -5,7 +5,7 @@ use serde::Serialize;
 use statline_core::{
     api::meta::Key,
     source::{
-        Fields,
+        Fields, evidence,
         explanation::{Cause, Explanation},
         standing::Standing,
     },
@@ -74,6 +74,10 @@ impl Report {
 
     /// Whether the stored cells may rightly still have the word before.
     pub fn is_recent(&self, now: Timestamp) -> bool {
+        // A controller that cannot see will not catch up.
+        if self.stored.as_ref().is_some_and(|stored| stored.reason == evidence::REASON) {
+            return false;
+        }
         self.explanation.is_recent(if self.is_new_to_us { Some(now) } else { self.standing.since }, now)
     }
 

@@ -220,6 +220,16 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_controller_that_cannot_see_is_named_although_the_word_is_new() {
+        let fields = |text| serde_json::from_value(yaml(text)).unwrap();
+        let stored = fields("{shortStatus: Unknown, shortStatusReason: EvidenceUnavailable}");
+        let mut new =
+            Report::new("Widget", &Key::new("ns", "a"), &stored, fields("shortStatus: Ready"), Explanation::default());
+        new.is_new_to_us = true;
+        assert!(report(&new, Timestamp::UNIX_EPOCH).contains("kubectl shows"));
+    }
+
+    #[test]
     fn a_cause_keeps_its_lines_and_its_length_and_loses_its_escapes() {
         let now: Timestamp = "2026-01-01T01:00:00Z".parse().unwrap();
         let long = "x".repeat(500);

@@ -126,6 +126,8 @@ fn tidy<Entry: Serialize + DeserializeOwned>(entry: &mut Entry, trust: Trust) ->
 
 /// To kubectl an address with no scheme is plain HTTP, as `kubectl proxy` serves. kube panics on it.
 fn server(text: &str) -> Result<String> {
+    // Errors name the server, and would show the password.
+    ensure!(!text.contains('@'), "the cluster's server has a user name in its URL; give the credentials under `user`");
     let url = if text.contains("://") { text.to_owned() } else { format!("http://{text}") };
     match url.parse::<Uri>() {
         Ok(uri) if matches!(uri.scheme_str(), Some("http" | "https")) && uri.host() != Some("") => Ok(url),

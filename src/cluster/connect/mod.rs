@@ -104,7 +104,8 @@ fn place(config: &Config) -> String {
 fn with_remedy(error: anyhow::Error, config: &Config) -> anyhow::Error {
     let (user, cause) = (&config.auth_info, format!("{error:#}"));
     let hint = user.exec.as_ref().and_then(|plugin| plugin.install_hint.as_deref());
-    let remedy = if cause.contains("unable to get local issuer certificate") {
+    let lacks_the_root = ["unable to get local issuer certificate", "self-signed certificate in certificate chain"];
+    let remedy = if lacks_the_root.iter().any(|text| cause.contains(text)) {
         "The certificate-authority must hold the root that signed the server's certificate."
     } else if user.auth_provider.is_some() && (cause.contains("Unauthorized") || cause.contains("id-token")) {
         "statline does not refresh the token of an auth-provider. Run kubectl first, or use kubelogin."

@@ -266,6 +266,9 @@ fn tokens(plane: &Plane) {
     user(json!({"tokenFile": "", "client-certificate": "", "client-key-data": "", "as": ""}), Ok(()));
     user(json!({"token": null, "tokenFile": "missing"}), Err("the tokenFile"));
     user(json!({"token": "hunter2\nhunter2"}), Err("line break"));
+    for server in [plane.url().replace("://", "://me:hunter2@"), "ftp://me:hunter2@localhost".to_owned()] {
+        case(plane, json!({"server": server}), json!({}), Err("a user name in its URL"));
+    }
     user(json!({"as": "anyone", "as-groups": ["system:masters"]}), Ok(()));
 }
 
