@@ -2,16 +2,15 @@
 //!
 //! Managed fields name whoever wrote it last. But a restore from a backup, or an owner that applies the status it has
 //! read, makes another the manager of a value that is ours. So a digest of our values is stored beside them. It
-//! travels with them, and any process can tell from it that a value is ours.
-
-use std::collections::BTreeMap;
+//! travels with them, and any process can tell from it that a value is ours. Whoever writes the digest must keep in it
+//! every value of ours that stays, or that value would be the owner's for good.
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde_json::{Value, value::RawValue};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::view::status_of;
+use super::view::{raw_status, status_of};
 use crate::{
     api::meta::lenient_time,
     overlay::{LiveField, ownership::MANAGER},
@@ -95,7 +94,30 @@ impl Claims {
         Self { entries: metadata.managed_fields.unwrap_or_default(), digest }
     }
 
-    fn is_in_the_digest(&self, name: &str, value: &Value) -> bool {
+    /// For the result of a write to `old`. The write may keep a value and drop or replace the digest.
+    pub fn after(mut self, old: &str) -> Self {
+        self.digest = format!("{}.{}", self.digest, Self::of(old).digest).trim_matches('.').to_owned();
+        self
+    }
+
+    /// The values in an object's status that the digest shows to be ours, under whatever name.
+    pub fn vouched_for(&self, json: &str) -> Fields {
+        let mut values = Fields::new();
+        if self.digest.is_empty() {
+            return values;
+        }
+        for (name, raw) in raw_status(json).unwrap_or_default() {
+            if !raw.get().starts_with(['{', '['])
+                && let Ok(value) = serde_json::from_str(raw.get())
+                && self.is_in_the_digest(&name, &value)
+            {
+                values.insert(name, value);
+            }
+        }
+        values
+    }
+
+    pub fn is_in_the_digest(&self, name: &str, value: &Value) -> bool {
         self.digest.contains(&hash(name, value))
     }
 
@@ -125,24 +147,7 @@ impl Claims {
 
     /// Whether the object has a digest, and no value of those in it but `leaving`.
     fn has_a_spent_digest(&self, json: &str, leaving: &[String]) -> bool {
-        #[derive(Deserialize)]
-        struct Object<'a> {
-            #[serde(borrow)]
-            status: BTreeMap<String, &'a RawValue>,
-        }
-        if self.digest.is_empty() {
-            return false;
-        }
-        let Ok(Object { status }) = serde_json::from_str(json) else { return false };
-        for (name, raw) in status {
-            if leaving.contains(&name) || raw.get().starts_with(['{', '[']) {
-                continue;
-            }
-            if serde_json::from_str(raw.get()).is_ok_and(|value| self.is_in_the_digest(&name, &value)) {
-                return false;
-            }
-        }
-        true
+        !self.digest.is_empty() && self.vouched_for(json).keys().all(|name| leaving.contains(name))
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Input {
     claimed: Option<Box<Fields>>,
     /// Those values were written before [`View::migrated_at`], and the object has had no digest yet.
     predates_digests: bool,
+    /// In a schemaless status, values of ours that this view does not compute: retiring ones, or those of a newer view.
+    leftovers: Option<Box<Fields>>,
     pub has_status: bool,
     /// Its status has something besides our fields.
     pub has_owners_status: bool,
@@ -131,11 +133,17 @@ impl View {
 
     /// Trims an object, and gives the values that its display fields have.
     pub fn read(&self, key: &Key, json: &str) -> (Input, Fields) {
+        self.read_after(key, json, "")
+    }
+
+    /// The same for an object that a write is about to make of `old`.
+    pub fn read_after(&self, key: &Key, json: &str, old: &str) -> (Input, Fields) {
         let status = raw_status(json);
         let mut input = Input {
             subjects: self.sources.iter().map(|source| source.clone().read(key, json, &self.kind)).collect(),
             claimed: None,
             predates_digests: false,
+            leftovers: None,
             has_status: status.is_some(),
             has_owners_status: status.iter().flatten().any(|(name, _)| !self.kind.ours.fields.contains(name)),
             activity: None,
@@ -144,8 +152,11 @@ impl View {
             input.activity = Some(Box::new(Activity::of(json, &self.kind.ours.fields, self.shape.status_subresource)));
         }
         let stored = values_in(&status.unwrap_or_default(), &self.written);
-        if self.shape.schemaless_status && !stored.is_empty() {
-            let claims = Claims::of(json);
+        if self.shape.schemaless_status && !self.written.is_empty() {
+            let claims = Claims::of(json).after(old);
+            let mut leftovers = claims.vouched_for(json);
+            leftovers.retain(|name, _| !stored.contains_key(name));
+            input.leftovers = Some(leftovers).filter(|leftovers| !leftovers.is_empty()).map(Box::new);
             let mut claimed = stored.clone();
             claimed.retain(|name, value| claims.is_anothers(name, value));
             if !claimed.is_empty() {
@@ -187,8 +198,8 @@ impl View {
                 computed.foreign.push(name.clone());
             }
         }
-        if !ours.is_empty() && pass.purpose != Purpose::Show {
-            computed.fields.insert(DIGEST.to_owned(), claims::digest(&ours).into());
+        if pass.purpose != Purpose::Show {
+            computed.fields.extend(input.digest(ours));
         }
         Ok(computed)
     }
@@ -210,6 +221,12 @@ impl Input {
 
     pub fn claimed(&self) -> impl Iterator<Item = (&String, &Value)> {
         self.claimed.iter().flat_map(|claimed| claimed.iter())
+    }
+
+    /// The entry for the digest, in a status that is to have the fields `ours`.
+    pub fn digest(&self, mut ours: Fields) -> Option<(String, Value)> {
+        ours.extend(self.leftovers.iter().flat_map(|leftovers| Fields::clone(leftovers)));
+        if ours.is_empty() { None } else { Some((DIGEST.to_owned(), claims::digest(&ours).into())) }
     }
 
     pub fn is_selected(&self, selector: &Query) -> bool {
@@ -235,7 +252,7 @@ pub fn status_of(json: &str, fields: &[LiveField]) -> Option<Fields> {
     Some(values_in(&raw_status(json)?, fields))
 }
 
-fn raw_status(json: &str) -> Option<BTreeMap<String, &RawValue>> {
+pub(super) fn raw_status(json: &str) -> Option<BTreeMap<String, &RawValue>> {
     #[derive(Deserialize)]
     struct Object<'a> {
         #[serde(borrow)]

@@ -122,6 +122,45 @@ fn any_process_knows_a_stale_value_by_its_digest_and_the_sweep_takes_both() {
 }
 
 #[test]
+fn a_value_stays_ours_when_a_view_that_does_not_compute_it_writes_the_digest() {
+    let with = |names: &[&str]| {
+        let field = |name| json!({"name": name, "type": "integer", "expression": "self.status.ready"});
+        view(&widgets(SCHEMALESS), &json!({"fields": Vec::from_iter(names.iter().map(field))}).to_string())
+    };
+    let (both, without) = (with(&["ratio", "other"]), with(&["other"]));
+    let first = object("ready: 1");
+    let stored = admitted(&both, &first, &first, COMPUTE).0;
+    let mut echo = managed(stored.clone(), "owner");
+    echo["status"]["ready"] = json!(2);
+    let mut with_no_digest = echo.clone();
+    with_no_digest["status"].as_object_mut().unwrap().remove("statlineDigest");
+
+    for (write, mode) in [&echo, &with_no_digest]
+        .into_iter()
+        .flat_map(|write| [COMPUTE, Mode::CarryOver, Mode::Withhold].map(|mode| (write, mode)))
+    {
+        let after = admitted(&without, &stored, write, mode).0;
+        assert_eq!(after["status"]["ratio"], 1);
+        assert_eq!(admitted(&both, &after, &after, COMPUTE).0["status"]["ratio"], 2, "{mode:?} {write}");
+        let sweep = Sweep { retiring: both.fields().to_vec(), taken: Vec::new() };
+        assert!(sweep.names_in(&after.to_string()).contains(&"ratio".to_owned()), "{mode:?} {write}");
+    }
+}
+
+#[test]
+fn a_value_that_is_carried_into_a_write_from_before_it_stays_ours() {
+    let (first, before) =
+        (object("ready: 1"), view(&widgets(SCHEMALESS), "fields: [{name: other, type: integer, expression: '7'}]"));
+    let both = "fields: [{name: other, type: integer, expression: '7'}, {name: ratio, type: integer, expression: self.status.ready}]";
+    let both = view(&widgets(SCHEMALESS), both);
+    let (read_earlier, stored) =
+        (admitted(&before, &first, &first, COMPUTE).0, admitted(&both, &first, &first, COMPUTE).0);
+    let mut echo = managed(admitted(&both, &stored, &read_earlier, Mode::CarryOver).0, "owner");
+    echo["status"]["ready"] = json!(2);
+    assert_eq!(admitted(&both, &echo, &echo, COMPUTE).0["status"]["ratio"], 2);
+}
+
+#[test]
 fn a_value_from_before_digests_is_taken_over_only_in_the_migration() {
     let mut view = view(&widgets(SCHEMALESS), RATIO);
     view.migrated_at = "2026-01-02T00:00:00Z".parse().ok();

@@ -12,7 +12,7 @@ use crate::{
     overlay::ownership::MANAGER,
     reconcile::{
         claims::Claims,
-        view::{View, status_of},
+        view::{Input, View, status_of},
     },
     source::{Fields, Pass, Purpose, SINCE},
 };
@@ -56,7 +56,7 @@ pub fn object(view: &View, write: &Write, mode: Mode, now: Timestamp) -> Option<
         write.new.get().to_owned()
     };
 
-    let (input, mut given) = view.read(&write.key, &object);
+    let (input, mut given) = view.read_after(&write.key, &object, write.old.get());
     let stored = status_of(write.old.get(), view.written()).unwrap_or_default();
     let awaits_owner = view.storage.waits_for_status && !input.has_owners_status;
     let mode = if awaits_owner { Mode::Withhold } else { mode };
@@ -75,8 +75,11 @@ pub fn object(view: &View, write: &Write, mode: Mode, now: Timestamp) -> Option<
     let carried = mode != Mode::Withhold && computed.as_ref().is_none_or(|computed| !computed.held.is_empty());
     let desired = match computed {
         Some(computed) => view.only_stored(computed.fields),
-        None if mode == Mode::Withhold => input.claimed().map(|(name, value)| (name.clone(), value.clone())).collect(),
-        None => carry_over(view, write.old.get(), stored, &given),
+        None if mode == Mode::Withhold => {
+            let claimed = input.claimed().map(|(name, value)| (name.clone(), value.clone()));
+            claimed.chain(input.digest(Fields::new())).collect()
+        }
+        None => carry_over(view, &input, [write.old.get(), &object], stored, &given),
     };
 
     // A view that is out of date may call a name retiring that has since become another field, or the owner's.
@@ -144,7 +147,7 @@ fn with_status(old: &Parts, metadata: &Parts, status: &RawValue, managed: &RawVa
 }
 
 /// The `given` values, and the `previous` ones in place of missing ones.
-fn carry_over(view: &View, old: &str, mut previous: Fields, given: &Fields) -> Fields {
+fn carry_over(view: &View, input: &Input, [old, new]: [&str; 2], mut previous: Fields, given: &Fields) -> Fields {
     previous.retain(|name, value| view.written().iter().any(|live| live.name == *name && live.accepts(value)));
     if view.shape.schemaless_status {
         // The owner may mean to remove a value of its own.
@@ -152,6 +155,12 @@ fn carry_over(view: &View, old: &str, mut previous: Fields, given: &Fields) -> F
         previous.retain(|name, value| !claims.is_anothers(name, value));
     }
     previous.extend(given.clone());
+    if view.shape.schemaless_status {
+        // The values now come from two versions, and the digest of either may lack some.
+        let (claims, mut ours) = (Claims::of(new).after(old), previous.clone());
+        ours.retain(|name, value| claims.is_in_the_digest(name, value));
+        previous.extend(input.digest(ours));
+    }
     previous
 }
 
