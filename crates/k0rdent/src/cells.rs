@@ -27,10 +27,15 @@ impl Cells {
         Self { memory, total_nodes, generation: status::generation_of(&fields) }
     }
 
+    /// Whether they are about an earlier spec than that of `generation`.
+    pub fn predate(&self, generation: Option<i64>) -> bool {
+        self.generation.zip(generation).is_some_and(|(was, is)| was < is)
+    }
+
     /// What they remember for the object at `generation`. A new spec starts a timeout anew, also one that has run out.
     pub fn memory_at(&self, generation: Option<i64>, now: Time) -> Option<Memory> {
         let memory = self.memory?;
-        if self.generation.zip(generation).is_none_or(|(was, is)| was >= is) {
+        if !self.predate(generation) {
             return Some(memory);
         }
         let (word, reason) = match memory.reason {

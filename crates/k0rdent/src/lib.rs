@@ -26,6 +26,7 @@ mod fields;
 mod fleet;
 mod gist;
 mod kinds;
+mod last_wanted;
 mod lookups;
 mod nodes;
 mod objects;

@@ -87,7 +87,7 @@ pub fn decide(facts: &Facts) -> Verdict {
 pub fn partial(verdict: &Verdict) -> Partial {
     let is_reported_fault = verdict.word.is_fault() && !verdict.reason.is_timeout();
     let is_evident = is_reported_fault || verdict.word == Word::Deleting || verdict.reason == Reason::RegionUnreachable;
-    Partial { word: Some(verdict.word), is_evident }
+    Partial { word: Some(verdict.word), is_evident, follows_an_edit: false }
 }
 
 pub fn unavailable(gap: Option<&Gap>) -> Verdict {

@@ -8,7 +8,7 @@ use statline_core::{
     related::{self, Query, Related, RelatedSet},
     source::{
         Computed, Pass, Postponed, Purpose, Source, Subject,
-        evidence::{self, Answer, Gap},
+        evidence::{self, Answer, Gap, Partial},
         explanation::Explanation,
         status::{Time, Word},
     },
@@ -22,6 +22,7 @@ use crate::{
     fields::{self, DisplayFields},
     fleet::Fleet,
     kinds::Kind,
+    last_wanted::LastWanted,
     nodes::Nodes,
     objects::ClusterDeployment,
     presences::Presences,
@@ -37,6 +38,9 @@ const NODE_COUNTS: [&str; 3] = ["readyNodes", "totalNodes", "nodesRatio"];
 pub struct DeploymentView {
     related: Arc<RelatedSet<Store>>,
     overlay: Overlay,
+    /// The labels of each cluster, and the MultiClusterServices that select it.
+    labels: LastWanted,
+    selections: LastWanted,
 }
 
 struct Deployment {
@@ -46,7 +50,27 @@ struct Deployment {
 
 impl DeploymentView {
     pub fn new(related: Arc<RelatedSet<Store>>) -> Self {
-        Self { overlay: fields::overlay(related.store.timeout), related }
+        let overlay = fields::overlay(related.store.timeout);
+        Self { overlay, related, labels: LastWanted::default(), selections: LastWanted::default() }
+    }
+
+    /// Whether the cluster is now asked for something that its cells, which were computed with all in sight, are not about.
+    fn follows_an_edit(&self, cd: &ClusterDeployment, fleet: &Fleet, cells: Cells, purpose: Purpose) -> bool {
+        let selecting = fleet.selecting(&cd.key, &cd.labels);
+        let selection = Vec::from_iter(selecting.iter().map(|mcs| (&mcs.name, mcs.generation)));
+        if fleet.gap(Kind::OF_SERVICES, purpose).is_none() {
+            if purpose == Purpose::Write {
+                self.labels.remember(&cd.key, &cd.labels);
+                self.selections.remember(&cd.key, selection);
+            }
+            return cells.predate(cd.generation);
+        }
+        let wants_other_services = if fleet.has(Kind::MultiClusterService) {
+            self.selections.has_changed(&cd.key, selection)
+        } else {
+            self.labels.has_changed(&cd.key, &cd.labels)
+        };
+        wants_other_services || cells.predate(cd.generation)
     }
 
     /// The fields that are not counts.
@@ -88,6 +112,11 @@ impl Source for DeploymentView {
         Box::new(Deployment { cd: cd.map_err(|error| error.to_string()), view: self })
     }
 
+    fn forget(&self, row: &Key) {
+        self.labels.forget(row);
+        self.selections.forget(row);
+    }
+
     fn is_quick(&self) -> bool {
         true
     }
@@ -115,7 +144,9 @@ impl Deployment {
         let mut verdict = rules::decide(&facts).not_before(cd.created);
         let mut held = Vec::new();
         let gap = fleet.gap(Kind::OF_A_CLUSTER, purpose);
-        let answer = evidence::weigh(gap.as_ref(), rules::partial(&verdict), cells.memory.as_ref(), purpose);
+        let follows_an_edit = self.view.follows_an_edit(cd, fleet, cells, purpose);
+        let partial = Partial { follows_an_edit, ..rules::partial(&verdict) };
+        let answer = evidence::weigh(gap.as_ref(), partial, cells.memory.as_ref(), purpose);
         match answer {
             Answer::Show => {}
             Answer::Hold => held.extend(self.view.fields_of_the_word()),

@@ -157,7 +157,8 @@ impl Rules {
         let before = decision.clock.memory.clone();
         let gap = self.find_the_rule(object, evaluator, previous, &mut decision);
         let word = if gap.is_none() || decision.is_evident() { Some(decision.verdict.word) } else { None };
-        let partial = Partial { word, is_evident: decision.is_evident() };
+        let follows_an_edit = status::generation_of(previous).zip(object.generation).is_some_and(|(was, is)| was < is);
+        let partial = Partial { word, is_evident: decision.is_evident(), follows_an_edit };
         match evidence::weigh(gap.as_ref(), partial, before.as_ref(), purpose) {
             Answer::Show => {}
             Answer::Hold => decision.is_held = true,

@@ -22,7 +22,7 @@ pub(super) fn tag(text: impl Hash) -> Tag {
     HASHER.hash_one(text)
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Tags {
     all: Box<[Tag]>,
     /// So many of the first are worth indexing. The rest are labels' keys, which most objects share.

@@ -9,7 +9,7 @@ use crate::related::{Delay, Loaded};
 
 /// The reason of a word that is Unknown for this cause.
 pub const REASON: &str = "EvidenceUnavailable";
-pub const MEANING: &str = "Something that the word depends on has been out of reach for a minute.";
+pub const MEANING: &str = "Something that the word depends on has been out of reach for a minute, or since an edit.";
 
 /// A related kind that is out of reach.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +36,8 @@ pub struct Partial {
     pub word: Option<Word>,
     /// See [`super::Computed::is_evident`].
     pub is_evident: bool,
+    /// What is asked of the object has changed since the cells were computed, so they are about something else.
+    pub follows_an_edit: bool,
 }
 
 impl Gap {
@@ -82,6 +84,7 @@ pub fn weigh<R: ToString>(
         // What is in sight ends a Ready. But a timeout may have missed the progress that is out of sight.
         Some(word) if word.is_fault() => Answer::Unknown,
         Some(_) => Answer::Show,
+        None if computed.follows_an_edit && word_before == Some(Word::Ready) => Answer::Unknown,
         None => Answer::Hold,
     }
 }
@@ -111,7 +114,8 @@ mod tests {
         ] {
             let gap = is_overdue.map(|is_overdue| Gap { resource: "pods".into(), is_overdue });
             let memory = Memory { word: before.0, reason: before.1, since: Timestamp::UNIX_EPOCH.into() };
-            let computed = Partial { word, is_evident: matches!(word, Some(Degraded | Deleting)) };
+            let is_evident = matches!(word, Some(Degraded | Deleting));
+            let computed = Partial { word, is_evident, follows_an_edit: false };
             assert_eq!(weigh(gap.as_ref(), computed, Some(&memory), purpose), expected, "{gap:?} {before:?} {word:?}");
         }
     }

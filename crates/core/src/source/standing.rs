@@ -28,6 +28,10 @@ impl Standing {
     }
 
     pub fn is_fault(&self) -> bool {
-        matches!(self.status.as_str(), "Failed" | "Degraded")
+        is_fault(&self.status)
     }
+}
+
+pub fn is_fault(word: &str) -> bool {
+    matches!(word, "Failed" | "Degraded")
 }

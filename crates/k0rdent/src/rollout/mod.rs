@@ -6,7 +6,7 @@ mod groups;
 mod rules;
 mod tally;
 
-use std::{sync::Arc, time::Duration};
+use std::{hash::Hasher, sync::Arc, time::Duration};
 
 use statline_core::{
     api::{self, meta::Key},
@@ -14,7 +14,7 @@ use statline_core::{
     related::{self, Related, RelatedSet},
     source::{
         Computed, Pass, Postponed, Purpose, Source, Subject,
-        evidence::{self, Answer, Gap},
+        evidence::{self, Answer, Gap, Partial},
         explanation::Explanation,
         status::{Time, Word},
     },
@@ -28,6 +28,7 @@ use crate::{
     fields::to_fields,
     fleet::Fleet,
     kinds::Kind,
+    last_wanted::LastWanted,
     objects::{Detail, MultiClusterService},
     presences::Presences,
     reasons::{Clock, Reason, Verdict},
@@ -57,6 +58,8 @@ const COUNTED_FROM: &[Kind] = &[
 pub struct RolloutView {
     related: Arc<RelatedSet<Store>>,
     overlay: Overlay,
+    /// The clusters that each one selects.
+    selections: LastWanted,
 }
 
 struct Rollout {
@@ -66,7 +69,7 @@ struct Rollout {
 
 impl RolloutView {
     pub fn new(related: Arc<RelatedSet<Store>>) -> Self {
-        Self { overlay: fields::overlay(related.store.timeout), related }
+        Self { overlay: fields::overlay(related.store.timeout), related, selections: LastWanted::default() }
     }
 
     /// A change between two batches touches the row, so a mixed count is soon counted again.
@@ -90,14 +93,21 @@ impl RolloutView {
         }
     }
 
-    fn weigh(&self, fleet: &Fleet, verdict: &Verdict, pass: &Pass) -> Answer {
-        let mut partial = partial(verdict);
-        // With no count of its clusters, only what the object itself reports is a word.
-        if fleet.gap(COUNTED_FROM, pass.purpose).is_some() && !partial.is_evident {
-            partial.word = None;
+    fn weigh(&self, mcs: &MultiClusterService, tally: &Tally, fleet: &Fleet, verdict: &Verdict, pass: &Pass) -> Answer {
+        let (row, cells) = (Key::new("", &mcs.name), Cells::of(pass.previous));
+        let mut partial = Partial { follows_an_edit: cells.predate(mcs.generation), ..partial(verdict) };
+        if fleet.gap(COUNTED_FROM, pass.purpose).is_some() {
+            partial.follows_an_edit |=
+                fleet.has(Kind::ClusterDeployment) && self.selections.has_changed(&row, tally.selected.finish());
+            // With no count of its clusters, only what the object itself reports is a word.
+            if !partial.is_evident {
+                partial.word = None;
+            }
+        } else if pass.purpose == Purpose::Write {
+            self.selections.remember(&row, tally.selected.finish());
         }
         let gap = fleet.gap(&Kind::ALL, pass.purpose);
-        evidence::weigh(gap.as_ref(), partial, Cells::of(pass.previous).memory.as_ref(), pass.purpose)
+        evidence::weigh(gap.as_ref(), partial, cells.memory.as_ref(), pass.purpose)
     }
 
     fn decide(&self, mcs: &MultiClusterService, tally: &Tally, pass: &Pass, clock: &Clock) -> Verdict {
@@ -122,6 +132,10 @@ impl Source for RolloutView {
     fn read(self: Arc<Self>, _: &Key, json: &str, _: &related::Kind) -> Box<dyn Subject> {
         let mcs = api::decode(json).map(|mcs| MultiClusterService::trim(mcs, self.related.store.detail));
         Box::new(Rollout { mcs: mcs.map_err(|error| error.to_string()), view: self })
+    }
+
+    fn forget(&self, row: &Key) {
+        self.selections.forget(row);
     }
 
     fn pace(&self) -> Duration {
@@ -157,7 +171,7 @@ impl Subject for Rollout {
         let mut verdict = self.view.decide(mcs, &tally, pass, &clock);
         let (cells, fleet) = (Cells::of(pass.previous), self.view.related.read());
         let gap = fleet.gap(&Kind::ALL, pass.purpose);
-        match self.view.weigh(&fleet, &verdict, pass) {
+        match self.view.weigh(mcs, &tally, &fleet, &verdict, pass) {
             Answer::Show => {}
             Answer::Hold => computed.held = self.view.overlay.fields.iter().map(|field| field.name.clone()).collect(),
             Answer::Unknown => {
@@ -195,7 +209,7 @@ impl Subject for Rollout {
         let Ok(tally) = self.view.tally(mcs, &clock) else { return };
         let mut verdict = self.view.decide(mcs, &tally, pass, &clock);
         let fleet = self.view.related.read();
-        if self.view.weigh(&fleet, &verdict, pass) == Answer::Unknown {
+        if self.view.weigh(mcs, &tally, &fleet, &verdict, pass) == Answer::Unknown {
             verdict = unavailable(fleet.gap(&Kind::ALL, pass.purpose).as_ref());
         } else if verdict.reason != Reason::ServiceReportsStale {
             let fields = RolloutFields::new(mcs, &tally, &verdict, &clock, None);

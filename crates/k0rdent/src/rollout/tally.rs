@@ -1,6 +1,9 @@
 //! How one MultiClusterService's services stand across its clusters.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    hash::{DefaultHasher, Hash},
+};
 
 use statline_core::{
     api::meta::Key,
@@ -30,6 +33,8 @@ pub struct Tally {
     pub total: usize,
     pub ready: usize,
     pub failed: usize,
+    /// A hash of the clusters whose labels match.
+    pub selected: DefaultHasher,
     /// The services that are not ready on some cluster.
     pub unready: BTreeSet<Key>,
 
@@ -86,6 +91,7 @@ impl Tally {
         if !is_selected && mcs.deleted.is_none() {
             return;
         }
+        cd.key.hash(&mut self.selected);
         let name = || cd.key.to_string();
         let services = services::judge(Site::Cluster(cd), fleet, Some(mcs));
         self.note_remains(mcs, name, &services);

@@ -6,7 +6,8 @@ use super::*;
 
 /// A Ready cluster with a service from the MultiClusterService `m`, which then loses sight of `kind`.
 fn blind_to(kind: Kind, presence: Presence, delay: Delay) -> Scene {
-    let entry = "spec: {clusterSelector: {matchLabels: {env: prod}}, serviceSpec: {services: [{name: web}]}}";
+    let entry = "{metadata: {generation: 1}, status: {observedGeneration: 1},
+        spec: {clusterSelector: {matchLabels: {env: prod}}, serviceSpec: {services: [{name: web}]}}}";
     let scene = scene().with(Kind::MultiClusterService, "m", entry).reporting("s", "[{name: web, state: Deployed}]");
     let mut scene = scene.with(Kind::ServiceSet, "s", "spec: {multiClusterService: m}");
     assert!(scene.settle_all(now()).values().all(|row| verdict_in(row) == "Ready/Ready"));
@@ -78,4 +79,30 @@ fn only_the_counts_that_need_the_kind_are_given_up() {
     };
     assert_eq!(counts(Kind::MachinePool), ["1/1", "<unknown>"]);
     assert_eq!(counts(Kind::ClusterSummary), ["<unknown>", "2/2"]);
+}
+
+#[test]
+fn an_edit_of_what_is_wanted_ends_a_ready_at_once_though_the_services_are_out_of_reach() {
+    type Edit = fn(Scene) -> Scene;
+    let new_spec: Edit = |scene| scene.cd("{metadata: {generation: 3}, status: {observedGeneration: 3}}");
+    let new_label: Edit = |scene| scene.cd("metadata: {labels: {env: test}}");
+    let new_values: Edit = |scene| {
+        scene.with(Kind::MultiClusterService, "m", "{metadata: {generation: 9}, status: {observedGeneration: 9}}")
+    };
+    let [cluster, multi] = rows();
+    for (edit, concerned) in
+        [(new_spec, vec![&cluster]), (new_label, vec![&cluster, &multi]), (new_values, vec![&cluster, &multi])]
+    {
+        for kind in [Kind::ServiceSet, Kind::ClusterSummary] {
+            let scene = edit(blind_to(kind, Presence::Forbidden, Delay::Stalled));
+            for (row, key) in &concerned {
+                let computed = scene.compute(*row, key, now());
+                assert!(!holds_the_word(&computed), "{kind:?} {row:?}");
+                assert!(!computed.fields.contains_key("readyGeneration"), "{kind:?} {row:?} {:?}", computed.fields);
+            }
+        }
+    }
+    let other_label = |kind| blind_to(kind, Presence::Forbidden, Delay::Stalled).cd("metadata: {labels: {owner: a}}");
+    assert!(holds_the_word(&other_label(Kind::ServiceSet).compute(cluster.0, &cluster.1, now())));
+    assert!(!holds_the_word(&other_label(Kind::MultiClusterService).compute(cluster.0, &cluster.1, now())));
 }
