@@ -65,6 +65,7 @@ fn why_ends_with_the_first_cause_in_what_the_object_owns() {
     }
     let running = "status: {conditions: [{type: Ready, status: 'True'}]}";
     assert!(!why("app/shop", running).contains("Pod team/"));
+    assert_eq!(why("pods --field-selector status.phase=Failed -o name", running), "pod/stranger\n");
 }
 
 #[test]
@@ -73,4 +74,24 @@ fn a_survey_has_an_object_under_its_owner_and_an_old_run_last() {
     let places = ["\nFailed (", "\n    Pending (Creating): 1 x App", "owned by Kustomization flux/apps", "x Run"]
         .map(|part| survey.find(part));
     assert!(places[0].is_some() && places.is_sorted(), "{survey}");
+}
+
+#[test]
+fn a_fault_below_an_owner_that_says_ready_is_found_with_a_name_and_without() {
+    let objects = APP.split("---").skip(1).take(3).collect::<Vec<_>>().join("---").replace("'False'", "'True'");
+    let with_pod = |status: &str| {
+        format!(
+            "{objects}---\n{{apiVersion: v1, kind: Pod, metadata: {{name: a, namespace: team, ownerReferences: [{{uid: r}}]}}, status: {status}}}"
+        )
+    };
+    let broken =
+        with_pod("{containerStatuses: [{name: web, image: 'shop:2', state: {waiting: {reason: ImagePullBackOff}}}]}");
+    let starting = with_pod("{phase: Pending}");
+    for asked in ["--all", "app", "app/shop", "deploy"] {
+        let why = |more: &[&str], objects| offline(&[&["why", asked, "--now", NOW, "-f", "-"], more].concat(), objects);
+        assert!(why(&[], &broken).unwrap().contains("cannot pull the image shop:2"), "{asked}");
+        assert!(why(&["--exit-code"], &broken).unwrap_err().contains("Failed or Degraded"), "{asked}");
+        assert!(!why(&["-o", "name"], &broken).unwrap().contains("pod/"), "{asked}");
+        assert!(why(&["--exit-code"], &starting).is_ok(), "{asked}");
+    }
 }

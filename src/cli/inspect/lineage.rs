@@ -88,8 +88,4 @@ impl Lineage {
         }
         lineage
     }
-
-    pub fn owns(&self, other: &Self) -> bool {
-        other.owners.iter().any(|owner| self.identities.contains(owner))
-    }
 }

@@ -18,6 +18,9 @@ use crate::cli::reader::Basis;
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     pub kind: String,
+    /// The name of its CRD.
+    #[serde(skip)]
+    pub resource: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub namespace: String,
     pub name: String,
@@ -48,6 +51,7 @@ impl Report {
         }
         Self {
             kind: kind.to_owned(),
+            resource: String::new(),
             namespace: key.namespace.to_string(),
             name: key.name.to_string(),
             stored: Some(stored).filter(|stored| !stored.status.is_empty() && stored.status != standing.status),

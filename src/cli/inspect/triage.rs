@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
-use statline_core::text;
+use statline_core::{api::meta::Key, source::standing, text};
 
-use super::{lineage::Lineage, report::Report};
+use super::{
+    lineage::{Identity, Lineage},
+    report::Report,
+};
 use crate::cli::reader::Basis;
 
 /// The worst first. Any other word comes after these.
@@ -67,7 +70,7 @@ pub struct Group {
     pub since: Option<Timestamp>,
     /// The oldest first.
     pub objects: Vec<String>,
-    /// The object in the group above that owns the first of them.
+    /// The object that owns the first of them. It is in the group above, unless it is Ready.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,
     /// How many owners are above it.
@@ -78,10 +81,52 @@ pub struct Group {
     lineages: Vec<Lineage>,
 }
 
+/// An object that is not Ready, below one that was asked for.
+pub struct Owned {
+    pub report: Report,
+    /// As `Kind namespace/name`.
+    pub owner: String,
+    pub owner_identities: Vec<Identity>,
+}
+
 impl Triage {
     /// `unready` are those of a kind's `total` objects that are not Ready.
-    pub fn add(&mut self, kind: &str, origin: &RuleSource, total: usize, mut unready: Vec<Report>) {
+    pub fn add(&mut self, kind: &str, origin: &RuleSource, total: usize, unready: Vec<Report>) {
         self.kinds.push(Count { kind: kind.to_owned(), origin: origin.clone(), ready: total - unready.len(), total });
+        self.group(kind, origin, unready, &BTreeMap::new());
+    }
+
+    /// Adds the objects that were found below those that were asked for. Their kinds get no count.
+    pub fn add_owned(&mut self, mut owned: Vec<Owned>) {
+        let mut by_kind: BTreeMap<String, (Vec<Report>, BTreeMap<Key, String>)> = BTreeMap::new();
+        while let Some(Owned { mut report, owner, owner_identities }) = owned.pop() {
+            for below in std::mem::take(&mut report.owns) {
+                let owner = format!("{} {}", report.kind, report.key());
+                owned.push(Owned { report: below, owner, owner_identities: report.lineage.identities.clone() });
+            }
+            // What lies between the two is Ready, or is a ReplicaSet.
+            report.lineage.owners = owner_identities;
+            let (reports, owners) = by_kind.entry(report.resource.clone()).or_default();
+            owners.insert(report.key(), owner);
+            reports.push(report);
+        }
+        for (resource, (reports, owners)) in by_kind {
+            let (kind, basis) = (reports[0].kind.clone(), reports[0].judged_by);
+            let origin = RuleSource { resource, guess: basis == Basis::Conventions, judged_by: Some(basis) };
+            self.group(&kind, &origin, reports, &owners);
+        }
+    }
+
+    pub fn has_a_fault(&self) -> bool {
+        self.groups.iter().any(|group| standing::is_fault(&group.status))
+    }
+
+    /// Whether the group is of a kind that was asked for.
+    pub fn counts(&self, group: &Group) -> bool {
+        self.kinds.iter().any(|kind| kind.origin.resource == group.origin.resource)
+    }
+
+    fn group(&mut self, kind: &str, origin: &RuleSource, mut unready: Vec<Report>, owners: &BTreeMap<Key, String>) {
         unready.sort_by_key(|report| (report.standing.since.is_none(), report.standing.since));
 
         let mut alike: BTreeMap<_, Vec<Report>> = BTreeMap::new();
@@ -102,7 +147,7 @@ impl Triage {
                 cause: if reports.len() == 1 { own_cause } else { cause },
                 since: oldest.standing.since,
                 objects: reports.iter().map(|report| report.key().to_string()).collect(),
-                owner: None,
+                owner: owners.get(&oldest.key()).cloned(),
                 depth: 0,
                 lineages: reports.iter().map(|report| report.lineage.clone()).collect(),
             });
@@ -170,7 +215,7 @@ fn anonymous(message: &str, report: &Report) -> String {
 #[cfg(test)]
 mod tests {
     use serde_json::json;
-    use statline_core::{api::meta::Key, source::Fields};
+    use statline_core::source::Fields;
 
     use super::*;
 

@@ -129,6 +129,7 @@ impl Target {
             explanation = Explanation::default();
         }
         let mut report = Report::new(self.kind(), key, &cells.stored, cells.computed.fields, explanation);
+        report.resource = self.name.clone();
         // Where nothing says when a word began, it is dated from our first look, which says nothing of the object.
         let is_made_up = |since: &mut Timestamp| since.as_second() == cells.first_look.as_second();
         if report.standing.since.take_if(is_made_up).is_some() {

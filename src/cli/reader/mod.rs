@@ -28,7 +28,8 @@ pub use self::{
     cells::Earlier,
     cluster::apply,
     names::Request,
-    rules::{Basis, Need as RulesFor},
+    owned::Owner,
+    rules::{Basis, RulesFor},
     survey::Surveyed,
     target::{Query, Target},
 };
@@ -37,7 +38,7 @@ use super::{files::Document, flags::ViewFlags, note};
 use crate::{
     built_in::{self, Options},
     cli::inspect::selectors::{FieldFilter, LabelFilter},
-    cluster::{connect::Connection, watch::load::Servers},
+    cluster::{Class, Error, connect::Connection, watch::load::Servers},
 };
 
 /// Objects as JSON.
@@ -119,6 +120,10 @@ pub struct Definition {
     pub assumed: bool,
     /// The user may not read the real one.
     pub is_hidden: bool,
+}
+
+pub fn is_forbidden(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<Error>().is_some_and(|error| error.class == Class::Forbidden)
 }
 
 impl Reader {

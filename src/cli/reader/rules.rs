@@ -43,7 +43,7 @@ impl Basis {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Need {
+pub enum RulesFor {
     /// The table of a policy as it is, also one that gives no word.
     Table,
     Word,
@@ -59,13 +59,13 @@ impl Rules {
         Self { basis, policy: Some(StoredPolicy { spec: Some(spec), ..StoredPolicy::default() }) }
     }
 
-    pub fn conventions(basis: Basis, need: Need) -> Self {
-        Self::fallback(basis, DisplayPolicySpec { conventions: true, ..DisplayPolicySpec::default() }, need)
+    pub fn conventions(basis: Basis, wanted: RulesFor) -> Self {
+        Self::fallback(basis, DisplayPolicySpec { conventions: true, ..DisplayPolicySpec::default() }, wanted)
     }
 
     /// For a word alone, nothing has to fit on the CRD.
-    fn fallback(basis: Basis, spec: DisplayPolicySpec, need: Need) -> Self {
-        if need == Need::Table {
+    fn fallback(basis: Basis, spec: DisplayPolicySpec, wanted: RulesFor) -> Self {
+        if wanted == RulesFor::Table {
             return Self::of(basis, spec);
         }
         let (columns, descriptions) = Default::default();
@@ -77,7 +77,7 @@ impl Rules {
 }
 
 impl Reader {
-    pub async fn rules(&self, target: &str, need: Need) -> Result<Rules> {
+    pub async fn rules(&self, target: &str, wanted: RulesFor) -> Result<Rules> {
         let is_given = self.given_policy(target).is_some();
         let mut policy = self.policy(target).await?;
         if self.is_built_in(target) {
@@ -89,18 +89,18 @@ impl Reader {
         if let Some(stored) = &mut policy {
             let fields = stored.spec.as_ref().map(field_names);
             let has = |name: &str| fields.as_ref().is_none_or(|fields| fields.iter().any(|field| field == name));
-            if let Some(spec) = stored.spec.as_mut().filter(|_| need == Need::Word) {
+            if let Some(spec) = stored.spec.as_mut().filter(|_| wanted == RulesFor::Word) {
                 // Its fields stay, and the conventions add the word.
                 spec.conventions |= !has(WORD) && !has(ERRORS) && (is_given || shipped().is_none());
                 spec.wait_for_status &= !spec.conventions;
             }
-            if need == Need::Table || has(WORD) || stored.spec.as_ref().is_some_and(|spec| spec.conventions) {
+            if wanted == RulesFor::Table || has(WORD) || stored.spec.as_ref().is_some_and(|spec| spec.conventions) {
                 return Ok(Rules { basis, policy });
             }
         }
         Ok(match shipped() {
-            Some(spec) => Rules::fallback(Basis::ShippedPolicy, spec, need),
-            None => Rules::conventions(Basis::Conventions, need),
+            Some(spec) => Rules::fallback(Basis::ShippedPolicy, spec, wanted),
+            None => Rules::conventions(Basis::Conventions, wanted),
         })
     }
 

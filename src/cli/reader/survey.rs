@@ -10,8 +10,8 @@ use statline_core::{
     source::Fields,
 };
 
-use super::{Backend, Reader, Target, cluster, rules::Need};
-use crate::cluster::{Class, Error, Listing, Pages, crds};
+use super::{Backend, Reader, Target, cluster, is_forbidden, rules::RulesFor};
+use crate::cluster::{Listing, Pages, crds};
 
 pub enum Surveyed {
     NoObjects,
@@ -57,9 +57,7 @@ impl Reader {
                 // Reading any of the kinds takes discovery, so it is asked for meanwhile.
                 let (names, groups) = tokio::join!(self.crd_names(), servers.local.discovery.groups(servers.since));
                 match names {
-                    Err(error) if error.downcast_ref::<Error>().is_some_and(|e| e.class == Class::Forbidden) => {
-                        groups?.served.iter().map(|kind| kind.name()).collect()
-                    }
+                    Err(error) if is_forbidden(&error) => groups?.served.iter().map(|kind| kind.name()).collect(),
                     names => return names,
                 }
             }
@@ -72,7 +70,7 @@ impl Reader {
         if !self.has_objects(name).await? {
             return Ok(Surveyed::NoObjects);
         }
-        let target = self.target(name, &self.query([]), Need::Word).await?;
+        let target = self.target(name, &self.query([]), RulesFor::Word).await?;
         if target.has_conventions && !target.objects.values().any(|json| has_status(json)) {
             return Ok(Surveyed::NoStatus);
         }

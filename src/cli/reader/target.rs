@@ -18,12 +18,23 @@ use super::{
     Backend, Objects, Reader,
     cells::stored_cells,
     cluster,
-    rules::{Basis, Need, Rules},
+    rules::{Basis, Rules, RulesFor},
 };
 use crate::{
     cli::inspect::selectors::{FieldFilter, LabelFilter},
     cluster::{Listing, watch::load::Load},
 };
+
+/// What the API server lets a user select Pods by.
+const POD_FIELDS: [&str; 7] = [
+    "spec.nodeName",
+    "spec.restartPolicy",
+    "spec.schedulerName",
+    "spec.serviceAccountName",
+    "status.nominatedNodeName",
+    "status.phase",
+    "status.podIP",
+];
 
 pub struct Target {
     /// The name of its CRD.
@@ -58,14 +69,14 @@ impl Reader {
     }
 
     /// A target with its objects and theirs.
-    pub async fn target(&self, name: &str, query: &Query, need: Need) -> Result<Target> {
-        let mut target = self.plan(name, self.rules(name, need).await?, query, need).await?;
+    pub async fn target(&self, name: &str, query: &Query, wanted: RulesFor) -> Result<Target> {
+        let mut target = self.plan(name, self.rules(name, wanted).await?, query, wanted).await?;
         self.read_objects(&mut target).await?;
         // The installed policy is not known, so what it has stored is better than any other rules.
         let is_a_fallback = matches!(target.basis, Basis::ShippedPolicy | Basis::Conventions);
         let has_cells = target.objects.values().any(|json| stored_cells(json).contains_key(WORD));
         if is_a_fallback && has_cells && self.policies_are_hidden.load(Relaxed) {
-            let cells = self.plan(name, Rules::conventions(Basis::StoredCells, need), query, need).await?;
+            let cells = self.plan(name, Rules::conventions(Basis::StoredCells, wanted), query, wanted).await?;
             return Ok(Target { objects: target.objects, listed: target.listed, ..cells });
         }
         self.read_related(&mut target).await?;
@@ -87,11 +98,11 @@ impl Reader {
         target: &str,
         Rules { basis, mut policy }: Rules,
         query: &Query,
-        need: Need,
+        wanted: RulesFor,
     ) -> Result<Target> {
         let definition = self.definition(target).await?;
         let mut live = Crd::parse(&definition.text).context(target.to_owned())?;
-        if definition.is_hidden && (need == Need::Table || basis == Basis::BuiltInView) {
+        if definition.is_hidden && (wanted == RulesFor::Table || basis == Basis::BuiltInView) {
             self.say(format!(
                 "warning: you may not read the CRD {target}, so its installed columns and settings are not known."
             ));
@@ -105,7 +116,7 @@ impl Reader {
             if is_for_any_kind && spec.write_to != Some(WriteTo::None) && !live.has_status_subresource() {
                 (spec.for_group, spec.write_to) = (false, Some(WriteTo::Object));
             }
-            if need == Need::Table
+            if wanted == RulesFor::Table
                 && basis == Basis::GivenPolicy
                 && !definition.assumed
                 && !self.shipped.contains(target)
@@ -140,7 +151,7 @@ impl Reader {
         for omission in omissions {
             match omission {
                 Omission::PathNotFound { .. } | Omission::NotSelectable(_) if definition.assumed => {}
-                Omission::ColumnNotFound(_) if need == Need::Word => {}
+                Omission::ColumnNotFound(_) if wanted == RulesFor::Word => {}
                 Omission::ColumnNotFound(column) if definition.assumed => {
                     self.say(format!("The owner's column {column} is left out, because the CRD is not at hand."));
                 }
@@ -235,11 +246,15 @@ impl Query {
     }
 
     /// The server selects by one name only. Several share a list and a watch of all.
+    pub fn field_selector(names: &BTreeSet<String>) -> Option<String> {
+        names.first().filter(|_| names.len() == 1).map(|name| format!("metadata.name={name}"))
+    }
+
     fn listing(&self, shape: &Shape) -> Listing {
         Listing {
             namespace: if shape.namespaced { self.namespace.clone() } else { None },
             labels: self.labels.as_ref().map(|labels| labels.text.clone()),
-            fields: self.names.first().filter(|_| self.names.len() == 1).map(|name| format!("metadata.name={name}")),
+            fields: Self::field_selector(&self.names),
             ..Listing::all(shape.resource.clone())
         }
     }
@@ -249,7 +264,8 @@ impl Query {
         for path in self.fields.iter().flat_map(FieldFilter::paths) {
             let is_ours = path.strip_prefix("status.").is_some_and(|name| view.computes(name));
             let is_on_the_crd = crd.contains(&format!(r#""jsonPath":".{path}""#));
-            if !is_ours && !is_on_the_crd && !matches!(path, "metadata.name" | "metadata.namespace") {
+            let is_a_pod_s = view.shape.resource.plural == "pods" && POD_FIELDS.contains(&path);
+            if !is_ours && !is_on_the_crd && !is_a_pod_s && !matches!(path, "metadata.name" | "metadata.namespace") {
                 bail!("field label not supported: {path}");
             }
         }

@@ -41,7 +41,7 @@ pub async fn find(reader: &Reader, manifests: &[Head]) -> Result<(Vec<(String, Q
 
     let mut queries = Vec::new();
     for ((resource, namespace), (served, names)) in kinds {
-        let fields = names.first().filter(|_| names.len() == 1).map(|name| format!("metadata.name={name}"));
+        let fields = Query::field_selector(&names);
         let listing = Listing { metadata_only: true, fields, ..served.listing(Some(&namespace)) };
         let missing = parking_lot::Mutex::new(names.clone());
         let on = |change: &Change| {
