@@ -18,10 +18,11 @@ test-node: tools
 	scripts/test-node $(ARGS)
 
 # make bench ARGS='--clusters 10000'; ARGS=--help lists the rest.
+# It measures the build that ships.
 bench: tools
-	cargo bench --locked --bench fleet -- $(ARGS)
-	cargo bench --locked --bench chaos
-	cargo bench --locked --bench joins
+	cargo bench --locked --profile dist --bench fleet -- $(ARGS)
+	cargo bench --locked --profile dist --bench chaos
+	cargo bench --locked --profile dist --bench joins
 
 generate:
 	cargo build --locked

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use harness::{Plane, fixtures};
+use harness::{Plane, Process, fixtures, repository, sum_series, until, until_eq};
 use serde_json::json;
 
 use crate::{Figure, probes::seconds, rig::object};
@@ -51,6 +51,28 @@ fn preview(plane: &Plane, format: &str, mebibytes: usize) -> (f64, f64) {
         }
     });
     (taken, peak / mebibytes as f64)
+}
+
+pub fn watches(plane: &Plane) -> Vec<Figure> {
+    plane.apply_crds(&repository("crds/standalone"));
+    let names = Vec::from_iter((0..100).map(|n| format!("c{n}")));
+    names.iter().for_each(|name| plane.api.create(&fixtures::deployment(name, "")));
+    let open = || {
+        let page = plane.api.get("/metrics");
+        sum_series(page.as_str().unwrap_or_default(), "apiserver_longrunning_requests", r#"verb="WATCH""#)
+    };
+    let idle = open();
+    let [one, hundred] = [&names[..1], &names].map(|names| {
+        let log = plane.file(&format!("wait-{}.log", names.len()));
+        let wait = Process::start(plane.command(&plane.binary).arg("wait").args(names), &log);
+        until("it has looked", || wait.log().contains("c0:") && open() > idle);
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        let opened = open() - idle;
+        drop(wait);
+        until_eq(idle, open);
+        opened
+    });
+    vec![Figure { what: "wait on 100 names", value: hundred, bound: one, text: format!("watches, and {one} for one") }]
 }
 
 /// The median seconds of `why` on a Gadget in a namespace of its own.

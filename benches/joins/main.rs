@@ -51,6 +51,8 @@ enum Case {
     Group,
     /// `preview` on dumps of 24 and 236 MiB
     Dumps,
+    /// `wait` on 100 names and on one
+    Watches,
     /// Every shipped policy on its real CRD; needs STATLINE_UPSTREAM
     Catalog,
 }
@@ -78,6 +80,7 @@ fn main() -> ExitCode {
             Case::Unlinked => bounds::unlinked,
             Case::Budget => bounds::six_policies,
             Case::Group => group::measure,
+            Case::Watches => commands::watches,
             Case::Dumps => commands::dumps,
             Case::Catalog if std::env::var_os("STATLINE_UPSTREAM").is_some() => catalog::measure,
             Case::Catalog => {
