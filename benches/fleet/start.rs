@@ -62,6 +62,9 @@ pub fn memory(rig: &mut Rig, first: &Start, pod: &Pod) {
     rig.plane.start_server();
     rig.await_synced(pod);
     report("peak memory", format!("{:.1} MiB with a relist", mebibytes(pod, "VmHWM")));
+    // The server counts from its own start.
+    rig.patches_after(|| {});
+    report("relist", format!("{} writes", rig.patches() - 1));
 }
 
 pub fn cold_start(rig: &Rig, first: &Start, rounds: u32) {

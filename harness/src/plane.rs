@@ -107,6 +107,14 @@ impl Plane {
         });
     }
 
+    /// The real controller that fills the Secrets of ServiceAccounts' tokens.
+    pub fn start_token_controller(&self) -> Process {
+        let mut manager = self.command(tool("kube-controller-manager"));
+        manager.args(["--controllers=serviceaccount-token", "--secure-port=0", "--leader-elect=false", "--kubeconfig"]);
+        manager.arg(&self.kubeconfig).arg("--service-account-private-key-file").arg(self.file("accounts.key"));
+        Process::start(&mut manager, &self.file("manager.log"))
+    }
+
     pub fn kill_server(&mut self) {
         self.server = None;
     }

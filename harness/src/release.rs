@@ -72,18 +72,30 @@ impl Release {
 
     /// The error has the log of a hook that failed.
     pub fn try_uninstall(&self, plane: &Plane) -> Result<(), String> {
+        let helm = || plane.helm("helm", &["uninstall", &self.name, "-n", &self.name, "--timeout=80s"]);
+        self.run_beside_its_hooks(plane, helm)
+    }
+
+    /// Runs `command`, and meanwhile stands in for the kubelet and the garbage collector that an uninstall needs.
+    pub fn run_beside_its_hooks(
+        &self,
+        plane: &Plane,
+        command: impl FnOnce() -> Result<String, String> + Send,
+    ) -> Result<(), String> {
         std::thread::scope(|scope| {
-            let helm =
-                scope.spawn(|| plane.helm("helm", &["uninstall", &self.name, "-n", &self.name, "--timeout=80s"]));
+            let command = scope.spawn(command);
             let mut hooks = Ok(());
             for hook in ["pull-image", "restore"] {
                 let job = format!("/apis/batch/v1/namespaces/{0}/jobs/{0}-{hook}", self.name);
-                until("helm creates the Job or ends", || helm.is_finished() || !plane.api.get(&job).is_null());
-                if !helm.is_finished() {
+                until("helm creates the Job or the command ends", || {
+                    self.collect_garbage(plane);
+                    command.is_finished() || !plane.api.get(&job).is_null()
+                });
+                if !command.is_finished() {
                     hooks = self.run_job(plane, &job);
                 }
             }
-            hooks.and(helm.join().expect("helm ran").map(drop))
+            hooks.and(command.join().expect("the command ran").map(drop))
         })
     }
 

@@ -1,5 +1,7 @@
 //! The examples in the docs, run.
 
+mod commands;
+
 use super::*;
 
 fn page(name: &str) -> String {
@@ -20,20 +22,6 @@ fn every_recipe_gives_its_stated_result() {
         let printed =
             offline(&["eval", cells[1], "-f", "-", "--now", "2026-01-10T12:00:00Z"], blocks(&page, "yaml")[1]);
         assert_eq!(printed.as_deref().map(str::trim), Ok(cells[0]), "{}", cells[1]);
-    }
-}
-
-#[test]
-fn the_recipe_for_rules_times_out_the_sample_that_never_finishes_scaling() {
-    let page = page("recipes");
-    let blocks = blocks(&page, "yaml");
-    let head = "apiVersion: statline.dev/v1alpha1\nkind: DisplayPolicy\nmetadata: {name: widgets.example.com}";
-    let input = format!("{head}\n{}\n---\n{}", blocks[2], blocks[1]);
-    for (now, row) in
-        [("2026-01-02T00:29:00Z", "Pending"), ("2026-01-02T00:30:00Z", "Failed Still InProgress after 30m")]
-    {
-        let table = offline(&["preview", "-o", "wide", "-f", "-", "--now", now], &input).unwrap();
-        assert_eq!(Table::parse(&table).select("STATUS MESSAGE")[0].trim(), row);
     }
 }
 
@@ -92,71 +80,6 @@ fn the_guide_takes_a_crd_s_author_from_a_draft_to_a_policy_in_their_own_chart() 
     until_eq(["3/3 Ready"], || plane.get("leaderworkerset").select("READY STATUS"));
 }
 
-#[test]
-fn the_commands_that_make_a_dump_work() {
-    let plane = standalone();
-    create(&plane, &sveltos_crds());
-    let others = [
-        ("Machine", "cluster.x-k8s.io/v1beta2"),
-        ("HelmRelease", "helm.toolkit.fluxcd.io/v2"),
-        ("Region", "k0rdent.mirantis.com/v1beta1"),
-        ("SveltosCluster", "lib.projectsveltos.io/v1beta1"),
-        ("ClusterProfile", "config.projectsveltos.io/v1beta1"),
-    ];
-    create(&plane, &others.map(|(kind, version)| open_crd(kind, version)));
-    plane.await_crds();
-    create(&plane, &sample_fleet());
-    let page = page("commands");
-    let script = blocks(&page, "sh").into_iter().find(|block| block.contains("> dump.yaml")).unwrap();
-    let script =
-        script.replace("kubectl ", &format!("{} ", tool("kubectl"))).replace("statline ", &format!("{BINARY} "));
-    let table = output(plane.command("/bin/bash").current_dir(plane.file("")).args(["-ec", &script]), "").unwrap();
-    assert_eq!(Table::parse(&table).select("NAME NODES"), ["cluster1 0/3", "cluster2 5/5", "cluster3 3/3"]);
-}
-
-/// The objects and files that the docs' commands name.
-fn set_the_stage(plane: &Plane) {
-    plane.kubectl("create namespace team");
-    plane.kubectl("create deployment shop --image=shop");
-    let fleet = [deployment("prod-7", ""), cluster("prod-7", 3, 3), service_set("prod-7", "observability", "logs")];
-    for mut object in fleet {
-        object["metadata"]["namespace"] = json!("team");
-        plane.api.create(&object);
-    }
-    plane.api.create(&multi_cluster_service("observability", &json!({"matchLabels": {"env": "prod"}}), "logs"));
-    create(plane, &[crd("Widget", "example.com")]);
-    let others = [("HelmRelease", "helm.toolkit.fluxcd.io/v2"), ("LeaderWorkerSet", "leaderworkerset.x-k8s.io/v1")];
-    create(plane, &others.map(|(kind, version)| open_crd(kind, version)));
-    plane.await_crds();
-
-    plane.write("policy.yaml", blocks(&page("displaypolicy"), "yaml")[0]);
-    plane.write("objects.yaml", &read(&repository("config/samples/leaderworkerset.yaml")));
-    plane.write("manifests/settings.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}");
-    plane.kubectl("create configmap settings");
-    assert_eq!(plane.kubeconfig_for("west", "admin"), plane.file("west.kubeconfig"));
-}
-
-#[test]
-fn each_command_in_the_docs_succeeds() {
-    // Other tests run these, on the files that they need.
-    let elsewhere = ["dump.yaml", "crd.yaml", "samples.yaml", "schema.json"];
-    let plane = standalone();
-    set_the_stage(&plane);
-    let pages = std::fs::read_dir(repository("docs")).unwrap().map(|file| file.unwrap().path());
-    let pages = Vec::from_iter(pages.chain([repository("README.md").into()]).map(|file| read(&file.to_string_lossy())));
-    let lines = pages.iter().flat_map(|page| blocks(page, "sh")).flat_map(str::lines);
-    let commands = lines.filter_map(|line| line.strip_prefix("statline "));
-    let commands = Vec::from_iter(commands.filter(|command| !elsewhere.iter().any(|file| command.contains(file))));
-    assert!(commands.len() > 15);
-    let mut failures = Vec::new();
-    for command in commands {
-        let mut shell = plane.command("/bin/bash");
-        shell.current_dir(plane.file("")).args(["-ec", &format!("{BINARY} {}", command.replace("45m", "1m"))]);
-        failures.extend(output(&mut shell, "").err().map(|error| format!("{command}: {error}")));
-    }
-    assert_eq!(failures, [""; 0]);
-}
-
 /// With `STATLINE_GENERATE` set, it writes the page first.
 fn assert_is_current(name: &str, current: &str) {
     if std::env::var_os("STATLINE_GENERATE").is_some() {
@@ -181,16 +104,22 @@ fn the_docs_list_each_flag() {
         let help = offline(&[command, "-h"], "").unwrap().replace("\n          ", "  ");
         for line in help.lines().map(str::trim).filter(|line| line.starts_with('-') && !line.contains("--help")) {
             let (flag, text) = line.split_once("  ").unwrap();
-            let row = format!("`{flag}` \t {}", text.trim()).replace('|', "\\|").replace('\t', "|");
+            let text = text.trim().replace(" [possible values: true, false]", "");
+            let row = format!("- `{flag}`: {text}\n");
             match flags.iter_mut().find(|(known, _)| *known == row) {
                 Some((_, commands)) => commands.push(command),
                 None => flags.push((row, vec![command])),
             }
         }
     }
-    let rows = String::from_iter(flags.iter().map(|(row, commands)| format!("| {row} | {} |\n", commands.join(", "))));
-    let start = "# Flags\n\n`make generate` writes this page from `--help`.\n\n| flag | does | of |\n|---|---|---|";
-    assert_is_current("flags", &format!("{start}\n{rows}"));
+    let mut page = "# Flags\n\n`make generate` writes this page from `--help`.\n".to_owned();
+    // Those that the most commands share come first.
+    flags.sort_by_key(|(_, commands)| (std::cmp::Reverse(commands.len()), commands.clone()));
+    for shared in flags.chunk_by(|a, b| a.1 == b.1) {
+        page += &format!("\n## {}\n\n", shared[0].1.join(", "));
+        page.extend(shared.iter().map(|(row, _)| row.as_str()));
+    }
+    assert_is_current("flags", &page);
 }
 
 #[test]

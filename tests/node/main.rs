@@ -8,5 +8,6 @@ mod on_a_node {
     mod faults;
     mod life_cycle;
     mod placement;
+    mod rollback;
     mod workloads;
 }

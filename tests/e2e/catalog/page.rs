@@ -5,9 +5,9 @@ use super::*;
 const MARK: &str = "<!-- The rest is written by `make generate`. -->\n";
 
 fn list(kinds: &[Kind]) -> String {
-    let mut list = "\nA reason with † never times out.\n".to_owned();
+    let mut list = String::new();
     for project in projects(kinds) {
-        list += &format!("\n### `{project}`\n\n| name | CRD | columns | reasons |\n|---|---|---|---|\n");
+        list += &format!("\n### `{project}`\n\n");
         for kind in kinds.iter().filter(|kind| kind.project() == project) {
             list += &line(kind);
         }
@@ -33,26 +33,7 @@ fn line(kind: &Kind) -> String {
     for related in spec["related"].as_array().into_iter().flatten() {
         target += &format!(", reads `{}`", text(&related["resource"]));
     }
-    format!("| `{}` | {target} | {} | {} |\n", kind.stem, columns.join(", "), reasons(kind))
-}
-
-/// Such as `Failed: Expired, IssuanceFailed. Pending: Issuing.`
-fn reasons(kind: &Kind) -> String {
-    let mut sentences = Vec::new();
-    for word in ["Failed", "Pending", "Paused", "Unknown"] {
-        let mut reasons = Vec::new();
-        for rule in kind.rules().iter().filter(|rule| rule["word"] == word) {
-            let mark = if rule["timeout"] == "never" { "†" } else { "" };
-            let reason = format!("{}{mark}", text(&rule["reason"]));
-            if !reasons.contains(&reason) {
-                reasons.push(reason);
-            }
-        }
-        if !reasons.is_empty() {
-            sentences.push(format!("**{word}**: {}.", reasons.join(", ")));
-        }
-    }
-    sentences.join(" ")
+    format!("- `{}` ({target}): {}\n", kind.stem, columns.join(", "))
 }
 
 #[test]

@@ -50,10 +50,7 @@ fn one_command_makes_a_region_s_kubeconfig_which_can_only_read() {
         || output(plane.command(repository("scripts/region-kubeconfig")).env("PATH", &path).arg("--context=plane"), "");
     assert!(script().unwrap_err().contains("apply config/region.yaml"));
 
-    let mut manager = plane.command(tool("kube-controller-manager"));
-    manager.args(["--controllers=serviceaccount-token", "--secure-port=0", "--leader-elect=false", "--kubeconfig"]);
-    manager.arg(&plane.kubeconfig).arg("--service-account-private-key-file").arg(plane.file("accounts.key"));
-    let _manager = Process::start(&mut manager, &plane.file("manager.log"));
+    let _manager = plane.start_token_controller();
     plane.kubectl(&format!("apply -f {}", repository("config/region.yaml")));
     let kubeconfig = script().unwrap();
     assert!(!kubeconfig.contains("admin") && !kubeconfig.contains("apiserver.crt"), "{kubeconfig}");
