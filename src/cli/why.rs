@@ -18,7 +18,7 @@ pub struct Args {
     #[arg(value_name = "[KIND/]NAME")]
     objects: Vec<String>,
 
-    /// Every custom resource that you may list. A kind with no view and no policy gets a guess
+    /// Every custom resource that you may list, in place of a kind or a field selector
     #[arg(long, conflicts_with_all = ["objects", "field_selector"])]
     all: bool,
 
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long)]
     exit_code: bool,
 
-    /// Print it for a script
+    /// Print it for a script. Of a kind, `name` lists the objects that are not Ready or own a fault
     #[arg(short, long, value_name = "FORMAT")]
     output: Option<Output>,
 
@@ -77,6 +77,9 @@ fn print_triage(triage: &Triage, reader: &Reader, output: Option<Output>) -> Res
                     let name = object.rsplit('/').next().unwrap_or_default();
                     print(render::name(&group.kind, &group.origin.resource, name) + "\n")?;
                 }
+            }
+            for (kind, resource, key) in &triage.owners_of_faults {
+                print(render::name(kind, resource, &key.name) + "\n")?;
             }
             Ok(())
         }

@@ -91,7 +91,10 @@ fn a_fault_below_an_owner_that_says_ready_is_found_with_a_name_and_without() {
         let why = |more: &[&str], objects| offline(&[&["why", asked, "--now", NOW, "-f", "-"], more].concat(), objects);
         assert!(why(&[], &broken).unwrap().contains("cannot pull the image shop:2"), "{asked}");
         assert!(why(&["--exit-code"], &broken).unwrap_err().contains("Failed or Degraded"), "{asked}");
-        assert!(!why(&["-o", "name"], &broken).unwrap().contains("pod/"), "{asked}");
+        assert!(
+            why(&["-o", "name"], &broken).unwrap().lines().map(|name| name.ends_with("/shop")).eq([true]),
+            "{asked}"
+        );
         assert!(why(&["--exit-code"], &starting).is_ok(), "{asked}");
     }
 }

@@ -371,7 +371,7 @@ impl<'a> Decision<'a> {
         if let Some(rule) = self.rule {
             let mut section = Section::new("Rule", &rule.label, &[]);
             if rule.is_endless() && self.verdict.word == Word::Pending {
-                section.note = Some("It never times out.".to_owned());
+                section.note = Some("statline sets no timeout on it.".to_owned());
             }
             explanation.sections.push(section);
         }

@@ -149,6 +149,9 @@ impl<'a> Gathering<'a> {
         self.owners.sort_by(|(_, a), (_, b)| a.resource.cmp(&b.resource));
         for (kind, owner) in &self.owners {
             for report in search.unready_below(owner).await? {
+                if owner.is_ready && report.has_a_fault() {
+                    self.triage.owners_of_faults.insert((kind.clone(), owner.resource.clone(), owner.key.clone()));
+                }
                 if !owner.is_ready || report.has_a_fault() {
                     let owner_identities = owner.lineage.identities.clone();
                     owned.push(Owned { report, owner: format!("{kind} {}", owner.key), owner_identities });
@@ -157,6 +160,15 @@ impl<'a> Gathering<'a> {
         }
         self.forbidden.extend(search.forbidden);
         self.reader.say_forbidden(&self.forbidden, "so they are left out");
+        ensure!(
+            !self.triage.kinds.is_empty() || self.triage.skipped.is_empty(),
+            "could not read any kind that has objects"
+        );
+        if let Some(namespace) = &self.reader.namespace
+            && self.triage.kinds.iter().all(|kind| kind.total == 0)
+        {
+            self.reader.say(format!("Found nothing in the namespace {namespace}. -A looks in all."));
+        }
         self.triage.add_owned(owned);
         self.triage.arrange(self.reader.now);
         Ok(self.triage)

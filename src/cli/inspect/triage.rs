@@ -1,6 +1,6 @@
 //! All that is not Ready, grouped by what is wrong.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
@@ -25,6 +25,9 @@ pub struct Triage {
     pub without_status: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub skipped: Vec<Skipped>,
+    /// The objects that are Ready and own a fault, each as its kind, its CRD's name and its own.
+    #[serde(skip)]
+    pub owners_of_faults: BTreeSet<(String, String, Key)>,
 }
 
 /// A kind that could not be read.

@@ -109,7 +109,21 @@ impl Target {
             reader
                 .say(format!("The region {region} is not read, so {consequence}. Give --region {region}=KUBECONFIG."));
         }
+        if replaced.is_none() && self.controller_knows_better(&stored, &computed) {
+            replaced = Some(Standing::of(&std::mem::replace(&mut computed.fields, stored.clone())));
+            reader.say(format!("The stored cells are used, since you may not read all that {} depend on.", self.name));
+        }
         Ok(Cells { input, stored, previous, computed, replaced, first_look })
+    }
+
+    /// It may read what the user may not. But it may be down, so a fault or work that is in sight ends its Ready.
+    fn controller_knows_better(&self, stored: &Fields, computed: &Computed) -> bool {
+        let has_our_rules = self.is_live && matches!(self.basis, Basis::BuiltInView | Basis::InstalledPolicy);
+        if !has_our_rules || !stored.contains_key(WORD) || computed.is_evident || self.forbidden().is_none() {
+            return false;
+        }
+        let seen = Standing::of(&computed.fields);
+        !Standing::of(stored).is_ready() || seen.is_ready() || seen.status == "Unknown"
     }
 
     pub fn is_selected(&self, json: &str, cells: &Cells) -> Result<bool> {

@@ -35,15 +35,19 @@ fn a_tenant_gets_answers_from_what_can_be_read_and_hears_what_cannot() {
     };
     until("the role is in force", || output(&mut as_tenant("preview"), "").is_ok());
     let (table, warnings) = both_outputs(&mut as_tenant("preview"));
-    assert_eq!(
-        Table::parse(&table).select("NAME SERVICES NODES")[1..3],
-        ["cluster2 3/4 <unknown>", "cluster3 2/2 <unknown>"]
-    );
-    for unread in ["the CRD", "DisplayPolicies", "multiclusterservices", "clusters.cluster.x-k8s.io"] {
+    assert_eq!(Table::parse(&table).select("NAME SERVICES NODES")[1..3], ["cluster2 3/5 5/5", "cluster3 2/2 3/3"]);
+    for unread in ["the CRD", "DisplayPolicies", "multiclusterservices", "clusters.cluster.x-k8s.io", "stored cells"] {
         assert!(warnings.contains(unread), "{warnings}");
     }
     let (why, _) = both_outputs(&mut as_tenant(&format!("why slow {later}")));
-    assert!(why.contains("slow is Failed") && why.contains("kubectl shows Provisioning"), "{why}");
+    assert!(why.contains("slow is Provisioning"), "{why}");
+
+    // Only the controller can see this fault.
+    plane.api.set_status(&cluster("cluster3", 1, 3));
+    until_eq("cluster3 Degraded 2/2 1/3", || rows(&plane)[2].clone());
+    assert!(both_outputs(&mut as_tenant("why cluster3")).0.contains("cluster3 is Degraded"));
+    assert!(output(&mut as_tenant("why cluster3 --exit-code"), "").is_err());
+    assert!(output(&mut as_tenant("why -A --all"), "").unwrap_err().contains("could not read any kind"));
 
     // No controller aggregates roles here, so the one for tenants is bound as k0rdent's would be.
     let role =
