@@ -185,3 +185,36 @@ fn the_chart_refuses_kubernetes_own_groups() {
         assert!(render(group).unwrap().contains("forGroup: true"), "{group}");
     }
 }
+
+#[test]
+fn an_owner_that_puts_its_crd_back_at_every_change_has_no_fight_with_a_new_entry() {
+    let (plane, disks) = (Plane::start(BINARY), kind("Disk"));
+    disks.apply(&plane.api).unwrap();
+    plane.await_crds();
+    let (release, _pod) = running(&plane, values(json!([{"group": GROUP, "spec": {}}])));
+    let crd = format!("{CRDS}/{}", disks.target());
+    let first_generation = plane.api.get(&crd)["metadata"]["generation"].as_i64().unwrap();
+    // As Crossplane does with the CRD of an XRD.
+    let put_back = || {
+        let mut own = disks.crd();
+        own["metadata"]["resourceVersion"] = plane.api.get(&crd)["metadata"]["resourceVersion"].take();
+        plane.api.call("PUT", &format!("{crd}?fieldManager=crossplane"), &own)
+    };
+    std::thread::scope(|scope| {
+        let entry = scope.spawn(|| {
+            release.upgrade(&plane, &values(json!([{"group": GROUP}])));
+            await_report(&plane, GROUP, "Ready", "");
+        });
+        let mut seen = json!(first_generation);
+        while !entry.is_finished() {
+            if plane.api.get(&crd)["metadata"]["generation"] != seen
+                && let Ok(mut stored) = put_back()
+            {
+                seen = stored["metadata"]["generation"].take();
+            }
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+    });
+    assert_eq!(put_back().unwrap()["metadata"]["generation"], first_generation + 1);
+    assert!(plane.crd(&disks.target()).to_string().contains(".status.shortStatus"));
+}

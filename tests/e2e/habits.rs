@@ -154,3 +154,12 @@ fn a_policy_that_fails_everywhere_fails_preview_and_no_start_is_made_up() {
     let error = offline(&["preview", "-f", "-"], &format!("{policy}\n---\n{object}")).unwrap_err();
     assert!(error.contains("the policy fails on every object"), "{error}");
 }
+
+#[test]
+fn an_object_with_no_status_is_never_guessed_to_have_failed() {
+    let mut object = widget("a", "True", "Fine");
+    object.as_object_mut().unwrap().remove("status");
+    object["metadata"]["creationTimestamp"] = json!("2020-01-01T00:00:00Z");
+    let why = offline(&["why", "widget/a", "--exit-code", "-f", "-"], &object.to_string()).unwrap();
+    assert!(why.starts_with("Widget default/a is Pending (NotReported)") && !why.contains("times out"), "{why}");
+}

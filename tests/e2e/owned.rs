@@ -49,6 +49,7 @@ fn why_ends_with_the_first_cause_in_what_the_object_owns() {
             ),
             "Container web ended with exit code 137 (OOMKilled)",
         ),
+        (waiting("state: {waiting: {reason: CrashLoopBackOff}}"), "Container web keeps crashing"),
         (unschedulable.to_owned(), "no node has 9 CPUs"),
         (
             format!("spec: {{volumes: [{{persistentVolumeClaim: {{claimName: data}}}}]}}, {unschedulable}"),

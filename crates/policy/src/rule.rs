@@ -54,7 +54,7 @@ impl Rule {
     }
 
     pub fn guessed(guess: &Guess) -> Self {
-        let times_out = guess.word == api::Word::Pending && guess.reason != conventions::RUNNING;
+        let times_out = guess.word == api::Word::Pending && !conventions::never_times_out(&guess.reason);
         Self {
             label: String::new(),
             when: None,

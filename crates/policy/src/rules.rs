@@ -223,7 +223,7 @@ impl Rules {
     fn wait_before(&self, rule: &Rule, object: &Lifecycle, cells: &Fields, clock: &Clock<String>) -> Wait {
         let Some(memory) = &clock.memory else { return Wait::None };
         // Days that were rightly spent under `timeout: never` must not count against the rule that follows.
-        let was_running = self.has_conventions && memory.reason == conventions::RUNNING;
+        let was_running = self.has_conventions && conventions::never_times_out(&memory.reason);
         let was_endless = memory.reason != rule.reason
             && (was_running || self.all.iter().any(|before| before.is_endless() && before.reason == memory.reason));
         let ran_out = || RanOut::in_message(cells.get(ERRORS)?.as_str()?);

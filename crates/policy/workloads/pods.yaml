@@ -49,7 +49,9 @@ spec:
       description: A container has exited.
       message: |-
         variables.crash.optMap(c,
-          'Container %s ended with exit code %d (%s)'.format([c.name, c.end.?exitCode.orValue(0), c.end.?reason.orValue('Error')])
+          (has(c.end.exitCode)
+            ? 'Container %s ended with exit code %d (%s)'.format([c.name, c.end.exitCode, c.end.?reason.orValue('Error')])
+            : 'Container %s keeps crashing'.format([c.name]))
           + c.end.?message.optMap(text, ': ' + text).orValue(''))
       since: variables.crash.?end.?finishedAt
     - when: self.status.?phase.orValue('') == 'Failed'

@@ -78,7 +78,7 @@ impl Denials {
         }
     }
 
-    /// Takes in a stored version. Returns whether it is a write that passed only without our fields.
+    /// Takes in a stored version. Returns whether writes have passed only without our fields, twice or more in a row.
     pub fn stored(&mut self, key: &Key, version: u64, has_fields: bool, now: Instant) -> bool {
         let Some(object) = self.0.get_mut(key) else { return false };
         let Some(offer) = object.offer.take_if(|offer| offer.version < version) else { return false };
@@ -105,7 +105,7 @@ impl Denials {
             spared_writes: SPARED_WRITES[before.min(SPARED_WRITES.len() - 1)],
             until: now + (FIRST_TERM * (1 << before.min(8))).min(LONGEST_TERM),
         });
-        true
+        before > 0
     }
 
     pub fn forget(&mut self, key: &Key) {
@@ -172,5 +172,16 @@ mod tests {
     fn one_write_that_fails_for_a_cause_of_its_own_costs_no_later_one_its_fields() {
         let tries = tries(1, |write, treatment| write != 5 || treatment != Add);
         assert_eq!(tries.iter().filter(|(_, treatment)| *treatment != Add).count(), 1);
+    }
+
+    #[test]
+    fn only_the_second_rescue_is_reported() {
+        let (mut denials, key, now) = (Denials::default(), Key::new("ns", "a"), Instant::now());
+        let reports = [1, 2].map(|version| {
+            denials.offered(&key, version, Add, now);
+            denials.offered(&key, version, Remove, now);
+            denials.stored(&key, version + 1, false, now)
+        });
+        assert_eq!(reports, [false, true]);
     }
 }

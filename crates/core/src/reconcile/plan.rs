@@ -148,6 +148,18 @@ impl Plan {
         self.proposed.take().is_some()
     }
 
+    /// Drops the proposal, unless `crd` shows that the server has taken it. `status.applied` says so only a moment
+    /// later, and an owner that answers every change to its CRD is quicker than that.
+    pub fn drop_proposal_unless_on(&mut self, crd: Option<&Crd>, drops_selectable: bool) {
+        let is_on = self.proposed.as_ref().zip(crd).is_some_and(|(proposed, crd)| {
+            let overlay = proposed.overlay().succeeding(&crd.clone().live_fields(), false);
+            crd.with(&overlay).is_ok_and(|(with_it, _)| crd.is(&with_it, drops_selectable))
+        });
+        if !is_on {
+            self.drop_proposal();
+        }
+    }
+
     /// Leaves the target as it would be with no policy.
     pub fn drop_policy(&mut self) {
         self.proposed = None;

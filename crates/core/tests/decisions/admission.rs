@@ -174,6 +174,21 @@ fn a_value_from_before_digests_is_taken_over_only_in_the_migration() {
 }
 
 #[test]
+fn an_owner_s_write_of_its_crd_keeps_a_spec_that_the_crd_has_before_the_policy_s_status_says_so() {
+    let spec = yaml(&format!("{RATIO}\ncolumns: [{{name: Ratio, field: ratio}}]"));
+    let policy = StoredPolicy::decode(&json!({"metadata": {}, "spec": spec}).to_string());
+    let write = |old: &Value, manager: &str| {
+        let plan = statline_policy::plan("a", None, Some(&policy));
+        let admitted = admission::crd(plan, Some(&old.to_string()), &widgets("{}").to_string(), manager, false);
+        apply(admitted.unwrap().patch, widgets("{}"))
+    };
+    assert_eq!(write(&widgets("{}"), "crossplane"), widgets("{}"), "no server has taken it yet");
+    let nudged = write(&widgets("{}"), NUDGE);
+    assert_eq!(nudged["spec"]["versions"][0]["additionalPrinterColumns"][0]["name"], "Ratio");
+    assert_eq!(write(&nudged, "crossplane"), nudged);
+}
+
+#[test]
 fn a_field_changes_its_type_only_after_its_values_have_gone() {
     let write = |crd: &Value, r#type: &str, manager: &str| {
         let spec = yaml(&format!("fields: [{{name: ratio, type: {type}, expression: '1'}}]"));

@@ -1,9 +1,9 @@
 //! What one condition says.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use jiff::Timestamp;
-use regex::Regex;
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::vocabulary::{
@@ -14,6 +14,19 @@ use super::vocabulary::{
 /// As in a progress report: `Failed: 0`, or `0 errors`.
 static NONE_OF: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[A-Za-z]+[:=]? ?0([,;)]|$)|(^|[ (])0 [A-Za-z]+").expect("the pattern is valid"));
+
+/// The name of an object, which may hold any word: with its namespace, or with a dash in it.
+static OBJECT_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"\b[a-z0-9.-]{2,}/[a-z0-9.-]{2,}\b|\b[a-z0-9]+(-[a-z0-9]+)+\b";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+/// The English words with a dash that say something of health.
+const COMPOUNDS: [&str; 6] = ["back-off", "in-progress", "not-found", "not-ready", "out-of-sync", "timed-out"];
+
+fn without_names(message: &str) -> Cow<'_, str> {
+    OBJECT_NAME
+        .replace_all(message, |found: &Captures| COMPOUNDS.into_iter().find(|word| *word == &found[0]).unwrap_or("x"))
+}
 
 pub struct Condition<'a> {
     pub r#type: Name,
@@ -104,7 +117,7 @@ impl<'a> Condition<'a> {
         let message = || {
             let text = self.source["message"].as_str().filter(|_| !is_outranked)?;
             let start = &text[..text.floor_char_boundary(240)];
-            Name::new(&NONE_OF.replace_all(start, " "))
+            Name::new(&NONE_OF.replace_all(&without_names(start), " "))
                 .tone()
                 .filter(|tone| matches!(tone, Bad | Missing | Busy | Unmet))
         };

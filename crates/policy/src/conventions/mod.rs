@@ -35,9 +35,14 @@ pub const READS: &[&str] = &[
     "status",
 ];
 
-/// The reason of a run, which may rightly last.
+/// The reason of a run.
 pub const RUNNING: &str = "Running";
 const NOT_REPORTED: &str = "NotReported";
+
+/// A run may rightly last, and some kinds never get a status.
+pub fn never_times_out(reason: &str) -> bool {
+    [RUNNING, NOT_REPORTED].contains(&reason)
+}
 
 /// The conventions' whole answer for one object.
 #[derive(Debug, PartialEq, Serialize)]
@@ -59,7 +64,7 @@ impl Guess {
     fn from(word: Word, default_reason: &str, cause: Cause) -> Self {
         // Nothing of an owner's may pass for a reason that means something to statline.
         let is_ours = |reason: &String| {
-            RESERVED_REASONS.contains(&reason.as_str()) || [RUNNING, NO_EVIDENCE].contains(&reason.as_str())
+            RESERVED_REASONS.contains(&reason.as_str()) || never_times_out(reason) || reason == NO_EVIDENCE
         };
         let reason = cause.reason.filter(|reason| !is_ours(reason)).unwrap_or_else(|| default_reason.to_owned());
         Self { word, reason, message: cause.message, since: cause.since }
@@ -150,7 +155,11 @@ fn pending(object: &Value, signs: &Signs, parts: &Signs) -> Guess {
 }
 
 fn verdict(signs: &Signs, lacks_replicas: Option<bool>) -> Option<Word> {
-    if signs.has(Tone::Bad) || (signs.has(Tone::Missing) && !signs.has_condition(Tone::Busy, true)) {
+    // An owner that counts replicas makes their workload itself, a moment after it has found that there is none.
+    let awaits_its_workload = lacks_replicas == Some(true)
+        && signs.summary().is_some_and(|summary| summary.reason.has(&["deployment", "pod", "pods", "set"]));
+    let is_being_made = awaits_its_workload || signs.has_condition(Tone::Busy, true);
+    if signs.has(Tone::Bad) || (signs.has(Tone::Missing) && !is_being_made) {
         return Some(Word::Failed);
     }
     if signs.has(Tone::Busy) || signs.has(Tone::Missing) || lacks_replicas == Some(true) {

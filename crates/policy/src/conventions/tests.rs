@@ -239,3 +239,20 @@ fn the_word_mostly_agrees_with_argo_cd_and_rarely_calls_the_unhealthy_ready() {
     println!("agrees on {agreed} of {total}; calls {called_ready} of {unhealthy} unhealthy objects Ready");
     assert!(total > 0 && agreed * 100 >= total * 80 && called_ready * 100 <= unhealthy * 3);
 }
+
+#[test]
+fn a_name_in_a_message_is_no_sign_and_a_workload_that_is_not_made_yet_is_no_fault() {
+    for (reason, message, expected) in [
+        ("NoPodReady", "shard 0: pod prometheus-crash-0: containers with unready status: [prometheus]", Pending),
+        ("NoPodReady", "deployment error-budget is not ready", Pending),
+        ("NoPodReady", "waiting for team/failures", Pending),
+        ("NoPodReady", "pod web-0: back-off pulling the image", Failed),
+        ("NoPodReady", "pod web-0: 0/3 nodes: insufficient cpu", Failed),
+        ("StatefulSetNotFound", "shard 0: statefulset default/prometheus-main not found", Pending),
+        ("SecretNotFound", "", Failed),
+    ] {
+        let available = json!({"type": "Available", "status": "False", "reason": reason, "message": message});
+        let object = json!({"spec": {"replicas": 1}, "status": {"availableReplicas": 0, "conditions": [available]}});
+        assert_eq!(short_status(&object), expected, "{reason}: {message}");
+    }
+}

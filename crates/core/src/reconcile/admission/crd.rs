@@ -14,11 +14,12 @@ pub fn crd(mut plan: Plan, old: Option<&str>, new: &str, manager: &str, drops_se
     if plan.is_blind {
         return None;
     }
+    let old = old.and_then(|old| Crd::parse(old).ok());
     if !is_nudge(manager) {
-        plan.drop_proposal();
+        plan.drop_proposal_unless_on(old.as_ref(), drops_selectable);
     }
     let incoming = Crd::parse(new).ok()?;
-    let before = old.and_then(|old| Crd::parse(old).ok()).map(|mut old| old.live_fields()).unwrap_or_default();
+    let before = old.map(|mut old| old.live_fields()).unwrap_or_default();
     let desired = match plan.fit(&incoming, &before, manager == NUDGE_EMPTIED) {
         Some(fitted) => fitted.crd,
         // An overlay that is still on must not be what makes the owner's CRD too large.
