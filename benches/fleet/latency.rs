@@ -40,7 +40,9 @@ pub fn change_to_cell(rig: &mut Rig) {
             rig.plane.api.set_status(&summary);
         } else {
             let path = format!("{}/status", rig.path((turn / 2 + clusters / 2) % clusters));
-            bare.push(seconds(|| drop(rig.bare.patch(&path, &json!({ "status": { "observedGeneration": turn } })))));
+            // The server lets this account write only cells, and statline keeps the time that it finds in this one.
+            let patch = json!({ "status": { "shortStatusSince": format!("{:.0}", jiff::Timestamp::now()) } });
+            bare.push(seconds(|| drop(rig.bare.patch(&path, &patch))));
         }
     }
     rig.patches_after(|| await_count("the last changes", clusters, || rig.right_rows()));
