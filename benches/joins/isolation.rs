@@ -38,7 +38,6 @@ pub fn measure(plane: &Plane) -> Vec<Figure> {
         let answer = plane.api.patch(&format!("{}/status?dryRun=All", path(&gadget)), &status(7));
         answer["status"]["cell"] == "7"
     });
-    outlast_the_probe(plane, &gadget);
 
     let (mut with_cheap, mut with_costly, mut loads) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
@@ -66,14 +65,6 @@ fn costly() -> Value {
 
 fn status(ready: usize) -> Value {
     json!({ "status": { "readyReplicas": ready } })
-}
-
-/// statline probes an owner that writes so often, by withholding the cell once. No timed write must fall in that.
-fn outlast_the_probe(plane: &Plane, gadget: &Value) {
-    let path = format!("{}/status", path(gadget));
-    let mut has_cell = paced(40, 2400).map(|turn| !plane.api.patch(&path, &status(turn))["status"]["cell"].is_null());
-    assert!(has_cell.any(|is_there| !is_there), "no probe began");
-    assert!(has_cell.any(|is_there| is_there), "the probe did not end");
 }
 
 /// What is too costly for admission must still be served, by the writer.
