@@ -260,3 +260,13 @@ fn to_stand_back_removes_the_values_at_once_and_only_a_probe_is_not_reported() {
         assert_eq!(scene.compute("a"), r#"write "a""#);
     }
 }
+
+#[test]
+fn the_report_hears_of_a_first_write_whose_event_comes_before_its_answer() {
+    let mut scene = Scene::listed("", Settings::default());
+    assert_eq!(scene.compute("a"), r#"write "a""#);
+    assert_eq!(scene.rows.summary("widgets").failures, None);
+    scene.rows.report_changed = false;
+    scene.store("a");
+    assert!(scene.rows.report_changed && scene.rows.summary("widgets").failures.is_some());
+}

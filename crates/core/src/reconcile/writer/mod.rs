@@ -139,6 +139,8 @@ impl Rows {
         match self.rows.get_mut(key) {
             Some(row) if row.knows(&seen) => return None,
             Some(row) => {
+                // The watch can bring the result of the row's first write before the server's answer does.
+                self.report_changed |= !row.is_looked_at();
                 before = Some(row::fields(row.previous()));
                 let may_judge = self.stand_back.is_none() || self.unrest.is_probing();
                 if let Some(step) = row.update(seen).filter(|_| self.settings.may_probe && may_judge) {
