@@ -46,6 +46,10 @@ impl Turns {
         Self(Semaphore::const_new(at_once))
     }
 
+    pub fn are_all_taken(&self) -> bool {
+        self.0.available_permits() == 0
+    }
+
     pub async fn in_turn<T>(&self, work: impl Future<Output = T>) -> T {
         let mut work = Box::pin(work);
         let turn = self.0.acquire().await;

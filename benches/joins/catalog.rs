@@ -21,7 +21,7 @@ pub fn measure(plane: &Plane) -> Vec<Figure> {
     for file in fs::read_dir(repository("charts/statline/policies")).expect("the catalog").flatten() {
         projects.insert(text_at(&file.path(), "/metadata/labels/statline.dev~1project"));
         let samples = Path::new(&repository("tests/catalog")).join(file.file_name());
-        let crd = upstream(&text_at(&samples, "/crd"));
+        let crd = upstream(&text_at(&samples, "/x-crd"));
         plane.try_kubectl(&["apply", "--server-side", "-f", &crd], "").expect("the CRD is taken");
         policies += 1;
     }

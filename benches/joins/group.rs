@@ -50,7 +50,8 @@ pub fn measure(plane: &Plane) -> Vec<Figure> {
             usize::from(policy["status"]["conditions"][0]["status"] == "True")
         })
     });
-    assert_eq!(writes(&statline), OBJECTS);
+    // A write that comes before the server has loaded the new schema is made again.
+    assert!((OBJECTS..OBJECTS + OBJECTS / 100).contains(&writes(&statline)));
     std::thread::scope(|scope| {
         for _ in 0..3 {
             scope.spawn(|| assert_eq!(statline.metric("statline_object_status", r#"status="Ready""#), OBJECTS as f64));

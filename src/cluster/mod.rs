@@ -13,6 +13,8 @@ use std::{error::Error as _, time::Duration};
 
 pub use statline_core::api::error::{Class, Error};
 
+use futures::TryFutureExt;
+
 pub use self::{
     list::{Listing, Pages},
     raw::Raw,
@@ -49,9 +51,9 @@ pub fn classed(error: kube::Error) -> Error {
     Error::unavailable(message)
 }
 
-/// The client has no timeout for a whole call.
-pub async fn timed<T>(call: impl Future<Output = kube::Result<T>>) -> Result<T, Error> {
-    within(CALL_TIMEOUT, async { call.await.map_err(classed) }).await
+/// The client has no timeout for a whole call. A call takes kilobytes, and in a box it does so only while it runs.
+pub fn timed<T>(call: impl Future<Output = kube::Result<T>>) -> impl Future<Output = Result<T, Error>> {
+    within(CALL_TIMEOUT, Box::pin(call).map_err(classed))
 }
 
 pub async fn within<T>(limit: Duration, call: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {

@@ -19,7 +19,7 @@ use super::{Class, Error, Listing, Pages, Raw, found, read, timed};
 pub const CONCURRENT_WRITES: usize = 8;
 
 /// Twice what one kind may take, so that none starves the others.
-static WRITES: crate::tasks::Turns = crate::tasks::Turns::new(2 * CONCURRENT_WRITES);
+pub static WRITES: crate::tasks::Turns = crate::tasks::Turns::new(2 * CONCURRENT_WRITES);
 
 pub async fn get(client: &Client, resource: &ApiResource, key: &Key) -> Result<Option<Raw>, Error> {
     let namespace = Some(key.namespace.as_str()).filter(|namespace| !namespace.is_empty());

@@ -21,7 +21,7 @@ pub async fn text(client: &Client, request: &Request<Vec<u8>>) -> Result<String,
 pub async fn up_to(client: &Client, request: &Request<Vec<u8>>, limit: usize) -> Result<Option<String>, Error> {
     let mut retry = Retry::default();
     loop {
-        match within(CALL_TIMEOUT, once(client, request.clone(), limit)).await {
+        match within(CALL_TIMEOUT, Box::pin(once(client, request.clone(), limit))).await {
             Err(error) if error.class == Class::Throttled && retry.failures() + 1 < MOST_THROTTLED => {
                 let ours = retry.failed();
                 tokio::time::sleep(error.retry_after.unwrap_or(ours).min(LONGEST_WAIT)).await;

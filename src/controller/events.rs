@@ -73,7 +73,7 @@ impl Events {
 impl Context {
     /// Records a Warning Event.
     pub async fn warn(&self, reason: &str, action: &'static str, note: &str, about: ObjectReference) {
-        self.events.publish(Event::warning(reason, action, note), about).await;
+        Box::pin(self.events.publish(Event::warning(reason, action, note), about)).await;
     }
 }
 

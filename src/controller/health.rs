@@ -2,28 +2,29 @@
 
 use std::{
     sync::{
-        Arc, Weak,
+        Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use axum::{
     Router,
-    body::Bytes,
     http::{StatusCode, header::CONTENT_TYPE},
     response::IntoResponse,
     routing::get,
 };
 use statline_core::related::{Cluster, Presence};
-use tokio::{
-    sync::{Mutex, watch::Receiver},
-    time::sleep,
-};
+use tokio::{sync::watch::Receiver, time::sleep};
 use tokio_util::sync::CancellationToken;
 
-use super::Context;
-use crate::{controller::telemetry::objects::ObjectMetrics, tasks::blocking};
+use super::{
+    Context,
+    telemetry::{
+        objects::ObjectMetrics,
+        scrape::{self, Page},
+    },
+};
 
 /// A rolling upgrade should wait for the related kinds. But only a ready Pod gets webhook calls, and if one cannot be
 /// listed, to carry the old values over beats blank cells.
@@ -65,7 +66,6 @@ impl Readiness {
 /// process begins to drain.
 pub fn routes(context: Arc<Context>, registered: Option<Receiver<bool>>, stopping: CancellationToken) -> Router {
     let readiness = Arc::new(Readiness { context: context.clone(), registered, stopping, has_started: false.into() });
-    let last_page = Arc::new(Mutex::default());
     let starting = readiness.clone();
     // The kubelet reports each probe that fails, so this one waits and never does.
     let started = async move || {
@@ -82,7 +82,7 @@ pub fn routes(context: Arc<Context>, registered: Option<Receiver<bool>>, stoppin
         .route("/healthz", get(async || "ok\n"))
         .route("/startupz", get(started))
         .route("/readyz", get(ready))
-        .route("/metrics", get(async move || scrape(&context, &last_page).await))
+        .route("/metrics", get(async move || scrape(context.clone()).await))
 }
 
 /// A target's own objects need not be listed: admission is handed the one that it computes for.
@@ -106,48 +106,26 @@ fn has_every_related_kind(context: &Context) -> bool {
     true
 }
 
-/// The last page of metrics, for as long as it is being sent, and when it was finished.
-type LastPage = Mutex<Option<(Weak<String>, Instant)>>;
-
-struct Shared(Arc<String>);
-
-impl AsRef<[u8]> for Shared {
-    fn as_ref(&self) -> &[u8] {
-        self.0.as_bytes()
-    }
+async fn scrape(context: Arc<Context>) -> impl IntoResponse {
+    let body = scrape::body(move |page| write_metrics(&context, page)).await;
+    ([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], body)
 }
 
-/// A page can take tens of megabytes. So one is made at a time, and scrapes that overlap share it.
-async fn scrape(context: &Context, last: &LastPage) -> Result<impl IntoResponse + use<>, StatusCode> {
-    let asked_at = Instant::now();
-    let mut last = last.lock().await;
-    let shared = last.as_ref().filter(|(_, finished)| *finished > asked_at).and_then(|(page, _)| page.upgrade());
-    let page = match shared {
-        Some(page) => page,
-        None => blocking(|| metrics(context)).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?.into(),
-    };
-    *last = Some((Arc::downgrade(&page), Instant::now()));
-    Ok((
-        [(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
-        Bytes::from_owner(Shared(page)),
-    ))
-}
-
-fn metrics(context: &Context) -> Result<String, std::fmt::Error> {
+fn write_metrics(context: &Context, page: &mut Page) -> std::fmt::Result {
     let mut is_synced = knows_every_target(context) && has_every_related_kind(context) && !context.link.is_down();
     let mut objects = ObjectMetrics::new(context.settings.object_metrics);
     let writers = context.writers.read().clone();
     context.metrics.standing_back.clear();
     for (target, writer) in &writers {
         context.metrics.stand_back(target, writer.harm());
-        let rows = writer.rows();
-        is_synced &= rows.is_listed();
-        if rows.is_listed() {
+        let is_listed = writer.rows().is_listed();
+        is_synced &= is_listed;
+        if is_listed {
             let word_gauge = context.built_in.get(target).and_then(|built_in| built_in.word_gauge.as_ref());
-            objects.add(target, word_gauge, &rows);
+            objects.add(target, word_gauge, writer);
         }
     }
     context.metrics.synced.set(is_synced.into());
     context.metrics.leader.set((*context.leading.borrow()).into());
-    context.metrics.encode(objects)
+    context.metrics.encode(objects, page)
 }

@@ -89,7 +89,7 @@ pub async fn run(context: Arc<Context>, name: String) {
         let mut wake_at = None;
         if let Some((inputs, policy)) = target.inputs() {
             if passed.as_ref() != Some(&inputs) || target.passes.due.is_some_and(|at| at <= Instant::now()) {
-                target.reconcile(&inputs, policy.as_deref()).await;
+                Box::pin(target.reconcile(&inputs, policy.as_deref())).await;
             }
             if let Some(policy) = policy
                 && inputs.keeps

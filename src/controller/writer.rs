@@ -34,7 +34,7 @@ use super::{Context, Published, alarms::Announcer, departures::Departures, event
 use crate::{
     cluster::{
         Class, Error, Listing, Raw,
-        objects::{self, CONCURRENT_WRITES},
+        objects::{self, CONCURRENT_WRITES, WRITES},
         watch::{Change, ErrorLog},
     },
     tasks::{blocking_unless, spawn_boxed},
@@ -238,7 +238,8 @@ impl Writer {
     async fn work_through_rows(self: &Arc<Self>) {
         let mut calls = JoinSet::new();
         loop {
-            let has_room = calls.len() < CONCURRENT_WRITES;
+            // A write that only waits for its turn takes memory too, and there may be hundreds of kinds.
+            let has_room = calls.is_empty() || (calls.len() < CONCURRENT_WRITES && !WRITES.are_all_taken());
             let due = if has_room { self.rows().next_due() } else { None };
             if due.is_some_and(|due| due <= Instant::now()) {
                 self.start_next_job(&mut calls).await;
@@ -345,7 +346,7 @@ impl Writer {
     /// An Event needs the object's UID, which is not worth caching.
     pub(super) async fn reference(&self, key: &Key) -> Option<ObjectReference> {
         let listing = Listing { metadata_only: true, ..self.listing.clone() };
-        let object = objects::read(&self.context.client, &listing, key).await.ok()??;
+        let object = Box::pin(objects::read(&self.context.client, &listing, key)).await.ok()??;
         let object: kube::core::DynamicObject = api::decode(object.json()).ok()?;
         Some(object.object_ref(&self.listing.resource))
     }

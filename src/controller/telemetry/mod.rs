@@ -1,6 +1,9 @@
 //! Logs and metrics.
 
 pub mod objects;
+pub mod scrape;
+
+use std::fmt::Write;
 
 use std::io::IsTerminal;
 
@@ -151,12 +154,13 @@ impl Metrics {
         self.admissions.get_or_create(&with(of(target, written), "outcome", &format!("{outcome:?}"))).clone()
     }
 
-    pub fn encode(&self, objects: ObjectMetrics) -> Result<String, std::fmt::Error> {
+    pub fn encode(&self, objects: ObjectMetrics, page: &mut impl Write) -> std::fmt::Result {
+        // The families are locked while they are encoded, and `page` may be slow.
+        let mut own = String::new();
+        text::encode_registry(&mut own, &self.registry)?;
+        page.write_str(&own)?;
         let mut of_objects = Registry::with_prefix("statline");
         of_objects.register_collector(Box::new(objects));
-        let mut page = String::new();
-        text::encode_registry(&mut page, &self.registry)?;
-        text::encode(&mut page, &of_objects)?;
-        Ok(page)
+        text::encode(page, &of_objects)
     }
 }

@@ -1,32 +1,38 @@
 //! The series that describe target objects. They are made from the rows at each scrape, so none outlives its object.
 
-use std::fmt::Error;
+use std::{
+    fmt::{Debug, Error, Formatter},
+    sync::Arc,
+};
 
 use jiff::Timestamp;
 use prometheus_client::{collector::Collector, encoding::DescriptorEncoder, metrics::MetricType};
 use statline_core::{
     api::meta::Key,
-    reconcile::writer::Rows,
     source::{Fields, REASON, SINCE, WORD, built_in::WordGauge},
 };
 
-#[derive(Debug)]
+use crate::controller::Writer;
+
 pub struct ObjectMetrics {
     per_object: bool,
     gauges: Vec<Counted>,
-    objects: Vec<Object>,
+    targets: Vec<(String, Arc<Writer>)>,
 }
 
-#[derive(Debug)]
+impl Debug for ObjectMetrics {
+    fn fmt(&self, formatter: &mut Formatter) -> Result<(), Error> {
+        formatter.debug_struct("ObjectMetrics").finish_non_exhaustive()
+    }
+}
+
 struct Counted {
     metric: &'static str,
     help: &'static str,
     counts: Vec<(String, i64)>,
 }
 
-#[derive(Debug)]
 struct Object {
-    target: String,
     key: Key,
     /// As JSON.
     fields: Box<str>,
@@ -35,26 +41,20 @@ struct Object {
 
 impl ObjectMetrics {
     pub fn new(per_object: bool) -> Self {
-        Self { per_object, gauges: Vec::new(), objects: Vec::new() }
+        Self { per_object, gauges: Vec::new(), targets: Vec::new() }
     }
 
-    pub fn add(&mut self, target: &str, word_gauge: Option<&WordGauge>, rows: &Rows) {
+    pub fn add(&mut self, target: &str, word_gauge: Option<&WordGauge>, writer: &Arc<Writer>) {
         if let Some(WordGauge { metric, help, words }) = word_gauge {
             let mut counts: Vec<(String, i64)> = words.iter().map(|word| (word.clone(), 0)).collect();
-            for (_, evaluation, _) in rows.evaluations() {
+            for (_, evaluation, _) in writer.rows().evaluations() {
                 if let Some((_, count)) = counts.iter_mut().find(|(word, _)| evaluation.word == word) {
                     *count += 1;
                 }
             }
             self.gauges.push(Counted { metric, help, counts });
         }
-        if !self.per_object {
-            return;
-        }
-        for (key, evaluation, fields) in rows.evaluations().filter(|(_, evaluation, _)| !evaluation.word.is_empty()) {
-            let caused_by = evaluation.caused_by.clone();
-            self.objects.push(Object { target: target.to_owned(), key: key.clone(), fields: fields.into(), caused_by });
-        }
+        self.targets.push((target.to_owned(), writer.clone()));
     }
 
     /// One gauge. `samples` gives each of an object's values, with its further labels.
@@ -65,17 +65,30 @@ impl ObjectMetrics {
         samples: impl for<'a> Fn(&'a Object, &'a Fields) -> Vec<(Vec<(&'static str, &'a str)>, i64)>,
     ) -> Result<(), Error> {
         let mut gauge = encoder.encode_descriptor(name, help, None, MetricType::Gauge)?;
-        for object in &self.objects {
-            let fields: Fields = serde_json::from_str(&object.fields).unwrap_or_default();
-            let Key { namespace, name } = &object.key;
-            for (more, value) in samples(object, &fields) {
-                let identity = [("target", object.target.as_str()), ("namespace", namespace), ("name", name)];
-                let labels: Vec<_> = identity.into_iter().chain(more).collect();
-                gauge.encode_family(&labels)?.encode_gauge(&value)?;
+        for (target, writer) in &self.targets {
+            for object in &copy_rows(writer) {
+                let fields: Fields = serde_json::from_str(&object.fields).unwrap_or_default();
+                let Key { namespace, name } = &object.key;
+                for (more, value) in samples(object, &fields) {
+                    let identity = [("target", target.as_str()), ("namespace", namespace), ("name", name)];
+                    let labels: Vec<_> = identity.into_iter().chain(more).collect();
+                    gauge.encode_family(&labels)?.encode_gauge(&value)?;
+                }
             }
         }
         Ok(())
     }
+}
+
+/// Admission needs the rows' lock, and must not wait for a scraper.
+fn copy_rows(writer: &Writer) -> Vec<Object> {
+    let mut objects = Vec::new();
+    for (key, evaluation, fields) in
+        writer.rows().evaluations().filter(|(_, evaluation, _)| !evaluation.word.is_empty())
+    {
+        objects.push(Object { key: key.clone(), fields: fields.into(), caused_by: evaluation.caused_by.clone() });
+    }
+    objects
 }
 
 fn text<'a>(fields: &'a Fields, name: &str) -> &'a str {
