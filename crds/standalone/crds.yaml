@@ -250,7 +250,7 @@ spec:
 
                   Deleting: It is being deleted.
                   DeletionBlocked: A step of its deletion fails, or that has taken longer than the timeout.
-                  EvidenceUnavailable: Something that the word depends on has been out of reach for a minute.
+                  EvidenceUnavailable: Something that the word depends on has been out of reach for a minute, or since an edit.
                   RegionUnreachable: A region does not answer, so the state of its clusters is not known.
                   SetupFailed: A set-up step fails, such as the template or the credential.
                   HelmFailed: Helm could not install or upgrade the cluster's chart.
@@ -758,7 +758,7 @@ spec:
 
                   Deleting: It is being deleted.
                   DeletionBlocked: A step of its deletion fails, or that has taken longer than the timeout.
-                  EvidenceUnavailable: Something that the word depends on has been out of reach for a minute.
+                  EvidenceUnavailable: Something that the word depends on has been out of reach for a minute, or since an edit.
                   RegionUnreachable: A region does not answer, so the state of its clusters is not known.
                   SetupFailed: A set-up step fails, such as the template or the credential.
                   HelmFailed: Helm could not install or upgrade the cluster's chart.
