@@ -142,7 +142,8 @@ fn owner_writes_succeed_while_the_webhook_is_hung_down_or_not_synced() {
 
 #[test]
 fn owner_writes_succeed_with_an_unreadable_object_a_taken_name_and_a_crd_too_full_for_the_overlay() {
-    let (plane, _, pod) = one_cluster(json!({}));
+    // A debug build on a busy machine needs more than the default time for a CRD of 1.5 MB.
+    let (plane, _, pod) = one_cluster(json!({"admission": {"timeoutSeconds": 10}}));
     await_webhook(&plane, &pod, &format!("{DEPLOYMENTS}/a"));
     let (crd, status_schema) =
         (format!("{CRDS}/{TARGET}"), "/spec/versions/0/schema/openAPIV3Schema/properties/status");
