@@ -16,7 +16,10 @@ use statline_core::{
         view::View,
     },
 };
-use tokio::time::{sleep, sleep_until};
+use tokio::{
+    sync::Semaphore,
+    time::{sleep, sleep_until},
+};
 use tracing::{info, warn};
 
 use super::{
@@ -29,14 +32,15 @@ use crate::{
         Error, crds,
         watch::{CrdState, Feed},
     },
-    tasks::{Task, Turns, blocking},
+    tasks::{Task, blocking},
 };
 
 /// Gathers a burst of changes to objects into one change to the policy's status.
 const REPORT_DELAY: Duration = Duration::from_millis(500);
 
-/// A pass holds several copies of a CRD, and a group may have hundreds.
-static PASSES: Turns = Turns::new(6);
+/// A group may have hundreds of CRDs. A pass holds several copies of one, and its write is costly for the server, so
+/// a slow pass keeps its turn: more of them at once would crowd out the Lease and the owners' writes.
+static PASSES: Semaphore = Semaphore::const_new(4);
 
 /// All that a pass depends on. While this stays the same, the CRD is not even read.
 #[derive(PartialEq)]
@@ -160,7 +164,7 @@ impl Target {
 
     async fn reconcile(&mut self, inputs: &Inputs, policy: Option<&StoredPolicy>) {
         let mut plan = blocking(|| statline_policy::plan(&self.name, self.context.built_in.source(&self.name), policy));
-        let result = PASSES.in_turn(self.converge(inputs, &mut plan)).await;
+        let result = self.converge(inputs, &mut plan).await;
         if let Some(report) = self.passes.finish(plan, result, policy, Instant::now()) {
             self.log_changes(&report);
             self.report = report;
@@ -168,6 +172,7 @@ impl Target {
     }
 
     async fn converge(&mut self, inputs: &Inputs, plan: &mut Plan) -> Result<Converged, Error> {
+        let _turn = PASSES.acquire().await;
         let text = if inputs.crd.is_some() { crds::get(&self.context.client, &self.name).await? } else { None };
         if text.is_none() || !inputs.keeps {
             self.keeper.rest();

@@ -31,11 +31,16 @@ fn await_rows(plane: &Plane, kind: &Kind, now: Timestamp) {
 }
 
 fn await_ready_policies(plane: &Plane, kinds: &[Kind]) {
-    until_eq((kinds.len(), Vec::new()), || {
+    let ready_and_others = || {
         let rows = plane.get("displaypolicy -o wide").select("READY FAILING REASON NAME MESSAGE");
         let (ready, others): (Vec<String>, Vec<String>) = rows.into_iter().partition(|row| row.starts_with("True 0 "));
         (ready.len(), others)
-    });
+    };
+    // On a busy machine, the server needs longer for all of these CRDs than one wait allows.
+    for count in (10..kinds.len()).step_by(10) {
+        until(&format!("{count} policies are Ready"), || ready_and_others().0 >= count);
+    }
+    until_eq((kinds.len(), Vec::new()), ready_and_others);
 }
 
 fn assert_selectable(plane: &Plane, kind: &Kind) {
