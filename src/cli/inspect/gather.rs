@@ -158,8 +158,9 @@ impl<'a> Gathering<'a> {
                 }
             }
         }
-        self.forbidden.extend(search.forbidden);
-        self.reader.say_forbidden(&self.forbidden, "so they are left out");
+        // The line names only a few, so the kinds that were asked for come first.
+        let forbidden: Vec<String> = self.forbidden.into_iter().chain(search.forbidden).collect();
+        self.reader.say_forbidden(&forbidden, "so they are left out");
         ensure!(
             !self.triage.kinds.is_empty() || self.triage.skipped.is_empty(),
             "could not read any kind that has objects"

@@ -72,7 +72,7 @@ impl Reader {
         let mut search = Search { is_wide: false, ..self.search(BTreeSet::new()) };
         let (key, lineage, is_ready) = (report.key(), report.lineage.clone(), report.standing.is_ready());
         report.owns = search.unready_below(&Owner { resource: target.to_owned(), key, lineage, is_ready }).await?;
-        self.say_forbidden(&search.forbidden, "so what it owns of those is left out");
+        self.say_forbidden(&Vec::from_iter(search.forbidden), "so what it owns of those is left out");
         Ok(())
     }
 
@@ -94,9 +94,9 @@ impl Reader {
     }
 
     /// One line, however many kinds there are.
-    pub fn say_forbidden(&self, kinds: &BTreeSet<String>, consequence: &str) {
+    pub fn say_forbidden(&self, kinds: &[String], consequence: &str) {
         const SHOWN: usize = 5;
-        let names = Vec::from_iter(kinds.iter().take(SHOWN).map(String::as_str)).join(", ");
+        let names = kinds[..kinds.len().min(SHOWN)].join(", ");
         match kinds.len() {
             0 => {}
             1..=SHOWN => self.say(format!("warning: you may not list {names}, {consequence}.")),
