@@ -28,6 +28,11 @@ impl Release {
     #[track_caller]
     pub fn upgrade(&self, plane: &Plane, values: &Value) {
         let (name, chart) = (self.name.as_str(), repository("charts/statline"));
+        let mut values = values.clone();
+        // On a busy machine, a debug build can need more than the default time for a large CRD.
+        if cfg!(debug_assertions) && values["admission"]["timeoutSeconds"].is_null() {
+            values["admission"]["timeoutSeconds"] = json!(10);
+        }
         let values = plane.write("values.json", &values.to_string());
         let args = ["upgrade", "--install", name, &chart, "-n", name, "--create-namespace", "-f", &values];
         // A Pod's own address keeps its listeners on loopback.

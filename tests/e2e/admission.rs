@@ -108,7 +108,7 @@ fn an_owner_that_takes_half_a_second_gets_no_conflict_and_one_that_never_answers
 
 #[test]
 fn owner_writes_succeed_while_the_webhook_is_hung_down_or_not_synced() {
-    let (plane, release, mut pod) = one_cluster(json!({}));
+    let (plane, release, mut pod) = one_cluster(json!({"admission": {"timeoutSeconds": 2}}));
     let crd = format!("{CRDS}/{TARGET}");
     await_webhook(&plane, &pod, &format!("{DEPLOYMENTS}/a"));
 
@@ -142,8 +142,7 @@ fn owner_writes_succeed_while_the_webhook_is_hung_down_or_not_synced() {
 
 #[test]
 fn owner_writes_succeed_with_an_unreadable_object_a_taken_name_and_a_crd_too_full_for_the_overlay() {
-    // A debug build on a busy machine needs more than the default time for a CRD of 1.5 MB.
-    let (plane, _, pod) = one_cluster(json!({"admission": {"timeoutSeconds": 10}}));
+    let (plane, _, pod) = one_cluster(json!({}));
     await_webhook(&plane, &pod, &format!("{DEPLOYMENTS}/a"));
     let (crd, status_schema) =
         (format!("{CRDS}/{TARGET}"), "/spec/versions/0/schema/openAPIV3Schema/properties/status");
