@@ -90,6 +90,11 @@ fn client(mut config: Config) -> Result<Client> {
         let authorities = rustls_native_certs::load_native_certs().certs;
         config.root_cert = Some(authorities.iter().map(|authority| authority.to_vec()).collect());
     }
+    if config.tls_server_name.is_none() {
+        // hyper-openssl would take an IPv6 address, with its brackets, for a host's name.
+        let address = config.cluster_url.host().and_then(|host| host.strip_prefix('[')?.strip_suffix(']'));
+        config.tls_server_name = address.map(str::to_owned);
+    }
     credentials::renewing_client(config)
 }
 
