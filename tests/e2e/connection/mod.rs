@@ -238,6 +238,10 @@ fn proxies(plane: &Plane) {
             kubeconfig(plane, json!({"server": nobody, "proxy-url": url, "certificate-authority": bundle}), json!({}));
         works(plane, &[("KUBECONFIG", &file), ("NO_PROXY", "*")]);
     }
+    // An IPv6 address is checked as an address, and not as a name. The tests on a node have one that matches.
+    let proxy = format!("http://me:p%40ss@{http}");
+    let by_ipv6 = json!({"server": "https://[::1]", "tls-server-name": null, "proxy-url": proxy});
+    case(plane, by_ipv6, json!({}), Err("IP address mismatch"));
     let with_password = kubeconfig(plane, json!({"proxy-url": format!("socks5://me:p%40ss@{socks}")}), json!({}));
     unsupported(plane, &[("KUBECONFIG", &with_password)], "kubectl proxy");
     case(plane, json!({"proxy-url": format!("socks5://me:hunter2@{socks}")}), json!({}), Err("with a password"));
