@@ -218,3 +218,38 @@ fn an_owner_that_puts_its_crd_back_at_every_change_has_no_fight_with_a_new_entry
     assert_eq!(put_back().unwrap()["metadata"]["generation"], first_generation + 1);
     assert!(plane.crd(&disks.target()).to_string().contains(".status.shortStatus"));
 }
+
+#[test]
+fn a_slow_server_gets_four_crd_writes_at_a_time() {
+    const WRITE_SECONDS: u64 = 8;
+    let plane = Plane::start(BINARY);
+    create(&plane, &Vec::from_iter((0..12).map(|n| crd(&format!("Kind{n}"), GROUP))));
+    plane.await_crds();
+    // Another's webhook never answers, so each write of a CRD waits for its timeout, on a connection of its own.
+    let listener = std::net::TcpListener::bind((plane.address(9), 0)).unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let webhook = json!({
+        "name": "slow.example.com",
+        "clientConfig": {"url": format!("https://{}", listener.local_addr().unwrap())},
+        "rules": [{
+            "apiGroups": ["apiextensions.k8s.io"], "apiVersions": ["v1"],
+            "resources": ["customresourcedefinitions"], "operations": ["UPDATE"],
+        }],
+        "timeoutSeconds": WRITE_SECONDS,
+        "failurePolicy": "Ignore",
+        "sideEffects": "None",
+        "admissionReviewVersions": ["v1"],
+    });
+    let configurations = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
+    plane.api.must("POST", configurations, &json!({"metadata": {"name": "slow"}, "webhooks": [webhook]}));
+    let release = plane.install(&values(json!([{"group": GROUP}])));
+
+    let started = std::time::Instant::now();
+    let _pod = release.pod(&plane);
+    let mut writes = Vec::new();
+    until("a fifth write has begun", || {
+        writes.extend(listener.accept().ok());
+        writes.len() == 5
+    });
+    assert!(started.elapsed().as_secs() >= WRITE_SECONDS, "it began before any of the first four had ended");
+}
