@@ -19,6 +19,8 @@ pub struct Tasks {
 }
 
 impl Tasks {
+    /// A task always has room for the largest future that it awaits. Each of a group's hundreds of kinds has three
+    /// tasks, so they box the calls that they seldom make.
     pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) -> Task {
         let died = self.died.clone();
         // Unboxed, the block below would have room for it twice.

@@ -55,7 +55,7 @@ impl Announcer {
             for (key, Alarm { is_fault, reason, note }) in waiting {
                 let Some(about) = writer.reference(&key).await else { continue };
                 let event = Event { is_warning: is_fault, reason, action: "Compute", note };
-                writer.context.events.publish(event, about).await;
+                Box::pin(writer.context.events.publish(event, about)).await;
             }
         }
     }

@@ -32,7 +32,7 @@ impl Departures {
             let waiting = std::mem::take(&mut *self.waiting.lock());
             for key in waiting {
                 let mut retry = Retry::default();
-                while let Err(error) = remove_cells(writer, &key).await {
+                while let Err(error) = Box::pin(remove_cells(writer, &key)).await {
                     if retry.is_lasting() && error.class != Class::Conflict {
                         warn!(target = writer.target, object = %key, "it has left the scope, and keeps its cells: {error}");
                         break;

@@ -47,7 +47,7 @@ impl Writer {
         let mut was_probing = false;
         loop {
             if self.context.may_write() && !self.context.link.is_down() {
-                self.probe(was_probing).await;
+                Box::pin(self.probe(was_probing)).await;
             } else {
                 self.rows().unrest.interrupt();
             }

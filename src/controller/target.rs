@@ -103,7 +103,7 @@ pub async fn run(context: Arc<Context>, name: String) {
                     let name = target.name.clone();
                     context.group_reports.send_if_modified(|all| all.insert(name, report.clone()) != Some(report));
                 } else if let Some(report) = report {
-                    wake_at = reporter.publish(&context, &target.name, &policy, report).await;
+                    wake_at = Box::pin(reporter.publish(&context, &target.name, &policy, report)).await;
                 }
             }
             passed = Some(inputs);

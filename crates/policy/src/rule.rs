@@ -59,7 +59,7 @@ impl Rule {
             label: String::new(),
             when: None,
             word: word(guess.word),
-            reason: guess.reason.clone(),
+            reason: guess.reason.to_string(),
             description: None,
             message: None,
             since: None,

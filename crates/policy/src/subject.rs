@@ -26,7 +26,8 @@ use crate::{
 
 pub struct Object {
     policy: Arc<Policy>,
-    key: Key,
+    /// Only related objects are found by it, and most policies have none.
+    key: Option<Box<Key>>,
     /// What the expressions read, or why that cannot be had. JSON text is several times smaller than a parsed value.
     json: Result<Box<str>, Box<str>>,
     /// It does not depend on the time, so the whole status that it is made from need not be kept.
@@ -64,7 +65,8 @@ impl Object {
             }
             Err(error) => Err(error.to_string().into()),
         };
-        Self { policy, key: key.clone(), json, guess }
+        let key = if policy.joins.set.store.all.is_empty() { None } else { Some(Box::new(key.clone())) };
+        Self { policy, key, json, guess }
     }
 
     /// `built_in` are the fields of the sources before the policy.
@@ -83,7 +85,10 @@ impl Object {
             evaluator.bindings.set("self", object);
         }
 
-        let found = policy.joins.find(&self.key, &uid, &evaluator.bindings, evaluator.budget, purpose);
+        let found = match &self.key {
+            Some(key) => policy.joins.find(key, &uid, &evaluator.bindings, evaluator.budget, purpose),
+            None => Vec::new(),
+        };
         // A command leaves out what its user may not list, and says so. The controller should have the right.
         let is_missing = |found: &Found| match found {
             Found::Absent(Presence::Missing) => true,

@@ -43,7 +43,7 @@ pub async fn follow(client: &Client, listing: &Listing, on: impl Fn(&Change)) ->
     loop {
         let started = Instant::now();
         let mut was_slow = false;
-        let error = match list(client, listing, &Selection::All, &on).await {
+        let error = match Box::pin(list(client, listing, &Selection::All, &on)).await {
             Ok(version) => {
                 let listed = Instant::now();
                 let Err(error) = watch(client, listing, version, &on).await;

@@ -10,6 +10,7 @@ mod signs;
 mod tests;
 mod vocabulary;
 
+use compact_str::CompactString;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
@@ -48,7 +49,7 @@ pub fn never_times_out(reason: &str) -> bool {
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Guess {
     pub word: Word,
-    pub reason: String,
+    pub reason: CompactString,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     /// When the object says that this began, or for Pending when it last showed progress.
@@ -58,7 +59,7 @@ pub struct Guess {
 
 impl Guess {
     fn new(word: Word, reason: &str) -> Self {
-        Self { word, reason: reason.to_owned(), message: None, since: None }
+        Self { word, reason: reason.into(), message: None, since: None }
     }
 
     fn from(word: Word, default_reason: &str, cause: Cause) -> Self {
@@ -67,7 +68,7 @@ impl Guess {
             RESERVED_REASONS.contains(&reason.as_str()) || never_times_out(reason) || reason == NO_EVIDENCE
         };
         let reason = cause.reason.filter(|reason| !is_ours(reason)).unwrap_or_else(|| default_reason.to_owned());
-        Self { word, reason, message: cause.message, since: cause.since }
+        Self { word, reason: reason.into(), message: cause.message, since: cause.since }
     }
 
     /// For a cell. A status that holds only zeros may stay so for good, as that of a mere setting does, and must not
@@ -140,7 +141,7 @@ fn pending(object: &Value, signs: &Signs, parts: &Signs) -> Guess {
     let has_started = signs.summary().is_none()
         && ["startTime", "startedAt", "startTimestamp"].iter().any(|key| status[key].is_string());
     if signs.is_running_a_job || is_undecided || has_started {
-        guess.reason = RUNNING.to_owned();
+        guess.reason = RUNNING.into();
     } else if guess.since.is_some() {
         // Any condition that changes is progress, and a Deployment's imitators note theirs in `lastUpdateTime`.
         for condition in &signs.conditions {
