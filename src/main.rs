@@ -13,5 +13,7 @@ mod tasks;
 
 fn main() -> std::process::ExitCode {
     allocator::tune();
+    // SAFETY: no other thread exists yet.
+    unsafe { cluster::connect::drop_empty_no_proxy_entries() };
     cli::main()
 }

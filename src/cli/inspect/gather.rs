@@ -5,7 +5,7 @@ use std::{
     io::{IsTerminal, Write, stderr},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use futures::{StreamExt, stream};
 use statline_core::source::{WORD, standing::Standing};
 
@@ -161,10 +161,12 @@ impl<'a> Gathering<'a> {
         // The line names only a few, so the kinds that were asked for come first.
         let forbidden: Vec<String> = self.forbidden.into_iter().chain(search.forbidden).collect();
         self.reader.say_forbidden(&forbidden, "so they are left out");
-        ensure!(
-            !self.triage.kinds.is_empty() || self.triage.skipped.is_empty(),
-            "could not read any kind that has objects"
-        );
+        if self.triage.kinds.is_empty() && !self.triage.skipped.is_empty() {
+            let may_need_a_namespace = self.reader.namespace.is_none() && !forbidden.is_empty();
+            let advice =
+                if may_need_a_namespace { ". With rights in one namespace, use -n in place of -A" } else { "" };
+            bail!("could not read any kind that has objects{advice}");
+        }
         if let Some(namespace) = &self.reader.namespace
             && self.triage.kinds.iter().all(|kind| kind.total == 0)
         {

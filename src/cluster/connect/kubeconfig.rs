@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use http::Uri;
 use kube::{
     Config,
@@ -55,7 +56,10 @@ impl Files {
             merged = file.and_then(|file| merged.merge(file)).map_err(|error| match error {
                 KubeconfigError::ReadConfig(error, _) => anyhow!("{}: {error}", path.display()),
                 // The snippet would show the lines around the mistake, and so perhaps a token.
-                KubeconfigError::Parse(error) => anyhow!("{}: {}", path.display(), error.without_snippet()),
+                KubeconfigError::Parse(error) => {
+                    let cause = error.without_snippet().render_with_formatter(&serde_saphyr::UserMessageFormatter);
+                    anyhow!("{}: {cause}", path.display())
+                }
                 error => anyhow!("{}: {error}", path.display()),
             })?;
             merged.current_context.take_if(|name| name.is_empty());
@@ -87,7 +91,10 @@ impl Files {
         let proxy_url = cluster.proxy_url.take();
 
         file.current_context = Some(name);
-        let mut config = Config::try_from(file).map_err(|error| anyhow!("{error}"))?;
+        let mut config = Config::try_from(file).map_err(|error| match error {
+            KubeconfigError::ParseNoProxy(cause) => anyhow!("NO_PROXY: {cause}"),
+            error => anyhow!("{error}"),
+        })?;
         if let Some(authorities) = &config.root_cert {
             ensure!(!authorities.is_empty(), "the certificate-authority holds no PEM certificate");
             ensure!(!config.accept_invalid_certs, "it has both a certificate-authority and insecure-skip-tls-verify");
@@ -112,6 +119,7 @@ fn tidy<Entry: Serialize + DeserializeOwned>(entry: &mut Entry, trust: Trust) ->
             }
             if key.ends_with("-data") {
                 text.retain(|c| !c.is_whitespace());
+                ensure!(BASE64_STANDARD.decode(&text).is_ok(), "the kubeconfig's {key} is not base64");
             }
         }
         if trust == Trust::SelfContained {

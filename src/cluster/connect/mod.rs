@@ -9,12 +9,16 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail};
+use futures::future::try_join_all;
 use kube::{Client, Config};
 
 use self::kubeconfig::Files;
 use super::{READ_TIMEOUT, timed};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// kube takes a connection for each call that is under way, and sets no TCP_NODELAY, so the first call on each can wait
+/// 40 ms. Every command reads several kinds at once. If their connections open side by side, it waits only once.
+const FIRST_CONNECTIONS: usize = 4;
 
 #[derive(clap::Args, Default)]
 pub struct Connection {
@@ -51,9 +55,10 @@ impl Connection {
         }
         let client = client(config.clone()).map_err(|error| with_remedy(error, &config));
         let client = client.context("cannot use the kubeconfig")?;
-        let version = timed(client.apiserver_version()).await.map_err(|error| with_remedy(error.into(), &config));
-        let minor = version.with_context(|| format!("cannot reach the cluster at {}", place(&config)))?.minor;
-        Ok((client, minor.trim_end_matches('+').parse().unwrap_or(0)))
+        let calls = (0..FIRST_CONNECTIONS).map(|_| timed(client.apiserver_version()));
+        let versions = try_join_all(calls).await.map_err(|error| with_remedy(error.into(), &config));
+        let versions = versions.with_context(|| format!("cannot reach the cluster at {}", place(&config)))?;
+        Ok((client, versions[0].minor.trim_end_matches('+').parse().unwrap_or(0)))
     }
 
     /// A kubeconfig that is named and unusable is an error. `Config::infer` would go on to the Pod's own cluster.
@@ -78,6 +83,21 @@ pub fn from_file(path: &Path, trust: Trust) -> Result<Client> {
 pub fn context_names() -> Vec<String> {
     let Ok(Some(files)) = Files::find(None, None) else { return Vec::new() };
     files.merged.contexts.into_iter().map(|context| context.name).collect()
+}
+
+/// `NO_PROXY=host,$NO_PROXY` often leaves an empty entry. kubectl passes over it. kube refuses it, and reads the
+/// variable itself.
+///
+/// # Safety
+///
+/// No other thread may exist.
+pub unsafe fn drop_empty_no_proxy_entries() {
+    for name in ["NO_PROXY", "no_proxy"] {
+        let Ok(list) = std::env::var(name) else { continue };
+        let entries = Vec::from_iter(list.split(',').filter(|entry| !entry.trim().is_empty()));
+        // SAFETY: the caller's promise.
+        unsafe { std::env::set_var(name, entries.join(",")) };
+    }
 }
 
 fn client(mut config: Config) -> Result<Client> {
@@ -114,6 +134,8 @@ fn with_remedy(error: anyhow::Error, config: &Config) -> anyhow::Error {
         "The certificate-authority must hold the root that signed the server's certificate."
     } else if user.auth_provider.is_some() && (cause.contains("Unauthorized") || cause.contains("id-token")) {
         "statline does not refresh the token of an auth-provider. Run kubectl first, or use kubelogin."
+    } else if cause.contains("Unauthorized") {
+        "The server does not take your credentials."
     } else if let Some(hint) = hint.filter(|_| cause.contains("cannot be run")) {
         hint
     } else {

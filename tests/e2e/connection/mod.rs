@@ -165,6 +165,9 @@ fn files(plane: &Plane) {
     let wrong_token = kubeconfig(plane, json!({}), json!({"token": "hunter2"}));
     works(plane, &[("KUBECONFIG", &format!("{good}:{wrong_token}"))]);
     fails(plane, &[("KUBECONFIG", &format!("{wrong_token}:{good}"))], "Unauthorized");
+    fails(plane, &[("KUBECONFIG", &wrong_token)], "does not take your credentials");
+    let twice = plane.write("twice", "current-context: plane\ncurrent-context: plane\n");
+    unsupported(plane, &[("KUBECONFIG", &format!("{twice}:{good}"))], "key `current-context` is not allowed here");
     let context = "{name: plane, context: {cluster: plane, user: admin, namespace: ''}}";
     let no_namespace = plane.write("no-namespace", &format!("{{apiVersion: v1, kind: Config, contexts: [{context}]}}"));
     works(plane, &[("KUBECONFIG", &format!("{no_namespace}:{good}"))]);
@@ -254,6 +257,10 @@ fn proxies(plane: &Plane) {
     let socks = format!("{scheme}://{socks}");
     works(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", &socks), ("NO_PROXY", "a.example,192.0.2.0/24")]);
     unsupported(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", &socks), ("NO_PROXY", "a/b,,[")], "NO_PROXY");
+    unsupported(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", &socks), ("NO_PROXY", "a,b c")], r#""b c""#);
+    for (name, list) in [("NO_PROXY", "a.example,"), ("no_proxy", ",a.example, ,b.example"), ("NO_PROXY", ",")] {
+        works(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", &socks), ("NO_PROXY", ""), (name, list)]);
+    }
     works(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", ""), ("https_proxy", &format!("http://me:p%40ss@{http}"))]);
     unsupported(plane, &[("KUBECONFIG", &file), ("HTTPS_PROXY", &format!("me:p%40ss@{http}"))], "HTTPS_PROXY must be");
     works(plane, &[("HTTPS_PROXY", &format!("http://{http}"))]);
@@ -287,6 +294,7 @@ fn client_certificates(plane: &Plane, authority: &str) {
     user(json!({"token": null, "client-certificate": "me.crt", "client-key": "me.key"}), Ok(()));
     user(json!({"token": null, "client-certificate-data": data("me.crt"), "client-key-data": data("me.key")}), Ok(()));
     user(json!({"token": null, "client-certificate": "me.crt"}), Err("no client-key"));
+    user(json!({"client-certificate": "me.crt", "client-key-data": "hunter2!"}), Err("client-key-data is not base64"));
     user(
         json!({"token": null, "client-certificate": format!("{authority}.crt"), "client-key": "me.key"}),
         Err("system:anonymous"),
@@ -310,6 +318,13 @@ fn plugins(plane: &Plane) {
     };
     plugin(&printing(json!({"token": "admin"})), Ok(()));
     plugin(&printing(json!({"token": "admin", "expirationTimestamp": "2999-01-01T00:00:00Z"})), Ok(()));
+    // Each run may ask for a login.
+    for expiry in [Value::Null, json!("2999-01-01T00:00:00Z")] {
+        let runs = plane.write("runs", "");
+        let script = printing(json!({"token": "admin", "expirationTimestamp": expiry}));
+        plugin(&format!("cat /proc/$PPID/comm >> {runs}; {script}"), Ok(()));
+        assert_eq!(read(&runs), "statline\nkubectl\n");
+    }
     let me = self_signed(&parameters("me", false));
     let unknown = json!({"clientCertificateData": me.cert.pem(), "clientKeyData": me.signing_key.serialize_pem()});
     plugin(&printing(unknown), Err("Unauthorized"));

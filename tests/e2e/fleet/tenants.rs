@@ -47,7 +47,9 @@ fn a_tenant_gets_answers_from_what_can_be_read_and_hears_what_cannot() {
     until_eq("cluster3 Degraded 2/2 1/3", || rows(&plane)[2].clone());
     assert!(both_outputs(&mut as_tenant("why cluster3")).0.contains("cluster3 is Degraded"));
     assert!(output(&mut as_tenant("why cluster3 --exit-code"), "").is_err());
-    assert!(output(&mut as_tenant("why -A --all"), "").unwrap_err().contains("could not read any kind"));
+    let error = output(&mut as_tenant("why -A --all"), "").unwrap_err();
+    assert!(error.contains("could not read any kind"));
+    assert!(error.contains("use -n in place of -A"), "{error}");
 
     // No controller aggregates roles here, so the one for tenants is bound as k0rdent's would be.
     let role =
