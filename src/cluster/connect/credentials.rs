@@ -5,14 +5,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use http::{Request, Response, StatusCode};
 use jiff::Timestamp;
-use kube::{
-    Client, Config,
-    client::{Body, ConfigExt},
-};
+use kube::{Client, Config, client::Body};
 use serde_json::json;
 use tokio::sync::Mutex;
-use tower::{BoxError, Layer};
+use tower::BoxError;
 
+use super::layers;
 use crate::{cluster::classed, tasks::blocking};
 
 struct Renewing {
@@ -72,27 +70,12 @@ fn build(mut config: Config) -> Result<Client> {
     let has_key = user.client_key.is_some() || user.client_key_data.is_some();
     ensure!(has_key || !has_certificate, "it has a client-certificate and no client-key");
     let plugin = user.exec.as_ref().and_then(|plugin| plugin.command.clone());
-    match (ask_the_plugin_once(config), plugin) {
+    match (layers::client(config), plugin) {
         (Ok(client), _) => Ok(client),
         (Err(kube::Error::Auth(error)), Some(name)) => bail!("the exec plugin {name} {}", plugin_failure(&error)),
         (Err(kube::Error::OpensslTls(error)), _) => bail!("its certificates or its client-key: {error}"),
         (Err(error), _) => Err(classed(error).into()),
     }
-}
-
-/// kube runs a plugin for a token, again for a certificate, and again for that one's expiry. Each run may take seconds
-/// or ask for a login, so where the first gives a token, the rest of the client is built with no plugin.
-fn ask_the_plugin_once(mut config: Config) -> kube::Result<Client> {
-    let token = if config.auth_info.exec.is_some() { config.auth_layer()? } else { None };
-    let Some(token) = token else { return Client::try_from(config) };
-    config.auth_info.exec = None;
-    let namespace = config.default_namespace.clone();
-    let client = Client::try_from(config)?;
-    let send = move |request: Request<Body>| {
-        let client = client.clone();
-        async move { client.send(request).await.map_err(BoxError::from) }
-    };
-    Ok(Client::new(token.layer(tower::service_fn(send)), namespace))
 }
 
 /// kube's own text would show the plugin's standard output, which may hold a token.

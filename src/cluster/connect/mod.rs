@@ -2,6 +2,7 @@
 
 pub(super) mod credentials;
 mod kubeconfig;
+mod layers;
 
 use std::{
     path::{Path, PathBuf},
@@ -9,16 +10,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail};
-use futures::future::try_join_all;
 use kube::{Client, Config};
 
 use self::kubeconfig::Files;
 use super::{READ_TIMEOUT, timed};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// kube takes a connection for each call that is under way, and sets no TCP_NODELAY, so the first call on each can wait
-/// 40 ms. Every command reads several kinds at once. If their connections open side by side, it waits only once.
-const FIRST_CONNECTIONS: usize = 4;
 
 #[derive(clap::Args, Default)]
 pub struct Connection {
@@ -55,10 +52,9 @@ impl Connection {
         }
         let client = client(config.clone()).map_err(|error| with_remedy(error, &config));
         let client = client.context("cannot use the kubeconfig")?;
-        let calls = (0..FIRST_CONNECTIONS).map(|_| timed(client.apiserver_version()));
-        let versions = try_join_all(calls).await.map_err(|error| with_remedy(error.into(), &config));
-        let versions = versions.with_context(|| format!("cannot reach the cluster at {}", place(&config)))?;
-        Ok((client, versions[0].minor.trim_end_matches('+').parse().unwrap_or(0)))
+        let version = timed(client.apiserver_version()).await.map_err(|error| with_remedy(error.into(), &config));
+        let minor = version.with_context(|| format!("cannot reach the cluster at {}", place(&config)))?.minor;
+        Ok((client, minor.trim_end_matches('+').parse().unwrap_or(0)))
     }
 
     /// A kubeconfig that is named and unusable is an error. `Config::infer` would go on to the Pod's own cluster.
