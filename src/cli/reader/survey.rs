@@ -53,13 +53,14 @@ impl Reader {
     pub async fn custom_kinds(&self) -> Result<BTreeSet<String>> {
         let mut names: BTreeSet<String> = match &self.backend {
             Backend::Files(files) => files.kind_names(),
-            Backend::Cluster(servers) => match self.crd_names().await {
-                Err(error) if is_forbidden(&error) => {
-                    let groups = servers.local.discovery.groups(servers.since).await?;
-                    groups.served.iter().map(|kind| kind.name()).collect()
+            Backend::Cluster(servers) => {
+                // Reading any of the kinds takes discovery, so it is asked for meanwhile.
+                let (names, groups) = tokio::join!(self.crd_names(), servers.local.discovery.groups(servers.since));
+                match names {
+                    Err(error) if is_forbidden(&error) => groups?.served.iter().map(|kind| kind.name()).collect(),
+                    names => return names,
                 }
-                names => return names,
-            },
+            }
         };
         names.retain(|name| names::is_custom(name));
         Ok(names)
