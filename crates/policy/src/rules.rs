@@ -212,7 +212,7 @@ impl Rules {
             let rule = Rule::guessed(guess);
             let wait = self.wait_before(&rule, object, previous, &decision.clock);
             decision.verdict = rule
-                .conclude(guess.message.clone(), Time::of(guess.since), wait, &mut decision.clock)
+                .conclude(guess.message.as_deref().map(str::to_owned), Time::of(guess.since), wait, &mut decision.clock)
                 .not_before(object.created);
             decision.is_guess = true;
         }
@@ -291,7 +291,7 @@ impl Rules {
 fn deletion(deleted: Time, object: &Lifecycle, clock: &Clock<String>) -> Verdict<String> {
     let Lifecycle { guess, finalizers, .. } = object;
     let mut causes =
-        Vec::from_iter(guess.and_then(|guess| guess.message.as_ref()).map(|message| Cause::new(message, None)));
+        Vec::from_iter(guess.and_then(|guess| guess.message.as_deref()).map(|message| Cause::new(message, None)));
     if !finalizers.is_empty() {
         causes.push(Cause::new(format!("Waiting for finalizers: {}", finalizers.join(", ")), None));
     }

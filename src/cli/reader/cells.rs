@@ -45,11 +45,7 @@ pub fn stored_cells(json: &str) -> Fields {
 
 impl Cells {
     pub fn as_earlier(&self) -> Earlier {
-        Earlier {
-            fields: self.computed.fields.clone(),
-            activity: self.input.activity.as_deref().copied(),
-            first_look: self.first_look,
-        }
+        Earlier { fields: self.computed.fields.clone(), activity: self.input.activity, first_look: self.first_look }
     }
 
     pub fn owner_has_written(&self) -> bool {

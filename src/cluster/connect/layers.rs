@@ -12,6 +12,9 @@ use kube::{
 };
 use tower::{BoxError, Layer, ServiceBuilder};
 
+/// One TLS record, which is all that a read gives. Each watch keeps its buffer, and an answer's headers must fit in it.
+const READ_BUFFER: usize = 16 << 10;
+
 /// kube runs a plugin for a token, again for a certificate, and again for that one's expiry. Each run may take seconds
 /// or ask for a login, so where the first gives a token, the rest of the client is built with no plugin.
 pub fn client(mut config: Config) -> kube::Result<Client> {
@@ -44,11 +47,13 @@ fn without_delay(config: Config) -> kube::Result<Client> {
     connector.set_read_timeout(config.read_timeout);
     connector.set_write_timeout(config.write_timeout);
     connector.set_reset_reader_on_write(config.reset_reader_on_write);
+    let mut http = legacy::Client::builder(TokioExecutor::new());
+    http.pool_timer(TokioTimer::new()).http1_max_buf_size(READ_BUFFER);
     let service = ServiceBuilder::new()
         .layer(config.base_uri_layer())
         .option_layer(config.auth_layer()?)
         .layer(config.extra_headers_layer()?)
         .map_err(BoxError::from)
-        .service(legacy::Client::builder(TokioExecutor::new()).pool_timer(TokioTimer::new()).build(connector));
+        .service(http.build(connector));
     Ok(Client::new(service, config.default_namespace))
 }

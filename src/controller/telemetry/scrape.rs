@@ -13,7 +13,8 @@ use tokio::{
     sync::{Semaphore, mpsc},
 };
 
-const CHUNK_BYTES: usize = 64 << 10;
+/// hyper queues up to 16 chunks for a scraper that lags.
+const CHUNK_BYTES: usize = 16 << 10;
 /// A scraper that reads nothing for so long loses its turn.
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -38,14 +39,17 @@ pub async fn body(write: impl FnOnce(&mut Page) -> Result + Send + 'static) -> B
 
 impl Page {
     fn send(&mut self) -> Result {
-        let chunk = std::mem::take(&mut self.chunk);
+        let chunk = std::mem::replace(&mut self.chunk, String::with_capacity(CHUNK_BYTES));
         Handle::current().block_on(self.sender.send_timeout(chunk, PATIENCE)).map_err(|_| Error)
     }
 }
 
 impl Write for Page {
     fn write_str(&mut self, text: &str) -> Result {
+        if self.chunk.len() + text.len() > CHUNK_BYTES {
+            self.send()?;
+        }
         self.chunk.push_str(text);
-        if self.chunk.len() < CHUNK_BYTES { Ok(()) } else { self.send() }
+        Ok(())
     }
 }

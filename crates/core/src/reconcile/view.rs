@@ -52,7 +52,7 @@ pub struct Input {
     /// Its status has something besides our fields.
     pub has_owners_status: bool,
     /// Only a policy's target has one: the built-in views' owners report their generations.
-    pub activity: Option<Box<Activity>>,
+    pub activity: Option<Activity>,
 }
 
 impl View {
@@ -149,7 +149,7 @@ impl View {
             activity: None,
         };
         if self.has_policy() {
-            input.activity = Some(Box::new(Activity::of(json, &self.kind.ours.fields, self.shape.status_subresource)));
+            input.activity = Some(Activity::of(json, &self.kind.ours.fields, self.shape.status_subresource));
         }
         let stored = values_in(&status.unwrap_or_default(), &self.written);
         if self.shape.schemaless_status && !self.written.is_empty() {

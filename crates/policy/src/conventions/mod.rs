@@ -51,7 +51,7 @@ pub struct Guess {
     pub word: Word,
     pub reason: CompactString,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub message: Option<String>,
+    pub message: Option<Box<str>>,
     /// When the object says that this began, or for Pending when it last showed progress.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub since: Option<Timestamp>,
@@ -68,7 +68,7 @@ impl Guess {
             RESERVED_REASONS.contains(&reason.as_str()) || never_times_out(reason) || reason == NO_EVIDENCE
         };
         let reason = cause.reason.filter(|reason| !is_ours(reason)).unwrap_or_else(|| default_reason.to_owned());
-        Self { word, reason: reason.into(), message: cause.message, since: cause.since }
+        Self { word, reason: reason.into(), message: cause.message.map(Box::from), since: cause.since }
     }
 
     /// For a cell. A status that holds only zeros may stay so for good, as that of a mere setting does, and must not
@@ -89,7 +89,7 @@ pub fn guess(object: &Value) -> Guess {
 
     if metadata["deletionTimestamp"].is_string() {
         let since = time("deletionTimestamp");
-        let message = since.and_then(|deleted| cause::of_deletion(status, deleted));
+        let message = since.and_then(|deleted| cause::of_deletion(status, deleted)).map(Box::from);
         return Guess { message, since, ..Guess::new(Word::Deleting, "Deleting") };
     }
     if asks_for_pause(object) || signs.has(Tone::Paused) {
@@ -150,7 +150,7 @@ fn pending(object: &Value, signs: &Signs, parts: &Signs) -> Guess {
         }
     }
     if guess.message.is_none() && lacks_replicas(object) == Some(true) {
-        guess.message = Some("Not all replicas are up to date and ready".to_owned());
+        guess.message = Some("Not all replicas are up to date and ready".into());
     }
     guess
 }

@@ -214,6 +214,7 @@ fn a_deletion_is_blamed_on_no_fault_from_before_it() {
         let failed = json!({"type": "Synced", "status": "False", "reason": "ReconcileError", "message": message, "lastTransitionTime": time});
         guess(&json!({"metadata": {"deletionTimestamp": "2026-01-02T00:00:00Z"}, "status": {"conditions": [failed]}}))
             .message
+            .map(String::from)
     };
     assert_eq!(cause("no quota", "2026-01-01T00:00:00Z"), None);
     assert_eq!(cause("it is in use", "2026-01-03T00:00:00Z").unwrap(), "it is in use");
