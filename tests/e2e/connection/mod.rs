@@ -61,7 +61,7 @@ fn case(plane: &Plane, cluster: Value, user: Value, expected: Result<(), &str>) 
     }
 }
 
-/// A form that kubectl takes and statline does not. CHANGELOG.md names each.
+/// A form that kubectl takes and statline does not. docs/install.md names each.
 #[track_caller]
 fn unsupported(plane: &Plane, environment: Environment, remedy: &str) {
     statline_fails(plane, environment, remedy);
